@@ -1,10 +1,47 @@
-// Package kernel is a BLAS for float64 matrices.
+// Package kernel multiplies float64 matrices with AVX2 or AVX-512 on all cores, and
+// with gonum's BLAS on other processors.
+//
+// Everything is safe for concurrent use. Sums are classical, in some order and with
+// fused multiply-adds, so the usual bound |error| ≤ γₖ |A||B| holds. On one machine a
+// result does not depend on the number of threads or on their timing.
 package kernel
 
 import (
-	"gonum.org/v1/gonum/blas/blas64"
+	"math/bits"
+	"sync"
+
 	"gonum.org/v1/gonum/blas/gonum"
 )
 
-// Use installs the BLAS for the whole process. Call it before starting goroutines that use gonum.
-func Use() { blas64.Use(gonum.Implementation{}) }
+//go:generate go run -C generate . -out ../simd_amd64.s -stubs ../simd_amd64.go -pkg kernel
+
+// lanes is the number of float64s in a vector: 8 for AVX-512, 4 for AVX2, 0 for no assembly.
+var lanes = widestLanes()
+
+var stock gonum.Implementation
+
+var buffers = sync.Pool{New: func() any { return new(buffer) }}
+
+// A buffer is reusable scratch space.
+type buffer struct{ data []float64 }
+
+// borrow returns a buffer of n arbitrary numbers.
+func borrow(n int) *buffer {
+	b := buffers.Get().(*buffer)
+	if cap(b.data) < n {
+		b.data = make([]float64, 1<<bits.Len(uint(n-1))) // a power of two, so aligned for vectors
+	}
+	b.data = b.data[:n]
+	return b
+}
+
+func (b *buffer) release() { buffers.Put(b) }
+
+func ceilDiv(a, b int) int { return (a + b - 1) / b }
+
+// mustFit keeps a caller's mistake from reaching the assembly, which checks nothing.
+func mustFit(ok bool) {
+	if !ok {
+		panic("kernel: mismatched dimensions")
+	}
+}

@@ -1,0 +1,82 @@
+package main
+
+import (
+	"slices"
+
+	"github.com/mmcloughlin/avo/build"
+	"github.com/mmcloughlin/avo/reg"
+)
+
+// strip emits a kernel that reads 1 or 4 rows once, to take their dot products with x,
+// to add a combination of them to y, or both.
+func strip(name, doc string, dot, add bool) {
+	parameters := "lanes, rows, n int, a *float64, step int"
+	if dot {
+		parameters += ", x, sums *float64"
+	}
+	if add {
+		parameters += ", weights, y *float64"
+	}
+	function(name, parameters, doc+", for 1 or 4 rows of n elements")
+	eachUnit(func(u unit) {
+		cases("rows", []int{4, 1}, func(rows int) { stripOfHeight(u, rows, dot, add) })
+	})
+}
+
+func stripOfHeight(u unit, height int, dot, add bool) {
+	unroll := max(2, 4/height)
+	rows := rowPointers(height)
+	pointers := slices.Clone(rows)
+	entry, xs, ys := u.register(), u.register(), u.register()
+	var x, y reg.Register
+	var sums, weights []reg.VecPhysical
+	if dot {
+		x, sums = argument("x"), u.zeros(height*unroll)
+		pointers = append(pointers, x)
+	}
+	if add {
+		y, weights = argument("y"), u.registers(height)
+		pointers = append(pointers, y)
+		from := argument("weights")
+		for i, w := range weights {
+			build.VBROADCASTSD(at(from, 8*i), w)
+		}
+	}
+	u.sweep(unroll, pointers, func(index int, partial bool) {
+		offset := index * u.bytes()
+		if dot {
+			u.load(at(x, offset), xs, partial)
+		}
+		if add {
+			u.load(at(y, offset), ys, partial)
+		}
+		for i, row := range rows {
+			u.load(at(row, offset), entry, partial)
+			if dot {
+				build.VFMADD231PD(entry, xs, sums[i*unroll+index])
+			}
+			if add {
+				build.VFMADD231PD(entry, weights[i], ys)
+			}
+		}
+		if add {
+			u.store(ys, at(y, offset), partial)
+		}
+	})
+	if dot {
+		storeSums(&u, sums, unroll, entry)
+	}
+	finish()
+}
+
+// storeSums writes the total of each run of unroll registers to the argument sums.
+func storeSums(u *unit, sums []reg.VecPhysical, unroll int, spare reg.VecPhysical) {
+	to := at(argument("sums"), 0)
+	for run := range slices.Chunk(sums, unroll) {
+		for _, r := range run[1:] {
+			build.VADDPD(r, run[0], run[0])
+		}
+		u.storeSum(run[0], spare, to)
+		to = to.Offset(8)
+	}
+}
