@@ -1,0 +1,113 @@
+package dense
+
+import (
+	"math"
+	"math/cmplx"
+	"math/rand/v2"
+	"slices"
+
+	"lacheck/internal/kernel"
+)
+
+// Uncertainties estimates how far each of the given eigenvalues of the Hessenberg matrix h
+// moves when h changes by the given amount. That is the amount times the condition number, except
+// in a cluster, where the condition is taken at the distance that the eigenvalue moves.
+func Uncertainties(h kernel.Matrix, values []complex128, change float64) []float64 {
+	h = h.Clone()
+	e, _ := normalize(h)
+	form, radii := pack(h), make([]float64, len(values))
+	change = math.Ldexp(change, -e)
+	for i, z := range values {
+		z = complex(math.Ldexp(real(z), -e), math.Ldexp(math.Abs(imag(z)), -e))
+		for distance := change; distance > 0; distance *= 4 {
+			if radii[i] = change * form.condition(z, distance); radii[i] <= 4*distance || distance > form.norm {
+				radii[i] = min(max(radii[i], distance), 4*distance)
+				break
+			}
+		}
+	}
+	rescale(radii, e)
+	return radii
+}
+
+// packed is a normalized Hessenberg matrix in half the memory.
+type packed struct {
+	rows [][]float64 // row i starts at column i-1, and the first row with a spare zero
+	norm float64
+}
+
+func pack(h matrix) packed {
+	n := h.Rows
+	rows, data := make([][]float64, n), make([]float64, 1, 1+n*(n+3)/2)
+	for i := range rows {
+		data = append(data, h.Row(i)[max(0, i-1):]...)
+		rows[i] = data[len(data)-(n-i+1):]
+	}
+	return packed{rows, norm(data)}
+}
+
+// condition returns |x||y|/|y'x| after a step of inverse iteration on each side, from one
+// start. The shift keeps a distance from z, at least that of rounding, so that it
+// favours no member of a cluster.
+func (p *packed) condition(z complex128, distance float64) float64 {
+	n := len(p.rows)
+	distance = max(distance, 4*epsilon*p.norm, negligible)
+	z += complex(0.6*distance, 0.8*distance)
+	x, y, random := newComplexVector(n), newComplexVector(n), rand.NewPCG(1, 1)
+	for i := range n {
+		y.re[i] = float64(int64(random.Uint64())) * 0x1p-63
+		x.re[n-1-i] = y.re[i]
+	}
+	solveTransposed(y, z, epsilon*distance, func(i int, row []float64) {
+		copy(row, p.rows[i][len(p.rows[i])-len(row):])
+	})
+	// Mirrored in its antidiagonal, H' is Hessenberg too.
+	solveTransposed(x, z, epsilon*distance, func(i int, row []float64) {
+		for k := range row {
+			r := len(row) - 1 - k
+			row[k] = p.rows[r][n-i-r]
+		}
+	})
+	slices.Reverse(x.re)
+	slices.Reverse(x.im)
+	return max(1, x.norm()*y.norm()/cmplx.Abs(x.dot(y)))
+}
+
+// solveTransposed overwrites b with a multiple of (H - zI)'⁻¹ b. It eliminates with row
+// pivoting and uses each row of the triangular factor at once, so that none is stored.
+// load(i, row) fills row with the end of row i of H.
+func solveTransposed(b complexVector, z complex128, floor float64, load func(i int, row []float64)) {
+	n := len(b.re)
+	pivot, other := newComplexVector(n), newComplexVector(n)
+	factors, swapped := make([]complex128, n), make([]bool, n)
+	loadOther := func(i int) {
+		start := max(0, i-1)
+		load(i, other.re[start:])
+		clear(other.im[start:])
+		other.set(i, other.at(i)-z)
+	}
+	loadOther(0)
+	for i := range n {
+		pivot, other = other, pivot
+		if i+1 < n {
+			loadOther(i + 1)
+			if swapped[i] = size(other.at(i)) > size(pivot.at(i)); swapped[i] {
+				pivot, other = other, pivot
+			}
+		}
+		diagonal := atLeast(pivot.at(i), floor)
+		b.set(i, b.at(i)/diagonal)
+		b.limitGrowth(i)
+		b.from(i+1).addScaled(-b.at(i), pivot.from(i+1))
+		factors[i] = other.at(i) / diagonal
+		other.from(i+1).addScaled(-factors[i], pivot.from(i+1))
+	}
+	for i := n - 2; i >= 0; i-- {
+		upper, lower := b.at(i)-factors[i]*b.at(i+1), b.at(i+1)
+		if swapped[i] {
+			upper, lower = lower, upper
+		}
+		b.set(i, upper)
+		b.set(i+1, lower)
+	}
+}

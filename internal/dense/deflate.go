@@ -1,0 +1,115 @@
+package dense
+
+import (
+	"math"
+	"slices"
+
+	"lacheck/internal/kernel"
+)
+
+var maxWindow, windowDiv, nibble, shiftPct, giveUp = 96, 8, 14, 67, 1000
+
+// scratch is the memory that large blocks need.
+type scratch struct {
+	window, u, ut matrix
+	strips        [8]matrix
+}
+
+func newScratch() *scratch {
+	order := max(maxWindow, frameOrder)
+	s := &scratch{window: padded(maxWindow+1, 2*maxWindow+1), u: padded(order, order), ut: padded(order, order)}
+	for i := range s.strips {
+		s.strips[i] = kernel.New(order, stripWidth)
+	}
+	return s
+}
+
+// deflateAndSweep is one iteration of the multishift QR algorithm with aggressive early
+// deflation (Braman, Byers and Mathias) on the block [lo, hi).
+func (q *qr) deflateAndSweep(lo, hi int) error {
+	if q.scratch == nil {
+		q.scratch = newScratch()
+	}
+	order := min(maxWindow, max(24, (hi-lo)/windowDiv))
+	kept, err := q.deflate(lo, hi, order)
+	deflated := order - len(kept)
+	if err != nil || 100*deflated > nibble*order { // another look is cheaper than a sweep
+		return err
+	}
+	bulges := pairShifts(kept)
+	bulges = bulges[:min(len(bulges), order*shiftPct/200)]
+	chains := (len(bulges) + chainLength - 1) / chainLength
+	for chain := range slices.Chunk(bulges, (len(bulges)+chains-1)/chains) {
+		q.sweepChain(lo, hi-deflated, chain)
+	}
+	return nil
+}
+
+// pairShifts makes a bulge of each conjugate pair, and of each two real values.
+func pairShifts(values []complex128) []bulge {
+	var bulges []bulge
+	var single []float64
+	for _, z := range values {
+		if imag(z) > 0 {
+			bulges = append(bulges, bulge{shifts: shifts{real(z), real(z), imag(z)}})
+		} else if imag(z) == 0 {
+			if single = append(single, real(z)); len(single) == 2 {
+				bulges, single = append(bulges, bulge{shifts: shifts{single[0], single[1], 0}}), single[:0]
+			}
+		}
+	}
+	return bulges
+}
+
+// deflate takes the window of the last order rows of the block [lo, hi) to Schur form, which
+// spreads the entry left of it into a spike. Eigenvalues with a negligible part of the spike have
+// converged, and are cut off. It returns the others, those nearest to convergence first.
+func (q *qr) deflate(lo, hi, order int) (kept []complex128, err error) {
+	first := hi - order
+	link, original := q.h.At(first, first-1), q.h.Slice(first, hi, first, hi)
+	bordered := q.scratch.window.Slice(0, order+1, 0, 2*order+1) // a spare row above [spike, T, U']
+	w := qr{h: bordered.Slice(1, order+1, 1, 2*order+1)}
+	t, ut := w.h.ColRange(0, order), w.h.ColRange(order, 2*order)
+	kernel.Copy(t, original)
+	ut.SetIdentity()
+	if err := w.run(); err != nil {
+		return nil, err
+	}
+	count := w.gatherUnconverged(link)
+	kept = w.values()[:count]
+	if count == order {
+		return kept, nil
+	}
+	clear(bordered.Row(0))
+	bordered.Set(1, 0, 0)
+	for i := range count {
+		bordered.Set(i+1, 0, link*ut.At(i, 0))
+	}
+	hessenberg(bordered.RowRange(0, count+1))
+	q.h.Set(first, first-1, bordered.At(1, 0))
+	kernel.Copy(original, t)
+	q.propagate(lo, hi, first, ut)
+	return kept, nil
+}
+
+// gatherUnconverged moves the blocks of a window whose spike matters to its top, and returns their total order.
+func (q *qr) gatherUnconverged(link float64) int {
+	n, count := q.h.Rows, 0
+	for end, misses := n, 0; count < end; {
+		i := end - q.sizeBefore(end)
+		z := q.value(i)
+		spike := math.Abs(link) * max(math.Abs(q.h.At(i, n)), math.Abs(q.h.At(end-1, n)))
+		if spike <= negligible+epsilon*max(math.Abs(real(z))+imag(z), math.Abs(link)) {
+			end, misses = i, 0
+			continue
+		}
+		if misses++; misses > giveUp {
+			return end
+		}
+		for i > count {
+			i = q.moveUp(i)
+		}
+		count += q.sizeAt(count)
+	}
+	return count
+}
