@@ -1,0 +1,59 @@
+// Package krylov finds the eigenvalues of largest modulus of a real operator that is known
+// only by its products, with Stewart's Krylov–Schur method.
+package krylov
+
+import (
+	"errors"
+	"fmt"
+)
+
+// Result holds the leading eigenvalues of an operator.
+type Result struct {
+	Values   []complex128 // by descending modulus, with multiplicity; of a pair, the upper one first
+	Errors   []float64    // estimates, from the residuals and the conditioning of the projected problem
+	Products int
+}
+
+var (
+	// ErrNotFinite reports a product with a NaN or infinite entry.
+	ErrNotFinite = errors.New("a product with the operator is NaN or infinite")
+	// ErrNoConvergence reports that the leading eigenvalues did not settle within the limit on products.
+	ErrNoConvergence = errors.New("the leading eigenvalues did not converge")
+)
+
+const (
+	maxWanted = 1000
+	maxBasis  = 1 << 30 // numbers in the basis: 8 GiB
+)
+
+// Leading returns the m eigenvalues of largest modulus of the operator of order n, or m+1
+// rather than split a conjugate pair, or all if m > n. It is deterministic.
+//
+// apply(dst, u) sets dst to the operator times u, and keeps u. Unless progress is nil, it
+// hears the counts of products and of converged eigenvalues after each product.
+func Leading(apply func(dst, u []float64), n, m int, progress func(products, converged int)) (Result, error) {
+	if n < 1 || m < 1 {
+		return Result{}, fmt.Errorf("cannot find %d eigenvalues of an operator of order %d", m, n)
+	}
+	if m = min(m, n); m > maxWanted {
+		return Result{}, fmt.Errorf("%d leading eigenvalues are past the limit of %d", m, maxWanted)
+	}
+	size := basisSize(n, m)
+	if n > maxBasis/size {
+		return Result{}, fmt.Errorf("a basis for %d eigenvalues of order %d is past the limit of 8 GiB", m, n)
+	}
+	s := &search{arnoldi: newArnoldi(apply, n, size), wanted: m, progress: progress}
+	return s.run()
+}
+
+var basisBase, keepPct, stride = 80, 50, 10
+var tolerance = 1e-8
+
+// basisSize is large because each restart loses information, and so costs products.
+// A small operator gets the whole space, where convergence is certain.
+func basisSize(n, m int) int {
+	if size := basisBase + 3*m; n > max(400, 2*size) {
+		return size
+	}
+	return n
+}

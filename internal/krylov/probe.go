@@ -1,0 +1,89 @@
+package krylov
+
+import (
+	"math"
+	"math/cmplx"
+	"slices"
+)
+
+// missChance is about the chance that a probe overlooks a hidden copy.
+const missChance = 1e-3
+
+// probe reports whether no locked value above the last has a copy outside the basis.
+// It gives up, with false, after the given number of products.
+//
+// Such a copy z has a unit left eigenvector y orthogonal to the basis. The probe runs the
+// iteration from a new random vector v, and H then gives y*V as a multiple of y*v. Since
+// |y*V| ≤ 1, a large multiple means that y*v is far below the 1/√n of a random vector, so there is no y.
+func (s *search) probe(budget int) (clean bool, err error) {
+	var suspects []suspect
+	for _, z := range s.locked {
+		if imag(z) >= 0 && s.exceeds(z, s.locked[len(s.locked)-1]) {
+			suspects = append(suspects, suspect{z, []complex128{1}})
+		}
+	}
+	first, enough := s.k, math.Sqrt(float64(s.basis.Cols))/missChance
+	s.redirect()
+	for ; len(suspects) > 0 && budget > 0 && !s.complete(); budget-- {
+		if s.full() {
+			if err := s.restartProbe(first, suspects); err != nil {
+				return false, err
+			}
+		}
+		if err := s.advance(); err != nil {
+			return false, err
+		}
+		for i := range suspects {
+			suspects[i].follow(s.arnoldi, first)
+		}
+		if s.h.At(s.k, s.k-1) == 0 {
+			return false, nil // an invariant subspace, which a round reads directly
+		}
+		suspects = slices.DeleteFunc(suspects, func(p suspect) bool { return cmplx.Abs(p.overlaps[len(p.overlaps)-1]) > enough })
+	}
+	if len(suspects) > 0 || s.k == first {
+		return len(suspects) == 0, nil
+	}
+	// Once the probe has converged to a copy, rounding makes the multiple grow as well.
+	r, err := s.ritz(first)
+	return err == nil && s.needed(r) == 0, err
+}
+
+func (s *search) restartProbe(first int, suspects []suspect) error {
+	r, err := s.ritz(first)
+	if err != nil {
+		return err
+	}
+	keep := s.keep(r, 0)
+	s.restart(r, keep)
+	for i := range suspects {
+		suspects[i].restart(r, keep)
+	}
+	return nil
+}
+
+// A suspect is an eigenvalue that may have a hidden copy.
+type suspect struct {
+	value    complex128
+	overlaps []complex128 // y*V and y*v over the probe's vectors, if the first was 1
+}
+
+// follow extends the overlaps by the last step, from y*A = z y*.
+func (p *suspect) follow(a *arnoldi, first int) {
+	last := a.k - 1
+	next := p.value * p.overlaps[last-first]
+	for i, overlap := range p.overlaps {
+		next -= overlap * complex(a.h.At(first+i, last), 0)
+	}
+	p.overlaps = append(p.overlaps, next/complex(a.h.At(a.k, last), 0))
+}
+
+func (p *suspect) restart(r *ritz, keep int) {
+	rotated := make([]complex128, keep, len(p.overlaps))
+	for i := range rotated {
+		for j, z := range r.Zt.Row(i) {
+			rotated[i] += p.overlaps[j] * complex(z, 0)
+		}
+	}
+	p.overlaps = append(rotated, p.overlaps[len(p.overlaps)-1])
+}

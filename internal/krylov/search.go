@@ -1,0 +1,140 @@
+package krylov
+
+import (
+	"fmt"
+	"math"
+	"math/cmplx"
+
+	"lacheck/internal/dense"
+	"lacheck/internal/kernel"
+)
+
+// maxSweeps limits the products, in multiples of the size of the basis.
+const maxSweeps = 60
+
+// A search finds the leading eigenvalues in rounds. A Krylov space holds one copy of a
+// repeated eigenvalue, so each round locks what has converged, a probe looks for copies
+// outside it, and another round fetches them from a new start.
+type search struct {
+	*arnoldi
+	wanted   int
+	progress func(products, converged int)
+
+	locked    []complex128  // the eigenvalues of the leading, invariant block of H, sorted
+	form      kernel.Matrix // a Schur form that holds them and their neighbours, for their conditioning
+	residual  float64       // what locking has dropped from the decomposition
+	spread    float64       // the radius of the spectrum about its middle
+	converged int
+}
+
+func (s *search) run() (Result, error) {
+	for {
+		s.truncate(len(s.locked))
+		start := s.products
+		gained, err := s.round()
+		if err != nil {
+			return Result{}, err
+		}
+		if !gained {
+			return s.result(), nil
+		}
+		if clean, err := s.probe(s.products - start); err != nil {
+			return Result{}, err
+		} else if clean {
+			return s.result(), nil
+		}
+	}
+}
+
+// round iterates outside the locked vectors until the values there that belong among the
+// wanted have converged, and at least one has. It reports whether more may be hidden.
+func (s *search) round() (gained bool, err error) {
+	for {
+		if err := s.extend(); err != nil {
+			return false, err
+		}
+		r, err := s.ritz(len(s.locked))
+		if err != nil {
+			return false, err
+		}
+		s.spread = max(s.spread, r.radius())
+		needed, converged := s.needed(r), r.converged(s.spread, s.noise())
+		s.converged = min(s.wanted, max(len(s.locked), converged))
+		if converged >= max(1, needed) {
+			gained = needed > 0 && !s.complete()
+			return gained, s.lock(r, needed)
+		}
+		if s.products >= maxSweeps*s.h.Cols {
+			return false, fmt.Errorf("%w: %d of %d after %d products", ErrNoConvergence, s.converged, s.wanted, s.products)
+		}
+		if s.full() {
+			s.restart(r, s.keep(r, needed))
+		}
+	}
+}
+
+// extend grows the basis until another look at the Ritz values is worth its cost.
+func (s *search) extend() error {
+	for steps := max(stride+s.k*s.k*20/s.basis.Cols, s.wanted+1-s.k); steps > 0 && !s.full(); steps-- {
+		if err := s.advance(); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (s *search) advance() error {
+	err := s.step()
+	if s.progress != nil {
+		s.progress(s.products, s.converged)
+	}
+	return err
+}
+
+// keep returns how many Schur vectors survive a restart: the needed ones and a share of the others.
+func (s *search) keep(r *ritz, needed int) int {
+	return r.whole(needed + (len(r.Values)-needed)*keepPct/100)
+}
+
+// exceeds reports whether x is larger in modulus than y, beyond the accuracy of either.
+func (s *search) exceeds(x, y complex128) bool {
+	return cmplx.Abs(x)-cmplx.Abs(y) > max(4*s.noise(), tolerance*min(s.spread, cmplx.Abs(x)))
+}
+
+// needed returns how many leading Ritz values belong among the wanted, beside the locked ones.
+func (s *search) needed(r *ritz) int {
+	count := 0
+	for count < min(s.wanted, len(r.Values)) {
+		if rival := s.wanted - 1 - count; rival < len(s.locked) && !s.exceeds(r.Values[count], s.locked[rival]) {
+			break
+		}
+		count++
+	}
+	return r.whole(count)
+}
+
+// lock merges the first needed Schur vectors of r into the locked ones. The vectors after
+// them stay in the basis, for the probe.
+func (s *search) lock(r *ritz, needed int) error {
+	s.residual = math.Hypot(s.residual, length(r.spike[:needed]))
+	s.restart(r, s.keep(r, needed))
+	if r.first == 0 {
+		s.locked, s.form = r.Values[:needed], r.T
+		return nil
+	}
+	s.clearFrom(r.first + needed)
+	merged, err := s.ritz(0)
+	if err != nil {
+		return err
+	}
+	s.locked = merged.Values[:merged.whole(s.wanted)]
+	s.restart(merged, len(s.locked))
+	s.form = merged.T
+	return nil
+}
+
+func (s *search) result() Result {
+	change := s.residual + s.noise()*math.Sqrt(float64(s.products))
+	errs := dense.Uncertainties(s.form, s.locked, change)
+	return Result{s.locked, errs, s.products}
+}
