@@ -1,0 +1,171 @@
+package matfile
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// dropLabels removes the titles, the header and the index column. It removes nothing that could be data.
+func (t *table) dropLabels() error {
+	header := t.dropPreamble()
+	if len(t.rows) == 0 {
+		return errNoNumbers
+	}
+	if t.hasNumberedHeader() {
+		t.rows = t.rows[1:]
+	} else if indexed, err := t.hasIndex(header); !indexed {
+		return err
+	}
+	for i := range t.rows {
+		t.rows[i].cells = t.rows[i].cells[1:]
+	}
+	t.margin++
+	return nil
+}
+
+// dropPreamble removes the rows of words above the data, and returns the last of them.
+func (t *table) dropPreamble() (header []cell) {
+	last := t.rows[len(t.rows)-1].cells
+	for len(t.rows) > 0 && isProse(t.rows[0].cells, last) {
+		header, t.rows = t.rows[0].cells, t.rows[1:]
+		if hasEmptyCorner(header, len(last)) {
+			break // a label with nothing beside it is now a row of missing values
+		}
+	}
+	if len(t.rows) > 0 {
+		t.trimMargins()
+	}
+	return header
+}
+
+// isProse reports whether cells are a title or a header above data whose last row is given.
+func isProse(cells, last []cell) bool {
+	words, others := count(cells, cell.isWord), count(cells, isFilled)
+	others -= words
+	switch {
+	case others == 0:
+		return words > 0
+	case !cells[slices.IndexFunc(cells, isFilled)].isWord():
+		return words > others+1
+	case last[0].isWord():
+		return words > others+1
+	}
+	return words > others || words == others && !slices.ContainsFunc(cells, cell.isNumber) && !slices.ContainsFunc(cells, isSpoiled) ||
+		words+others < count(last, isFilled) && words == others
+}
+
+func isSpoiled(c cell) bool { return isFilled(c) && isNotFinite(c.text()) }
+
+func count(cells []cell, is func(cell) bool) int {
+	n := 0
+	for _, c := range cells {
+		if is(c) {
+			n++
+		}
+	}
+	return n
+}
+
+// hasEmptyCorner reports whether a header names all of width columns but the first.
+func hasEmptyCorner(header []cell, width int) bool {
+	return width > 1 && len(header) == width && header[0].isEmpty() && count(header, isFilled) == width-1
+}
+
+// hasNumberedHeader reports whether the first row numbers the columns beside an index, as in ",0,1".
+func (t *table) hasNumberedHeader() bool {
+	if len(t.rows) < 2 {
+		return false
+	}
+	header, width := t.rows[0].cells, len(t.rows[1].cells)
+	index := column(t.rows[1:], 0)
+	named := count(index, cell.isWord) == len(index)
+	switch {
+	case hasEmptyCorner(header, width):
+		return counts(header[1:]) && (named || count(index, isInteger) == len(index))
+	case len(header) == width && width > 1 && header[0].isWord():
+		return counts(header[1:]) && (counts(index) || named && isIndexName(header[0]))
+	}
+	return len(header) == width-1 && countsFrom(header, 0) && (named || countsFrom(index, 0))
+}
+
+// hasIndex reports whether the first column labels the rows, under a header of words or none.
+func (t *table) hasIndex(header []cell) (bool, error) {
+	first, index := t.rows[0], column(t.rows, 0)
+	width := len(first.cells)
+	switch {
+	case width > 1 && count(index, cell.isWord) == len(index), hasEmptyCorner(header, width):
+		return true, nil
+	case width > 1 && counts(index) && count(index, cell.quoted) == len(index) && !first.cells[1].quoted():
+		return true, nil
+	case width > 1 && len(header) == width && isIndexName(header[0]) && counts(index):
+		return true, nil
+	case len(header) == width-1 && len(index) > 1 && counts(index) && width > 2:
+		return false, t.cellError(first, 0, "the column counts the rows and has no name, so it may be an index or data; "+
+			"remove it or, if it is data, start the line above it with #")
+	case count(header, isFilled) == width:
+		return false, nil
+	}
+	return false, t.checkUnmarkedLabels()
+}
+
+// checkUnmarkedLabels refuses what pandas writes with only one of header and index: 0, 1, … beside floats,
+// with no empty corner to show that they are labels.
+func (t *table) checkUnmarkedLabels() error {
+	first := t.rows[0]
+	height, width := len(t.rows), len(first.cells)
+	if height > 1 && countsFrom(first.cells, 0) && (t.looksExported(1, 0) || width > 2 && height == width+1) {
+		return lineError(first.line, "the row counts from 0, so it may be a header or data; "+
+			"remove it (header=False in pandas) or, if it is data, write its 0 as 0.0")
+	}
+	if height > 1 && width > 1 && countsFrom(column(t.rows, 0), 0) && t.looksExported(0, 1) {
+		return t.cellError(first, 0, "the column counts from 0, so it may be an index or data; "+
+			"remove it (index=False in pandas) or, if it is data, write its 0 as 0.0")
+	}
+	return nil
+}
+
+// looksExported reports whether the cells from a row and a column on are all floats, and either are written
+// as a program writes them or make a table that is neither a vector nor square.
+func (t *table) looksExported(top, left int) bool {
+	width := len(t.rows[0].cells)
+	exported := width > 1 && width != len(t.rows)
+	for _, r := range t.rows[top:] {
+		for _, c := range r.cells[left:] {
+			if isInteger(c) || !c.isNumber() {
+				return false
+			}
+			exported = exported || strings.HasSuffix(c.text(), ".0") || len(c.text()) >= len("0.1234567890123456")
+		}
+	}
+	return exported
+}
+
+func column(rows []row, j int) []cell {
+	cells := make([]cell, len(rows))
+	for i, r := range rows {
+		cells[i] = r.cells[j]
+	}
+	return cells
+}
+
+func isInteger(c cell) bool {
+	rest, digits := skipDigits(skipSign(c.text()))
+	return rest == "" && digits > 0
+}
+
+func isIndexName(c cell) bool {
+	return slices.Contains([]string{"index", "idx", "id", "row", "#", "no", "no.", "nr", "unnamed: 0"}, strings.ToLower(c.text()))
+}
+
+// counts reports whether the cells read 0, 1, 2, … or 1, 2, 3, …
+func counts(cells []cell) bool { return countsFrom(cells, 0) || countsFrom(cells, 1) }
+
+func countsFrom(cells []cell, start int) bool {
+	for i, c := range cells {
+		if c.text() != strconv.Itoa(start+i) {
+			return false
+		}
+	}
+	return len(cells) > 0
+}

@@ -1,0 +1,126 @@
+// Package matfile reads arrays of numbers from delimited text, Matrix Market, .npy and .npz files, and
+// writes .npy and .npz. A file that could mean two things is refused with the cause and the fix.
+package matfile
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"math/big"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"codeberg.org/sbinet/npyio/npy"
+)
+
+// The limits on one file.
+const (
+	MaxElements  = 100_000_000
+	MaxTextBytes = 1 << 30
+)
+
+var errTooManyElements = fmt.Errorf("it holds more numbers than the limit of %d", MaxElements)
+
+// An Array is a tensor of finite numbers, with at least one element.
+type Array struct {
+	Shape []int
+	Data  []float64 // row-major
+	Imag  []float64 // nil when all elements are real
+
+	// Exact and ExactImag give the parts of element i as the file has them, where Data and Imag may be
+	// rounded: in text, and for integers beyond 2^53. Otherwise they are nil.
+	Exact, ExactImag func(i int) *big.Rat
+
+	// Rounding is the unit roundoff of the stored type, such as 2^-24 for float32; 0 for integers and text.
+	Rounding float64
+}
+
+// Read reads the array in a file, whose format it tells from the content.
+// key picks a member of an .npz file; "" takes the only one.
+func Read(path, key string) (Array, error) {
+	return withFile(path, func(r *io.SectionReader) (Array, error) { return decode(r, filepath.Ext(path), key) })
+}
+
+// ReadAll reads every member of an .npz file.
+func ReadAll(path string) (map[string]Array, error) { return withFile(path, decodeAllMembers) }
+
+// withFile hands a file to read, and puts its name before any error.
+func withFile[T any](path string, read func(*io.SectionReader) (T, error)) (result T, err error) {
+	defer func() {
+		if system, ok := errors.AsType[*fs.PathError](err); ok {
+			err = system.Err
+		}
+		if err != nil {
+			err = fmt.Errorf("%s: %w", path, err)
+		}
+	}()
+	info, err := os.Stat(path)
+	if err != nil {
+		return result, err
+	}
+	if !info.Mode().IsRegular() {
+		return result, errors.New("it is not a regular file")
+	}
+	f, err := os.Open(path)
+	if err != nil {
+		return result, err
+	}
+	defer f.Close()
+	return read(io.NewSectionReader(f, 0, info.Size()))
+}
+
+// foreignFormats are files that people have at hand, by their first bytes.
+var foreignFormats = []struct{ magic, advice string }{
+	{"MATLAB 5.0 MAT", "it is a MAT-file; save the matrix with writematrix"},
+	{"MATLAB 7.3 MAT", "it is a MAT-file; save the matrix with writematrix"},
+	{"\x89HDF", "it is an HDF5 file; save the array with numpy.save"},
+	{"\x1f\x8b", "it is compressed with gzip; unpack it first"},
+	{"\xd0\xcf\x11\xe0", "it is a workbook; save the sheet as CSV"},
+}
+
+func decode(r *io.SectionReader, extension, key string) (Array, error) {
+	head := make([]byte, min(r.Size(), 16))
+	if _, err := r.ReadAt(head, 0); err != nil && len(head) > 0 {
+		return Array{}, err
+	}
+	switch {
+	case bytes.HasPrefix(head, []byte("PK\x03\x04")), strings.EqualFold(extension, ".npz") && !bytes.HasPrefix(head, npy.Magic[:]):
+		return decodeMember(r, key)
+	case key != "":
+		return Array{}, fmt.Errorf("only an .npz file has members, so it has no %q", key)
+	case bytes.HasPrefix(head, npy.Magic[:]), strings.EqualFold(extension, ".npy"):
+		return decodeNPY(r, r.Size(), MaxElements)
+	}
+	for _, format := range foreignFormats {
+		if bytes.HasPrefix(head, []byte(format.magic)) {
+			return Array{}, errors.New(format.advice)
+		}
+	}
+	return decodeText(r)
+}
+
+// countElements multiplies out a shape, without overflow.
+func countElements(shape []int, limit int) (int, error) {
+	count := 1
+	for _, n := range shape {
+		if n < 1 {
+			return 0, fmt.Errorf("its shape %v holds no numbers", shape)
+		}
+		if n > limit/count {
+			return 0, errTooManyElements
+		}
+		count *= n
+	}
+	return count, nil
+}
+
+// dropZeroImag makes an array real if its imaginary parts are all zero.
+func (a *Array) dropZeroImag() {
+	if !slices.ContainsFunc(a.Imag, func(y float64) bool { return y != 0 }) {
+		a.Imag, a.ExactImag = nil, nil
+	}
+}

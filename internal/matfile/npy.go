@@ -1,0 +1,186 @@
+package matfile
+
+import (
+	"bytes"
+	"encoding/binary"
+	"errors"
+	"fmt"
+	"io"
+	"math"
+	"math/big"
+	"slices"
+
+	"codeberg.org/sbinet/npyio/npy"
+)
+
+const (
+	maxHeaderBytes = 1 << 16
+	chunkElements  = 1 << 13
+)
+
+var errHeader = errors.New("it is not an .npy file, or its header is damaged or truncated")
+
+// decodeNPY reads an .npy file of the given size, with at most limit elements.
+func decodeNPY(r io.Reader, size int64, limit int) (Array, error) {
+	header, headerSize, err := readHeader(r)
+	if err != nil {
+		return Array{}, err
+	}
+	t, err := parseDtype(header.Descr.Type)
+	if err != nil {
+		return Array{}, err
+	}
+	count, err := countElements(header.Descr.Shape, limit)
+	if err != nil {
+		return Array{}, err
+	}
+	switch have, want := size-headerSize, int64(count)*int64(t.size*t.parts); {
+	case have < want:
+		return Array{}, fmt.Errorf("it is truncated: shape %v needs %d bytes of data, and it has %d", header.Descr.Shape, want, have)
+	case have > want:
+		return Array{}, fmt.Errorf("it has %d bytes more than shape %v needs; save one array to a file", have-want, header.Descr.Shape)
+	}
+	a := Array{Shape: header.Descr.Shape, Data: make([]float64, count), Rounding: t.rounding()}
+	if err := a.fill(r, t, header.Descr.Fortran); err != nil {
+		return Array{}, err
+	}
+	// The 128-bit floats of other processors carry the same type name, and their round values decode as 0.
+	if t.size == extendedSize && a.Imag == nil && slices.Min(a.Data) == 0 && slices.Max(a.Data) == 0 {
+		return Array{}, errors.New("its longdouble numbers may come from another processor; save them as float64")
+	}
+	return a, nil
+}
+
+// readHeader guards npyio's parser, which trusts the header's length and panics on a damaged dictionary.
+func readHeader(r io.Reader) (header npy.Header, size int64, err error) {
+	defer func() {
+		if recover() != nil {
+			err = errHeader
+		}
+	}()
+	start := make([]byte, len(npy.Magic)+6)
+	if _, err := io.ReadFull(r, start); err != nil || !bytes.HasPrefix(start, npy.Magic[:]) {
+		return header, 0, errHeader
+	}
+	version, length := &start[len(npy.Magic)], start[len(npy.Magic)+2:]
+	size = int64(len(start)) + int64(binary.LittleEndian.Uint32(length))
+	switch *version {
+	case 1:
+		size = int64(len(start)) - 2 + int64(binary.LittleEndian.Uint16(length))
+	case 3:
+		*version = 2 // they differ only in how the names of fields are encoded
+	}
+	if size > maxHeaderBytes {
+		return header, 0, fmt.Errorf("its header is past the limit of %d bytes", maxHeaderBytes)
+	}
+	parsed, err := npy.NewReader(io.MultiReader(bytes.NewReader(start), r))
+	if err != nil {
+		return header, 0, errHeader
+	}
+	return parsed.Header, size, nil
+}
+
+// fill reads the elements a chunk at a time, so that the array is never in memory twice.
+func (a *Array) fill(r io.Reader, t dtype, fortran bool) error {
+	if t.parts == 2 {
+		a.Imag = make([]float64, len(a.Data))
+	}
+	chunk := min(chunkElements, len(a.Data))
+	raw, values := make([]byte, chunk*t.parts*t.size), make([]float64, chunk*t.parts)
+	order, wide := newOrder(a.Shape, fortran), map[int]uint64{}
+	hasWide := t.kind != 'f' && t.size == 8
+	for done := 0; done < len(a.Data); done += chunk {
+		n := min(chunk, len(a.Data)-done)
+		raw, values = raw[:n*t.parts*t.size], values[:n*t.parts]
+		if _, err := io.ReadFull(r, raw); err != nil {
+			return fmt.Errorf("its data are damaged or truncated: %w", err)
+		}
+		if !fortran && t.parts == 1 && !hasWide {
+			t.decode(a.Data[done:done+n], raw)
+			continue
+		}
+		t.decode(values, raw)
+		for k := range n {
+			i := order.next()
+			a.Data[i] = values[k*t.parts]
+			if a.Imag != nil {
+				a.Imag[i] = values[2*k+1]
+			}
+			if hasWide && math.Abs(a.Data[i]) >= 1<<53 {
+				wide[i] = t.bits(raw[8*k:])
+			}
+		}
+	}
+	a.keepWideIntegers(t, wide)
+	a.dropZeroImag()
+	return a.checkFinite()
+}
+
+func (a *Array) keepWideIntegers(t dtype, wide map[int]uint64) {
+	if len(wide) == 0 {
+		return
+	}
+	data := a.Data
+	a.Exact = func(i int) *big.Rat {
+		if bits, ok := wide[i]; ok {
+			return t.wideInteger(bits)
+		}
+		return new(big.Rat).SetFloat64(data[i])
+	}
+}
+
+func (a *Array) checkFinite() error {
+	for _, part := range [][]float64{a.Data, a.Imag} {
+		for i, x := range part {
+			if x-x != 0 {
+				return fmt.Errorf("element %v is NaN or Inf, or beyond float64; every number must be finite", a.position(i))
+			}
+		}
+	}
+	return nil
+}
+
+// position gives the indices of element i.
+func (a *Array) position(i int) []int {
+	indices := make([]int, len(a.Shape))
+	for axis, n := range slices.Backward(a.Shape) {
+		indices[axis], i = i%n, i/n
+	}
+	return indices
+}
+
+// An order yields the row-major index of each element, as the file lists them.
+type order struct {
+	axes  []axis // the fastest first
+	index int
+}
+
+type axis struct{ size, stride, at int }
+
+func newOrder(shape []int, fortran bool) *order {
+	o, stride := &order{}, 1
+	for _, size := range slices.Backward(shape) {
+		if size > 1 {
+			o.axes = append(o.axes, axis{size: size, stride: stride})
+		}
+		stride *= size
+	}
+	if fortran {
+		slices.Reverse(o.axes)
+	}
+	return o
+}
+
+func (o *order) next() int {
+	index := o.index
+	for k := range o.axes {
+		a := &o.axes[k]
+		a.at++
+		o.index += a.stride
+		if a.at < a.size {
+			break
+		}
+		a.at, o.index = 0, o.index-a.size*a.stride
+	}
+	return index
+}

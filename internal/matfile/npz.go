@@ -1,0 +1,81 @@
+package matfile
+
+import (
+	"archive/zip"
+	"errors"
+	"fmt"
+	"io"
+	"maps"
+	"slices"
+	"strings"
+)
+
+// members lists the arrays of an .npz file by name.
+func members(r *io.SectionReader) (map[string]*zip.File, error) {
+	archive, err := zip.NewReader(r, r.Size())
+	if err != nil {
+		return nil, errors.New("it is not an .npz file, or it is damaged or truncated")
+	}
+	files := map[string]*zip.File{}
+	for _, f := range archive.File {
+		name, isArray := strings.CutSuffix(f.Name, ".npy")
+		if !isArray {
+			continue
+		}
+		if files[name] != nil {
+			return nil, fmt.Errorf("it has two members named %s", excerpt(name))
+		}
+		files[name] = f
+	}
+	if len(files) == 0 {
+		return nil, errors.New("it is an archive with no .npy arrays; save a workbook as CSV, and a tensor with numpy.save")
+	}
+	return files, nil
+}
+
+func decodeMember(r *io.SectionReader, key string) (Array, error) {
+	files, err := members(r)
+	if err != nil {
+		return Array{}, err
+	}
+	names := slices.Sorted(maps.Keys(files))
+	switch {
+	case key == "" && len(names) == 1:
+		key = names[0]
+	case key == "":
+		return Array{}, fmt.Errorf("it holds several arrays; name one of %q", names)
+	case files[key] == nil:
+		return Array{}, fmt.Errorf("it has no array %q, only %q", key, names)
+	}
+	return unpack(files[key], MaxElements)
+}
+
+func decodeAllMembers(r *io.SectionReader) (map[string]Array, error) {
+	files, err := members(r)
+	if err != nil {
+		return nil, err
+	}
+	arrays, left := map[string]Array{}, MaxElements
+	for _, name := range slices.Sorted(maps.Keys(files)) {
+		if arrays[name], err = unpack(files[name], left); err != nil {
+			return nil, err
+		}
+		left -= len(arrays[name].Data)
+	}
+	return arrays, nil
+}
+
+func unpack(f *zip.File, limit int) (a Array, err error) {
+	r, err := f.Open()
+	if err == nil {
+		defer r.Close()
+		a, err = decodeNPY(r, int64(f.UncompressedSize64), limit)
+	}
+	if err == nil {
+		_, err = io.Copy(io.Discard, r) // the checksum is compared at the end of the member
+	}
+	if err != nil {
+		return Array{}, fmt.Errorf("member %s: %w", excerpt(f.Name), err)
+	}
+	return a, nil
+}
