@@ -15,12 +15,12 @@ func ratBits(r *big.Rat) int { return max(r.Num().BitLen(), r.Denom().BitLen()) 
 // would spend their time on greatest common divisors.
 func (x Real) rational() bool { return x.lo == x.hi || x.hasRat() }
 
-// limitedRat returns r, rounded if it has outgrown ratLimit.
-func limitedRat(r *big.Rat, p Prec) Real {
-	if ratBits(r) > ratLimit(p) {
-		return ratEnds(r, p).round(p)
+// limited returns x, rounded if it is a rational that has outgrown ratLimit.
+func (x Real) limited() Real {
+	if p := x.Prec(); x.hasRat() && ratBits(x.ext.rat) > ratLimit(p) {
+		return x.ends(p).round(p)
 	}
-	return ownRat(r, p)
+	return x
 }
 
 // combine finishes an operation above Plain, given its Plain result.
@@ -31,7 +31,7 @@ func combine(x, y, plain Real, exact func(z, x, y *big.Rat) *big.Rat, rounded fu
 	case plain.lo == plain.hi:
 		return plain.tagged(p)
 	case x.rational() && y.rational():
-		return limitedRat(exact(new(big.Rat), x.rat(), y.rat()), p)
+		return ownRat(exact(new(big.Rat), x.rat(), y.rat()), p).limited()
 	case p == Double && plain.Defined():
 		return plain.tagged(p)
 	default:

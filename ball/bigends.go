@@ -221,6 +221,15 @@ func truncated(x *big.Float, e int) *big.Int {
 	return n
 }
 
+// roundToInt rounds a finite x·2^e to an integer.
+func roundToInt(x *big.Float, e int, mode big.RoundingMode) *big.Int {
+	n := truncated(x, e)
+	if x.Sign() != 0 && int(x.MinPrec()) > exponent(x)+e && outward(x, mode) {
+		n.Add(n, big.NewInt(int64(x.Sign())))
+	}
+	return n
+}
+
 // powerOfTwo returns 2^e, for e within the exponent range of p.
 func powerOfTwo(e int, p Prec) Real {
 	if p <= Double {

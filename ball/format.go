@@ -51,11 +51,7 @@ func formatEnd(x *big.Float, digits int, mode big.RoundingMode) string {
 	if mode == up {
 		bound = scaled.ends(p).hi
 	}
-	n, accuracy := bound.Int(nil)
-	if mode == up && accuracy == big.Below {
-		n.Add(n, big.NewInt(1))
-	}
-	return placePoint(n.String(), -shift)
+	return placePoint(roundToInt(bound, 0, mode).String(), -shift)
 }
 
 // placePoint writes digits·10^power, in scientific notation unless it is of modest size.

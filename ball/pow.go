@@ -27,16 +27,21 @@ func (x Real) PowInt(n int) Real {
 	return x.power(size).At(p)
 }
 
-// power multiplies by repeated squaring, which is tight for an x of one sign.
+// power is tight for an x of one sign.
 func (x Real) power(n uint) Real {
 	if n == 0 {
 		return one
 	}
+	return repeat(x, n, Real.Mul)
+}
+
+// repeat returns the product of n ≥ 1 copies of x, by repeated squaring.
+func repeat[T Real | Matrix](x T, n uint, mul func(T, T) T) T {
 	z := x
 	for i := bits.Len(n) - 2; i >= 0; i-- {
-		z = z.Mul(z)
+		z = mul(z, z)
 		if n>>i&1 == 1 {
-			z = z.Mul(x)
+			z = mul(z, x)
 		}
 	}
 	return z

@@ -1,0 +1,197 @@
+package ball
+
+import (
+	"math"
+	"math/big"
+
+	"gonum.org/v1/gonum/lapack/lapack64"
+)
+
+// Solve encloses a⁻¹b for every choice of members. It fails unless a and b are
+// finite and every member of a is proved regular. Small exact input gives an
+// exact result, rounded only if it is Plain, and entries that the zeros of a
+// and b force to be 0 are exactly 0.
+func Solve(a, b Matrix) (Matrix, bool) {
+	mustFit(a.Rows == a.Cols && a.Rows == b.Rows, "solve with", a, b)
+	if !a.Finite() || !b.Finite() {
+		return Matrix{}, false
+	}
+	if a.Rows == 0 {
+		return b, true
+	}
+	p := max(a.Prec(), b.Prec())
+	if s, ok := smallSystem(a, b, p); ok {
+		return s.solve(p)
+	}
+	if p > Double {
+		return solveVerified(a.WithPrec(p+guardBits), b.WithPrec(p+guardBits), p)
+	}
+	return solveVerified(a.WithPrec(Plain), b.WithPrec(Plain), p)
+}
+
+// smallSystem returns the integer form of a·x = b if solving that is cheap.
+func smallSystem(a, b Matrix, p Prec) (system, bool) {
+	work := &budget{30_000_000}
+	if p == Plain {
+		work.left = 100_000
+	}
+	if entryCost*int64(len(a.Data)+len(b.Data)) > work.left || !all(a.Data, Real.rational) || !all(b.Data, Real.rational) {
+		return system{}, false
+	}
+	s, ok := newSystem(a, b, work)
+	return s, ok && s.boundBits <= ratLimit(p) && work.spend(s.cost())
+}
+
+// solveVerified works at the precision of a and b, which it overwrites, and rounds to p.
+//
+// For any R and X, the error D = A⁻¹B − X satisfies D = Z + ED with
+// Z = R(B − AX) and E = I − RA. If the row sums e_i of |E| are all below 1, then
+// A is regular and |D − Z|_ij ≤ e_i·max|Z_·j|/(1 − max e).
+func solveVerified(a, b Matrix, p Prec) (Matrix, bool) {
+	scales := equilibrate(a, b)
+	r, ok := approximateInverse(a)
+	if !ok {
+		return Matrix{}, false
+	}
+	sums, worst := rowSums(Identity(a.Rows).Sub(r.Mul(a)))
+	if !worst.Less(one) {
+		return Matrix{}, false
+	}
+	x := r.Mul(b.apply(Real.Mid)).apply(Real.Mid)
+	z := r.Mul(b.Sub(a.Mul(x)))
+	spread := columnMaxima(z)
+	for i := range x.Rows {
+		factor := sums[i].Div(one.Sub(worst))
+		for j, correction := range z.row(i) {
+			x.Set(i, j, x.At(i, j).Add(correction.Widen(factor.Mul(spread[j]))).scale(scales[i]).At(p))
+		}
+	}
+	// The rows that row i reaches in the graph of A form a system of their own.
+	reach, _ := a.nonzeros()
+	reach.closeOver()
+	_, sides := b.nonzeros()
+	x.zeroUnlessMet(reach, sides, p)
+	return x, true
+}
+
+// equilibrate scales the rows of a and b, and then the columns of a, by powers
+// of 2 that bring their largest entries near 1. It returns those of the columns.
+func equilibrate(a, b Matrix) []int {
+	for i := range a.Rows {
+		var largest Real
+		for _, x := range a.row(i) {
+			largest = Max(largest, x.Abs())
+		}
+		for _, row := range [][]Real{a.row(i), b.row(i)} {
+			for j, x := range row {
+				row[j] = x.scale(-largest.exponent())
+			}
+		}
+	}
+	scales := make([]int, a.Cols)
+	for j, largest := range columnMaxima(a) {
+		scales[j] = -largest.exponent()
+	}
+	for i, x := range a.Data {
+		a.Data[i] = x.scale(scales[i%a.Cols])
+	}
+	return scales
+}
+
+// rowSums encloses the row sums of |a|, and the largest of them.
+func rowSums(a Matrix) (sums []Real, largest Real) {
+	sums = make([]Real, a.Rows)
+	for i := range sums {
+		for _, x := range a.row(i) {
+			sums[i] = sums[i].Add(x.Abs())
+		}
+		largest = Max(largest, sums[i])
+	}
+	return sums, largest
+}
+
+// columnMaxima encloses the largest entry in each column of |a|.
+func columnMaxima(a Matrix) []Real {
+	maxima := make([]Real, a.Cols)
+	for i := range a.Rows {
+		for j, x := range a.row(i) {
+			maxima[j] = Max(maxima[j], x.Abs())
+		}
+	}
+	return maxima
+}
+
+// approximateInverse returns points near the inverse of the middle of a.
+func approximateInverse(a Matrix) (Matrix, bool) {
+	if p := a.Prec(); p > Double {
+		return invertBig(a, p)
+	}
+	mid := a.Mid()
+	raw, pivots := mid.RawMatrix(), make([]int, a.Rows)
+	if !lapack64.Getrf(raw, pivots) {
+		return Matrix{}, false
+	}
+	scratch := make([]float64, 64*a.Rows)
+	lapack64.Getri(raw, pivots, scratch, len(scratch))
+	r := FromDense(mid)
+	return r, r.Finite()
+}
+
+// invertBig is Gauss–Jordan elimination in place, with partial pivoting.
+func invertBig(a Matrix, p Prec) (Matrix, bool) {
+	n := a.Rows
+	rows, order := make([][]*big.Float, n), make([]int, n)
+	for i := range rows {
+		order[i] = i
+		for _, x := range a.row(i) {
+			rows[i] = append(rows[i], x.ends(p).mid(p))
+		}
+	}
+	for k := range n {
+		best := largestInColumn(rows, k)
+		if pivot := rows[best][k]; pivot.Sign() == 0 || exponent(pivot) < -maxExponent/n {
+			return Matrix{}, false
+		}
+		rows[k], rows[best], order[k], order[best] = rows[best], rows[k], order[best], order[k]
+		eliminate(rows, k, p)
+	}
+	r := NewMatrix(n, n)
+	for i, row := range rows {
+		for j, x := range row {
+			r.Set(i, order[j], Big(x, p))
+		}
+	}
+	return r, r.Finite()
+}
+
+// largestInColumn returns the row, from k on, whose entry k has the largest exponent.
+func largestInColumn(rows [][]*big.Float, k int) int {
+	best, top := k, math.MinInt
+	for i := k; i < len(rows); i++ {
+		if x := rows[i][k]; x.Sign() != 0 && exponent(x) > top {
+			best, top = i, exponent(x)
+		}
+	}
+	return best
+}
+
+// eliminate clears column k with row k, and stores in it a column of the inverse.
+func eliminate(rows [][]*big.Float, k int, p Prec) {
+	const nearest = big.ToNearestEven
+	pivot := rows[k][k]
+	rows[k][k] = big.NewFloat(1)
+	for j, x := range rows[k] {
+		rows[k][j] = newEnd(p, nearest).Quo(x, pivot)
+	}
+	term := newEnd(p, nearest)
+	for i, row := range rows {
+		if i == k || row[k].Sign() == 0 {
+			continue
+		}
+		factor := new(big.Float).Neg(row[k])
+		row[k] = new(big.Float)
+		for j, x := range rows[k] {
+			row[j] = addEnd(row[j], term.Mul(factor, x), p, nearest)
+		}
+	}
+}
