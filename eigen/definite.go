@@ -1,0 +1,127 @@
+package eigen
+
+import (
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/lapack/lapack64"
+	"gonum.org/v1/gonum/mat"
+
+	"lacheck/ball"
+)
+
+// Definiteness classifies a symmetric matrix by its least eigenvalue.
+type Definiteness int
+
+const (
+	// Unknown says that the error bounds leave the sign open.
+	Unknown Definiteness = iota
+	// Positive says that the matrix is positive definite.
+	Positive
+	// Indefinite says that it has a negative eigenvalue.
+	Indefinite
+	// Semidefinite says that its least eigenvalue is exactly 0.
+	Semidefinite
+)
+
+// Definite proves the class of every symmetric matrix in a, or returns Unknown.
+func Definite(a ball.Matrix) Definiteness {
+	if a.Rows != a.Cols || !a.Finite() {
+		return Unknown
+	}
+	n := a.Rows
+	diagonal := make([]ball.Real, n)
+	for i := range diagonal {
+		diagonal[i] = a.At(i, i)
+	}
+	if hasNegativeMinor(diagonal, func(i, j int) bool { return !a.At(i, j).HasZero() }) {
+		return Indefinite
+	}
+	scaled, d := ball.NewMatrix(n, n), equilibration(diagonal)
+	for k, x := range a.Data {
+		scaled.Data[k] = timesPow2(x, d[k/n]+d[k%n])
+	}
+	spectrum, err := Enclose(scaled, Symmetric)
+	if err != nil {
+		return Unknown
+	}
+	return spectrum.definiteness()
+}
+
+// EstimateDefinite is Definite with estimated errors. It reads the symmetric
+// part of a, and keeps a.
+func EstimateDefinite(a *mat.Dense) Definiteness {
+	n, cols := a.Dims()
+	if n != cols || !isFinite(a) {
+		return Unknown
+	}
+	diagonal := make([]ball.Real, n)
+	for i := range diagonal {
+		diagonal[i] = ball.Float(a.At(i, i))
+	}
+	entry := func(i, j int) float64 { return a.At(i, j)/2 + a.At(j, i)/2 }
+	if hasNegativeMinor(diagonal, func(i, j int) bool { return entry(i, j) != 0 }) {
+		return Indefinite
+	}
+	scaled, d := mat.NewDense(n, n, nil), equilibration(diagonal)
+	scaled.Apply(func(i, j int, _ float64) float64 { return math.Ldexp(entry(i, j), d[i]+d[j]) }, scaled)
+	if clearlyPositive(scaled) {
+		return Positive
+	}
+	estimated, err := Estimate(scaled)
+	if err != nil {
+		return Unknown
+	}
+	return estimated.Spectrum(nil, 0).definiteness()
+}
+
+// hasNegativeMinor looks for a negative diagonal entry, or a zero one in a row that is not zero.
+func hasNegativeMinor(diagonal []ball.Real, nonzero relation) bool {
+	return slices.ContainsFunc(diagonal, ball.Real.Negative) || !everyPair(len(diagonal), func(i, j int) bool {
+		return !diagonal[i].IsZero() && !diagonal[j].IsZero() || !nonzero(i, j)
+	})
+}
+
+// equilibration returns the exponents of a D that brings the diagonal of DAD
+// near 1. The eigenvalues keep their signs (Sylvester).
+func equilibration(diagonal []ball.Real) []int {
+	d := make([]int, len(diagonal))
+	for i, x := range diagonal {
+		if x.Positive() {
+			d[i] = -exponent(x) / 2
+		}
+	}
+	return d
+}
+
+// clearlyPositive reports whether an equilibrated matrix keeps a Cholesky
+// factor when its diagonal is lowered by more than rounding can explain.
+func clearlyPositive(a *mat.Dense) bool {
+	lowered := mat.DenseCopyOf(a)
+	n, _ := a.Dims()
+	for i := range n {
+		lowered.Set(i, i, a.At(i, i)-backwardError(n)*float64(n))
+	}
+	_, ok := lapack64.Potrf(asSymmetric(lowered).RawSymmetric())
+	return ok
+}
+
+func (s Spectrum) definiteness() Definiteness {
+	class := Positive
+	for _, v := range s {
+		switch {
+		case v.Re.Negative():
+			return Indefinite
+		case !v.Re.NonNegative():
+			class = Unknown
+		}
+	}
+	switch {
+	case class == Unknown:
+	case slices.ContainsFunc(s, func(v Value) bool { return v.Re.IsZero() }):
+		return Semidefinite
+	case slices.ContainsFunc(s, func(v Value) bool { return v.Re.HasZero() }):
+		return Unknown
+	}
+	return class
+}

@@ -1,0 +1,92 @@
+package eigen
+
+import "lacheck/ball"
+
+// Enclose returns boxes that are proved to hold the eigenvalues of every
+// matrix in a, at a's precision. An isolated eigenvalue of a well-conditioned
+// matrix gets a box of a few n roundings of the norm; a Jordan block of size m
+// gets the m-th root of that, unless a is a small exact matrix at Double or
+// above. It fails only on a matrix that is not square or not finite.
+func Enclose(a ball.Matrix, s Structure) (Spectrum, error) {
+	if a.Rows != a.Cols {
+		return nil, errNotSquare
+	}
+	if !a.Finite() {
+		return nil, errNotFinite
+	}
+	p := a.Prec()
+	spectrum := make(Spectrum, 0, a.Rows)
+	for _, block := range diagonalBlocks(a.Rows, pattern(a)) {
+		spectrum = append(spectrum, encloseBlock(submatrix(a, rectangle{block, block}), s, p)...)
+	}
+	return spectrum.at(p), nil
+}
+
+// encloseBlock encloses the spectrum of a strongly connected block.
+func encloseBlock(a ball.Matrix, s Structure, p ball.Prec) Spectrum {
+	if a.Rows == 1 {
+		return Spectrum{realValue(a.At(0, 0).At(p))}
+	}
+	if isSymmetric(a) {
+		s = Symmetric
+	}
+	if a.Rows == 2 {
+		return encloseTwoByTwo(a, s, p)
+	}
+	if p < ball.Double || !a.IsExact() {
+		return encloseByDiscs(a, s, p)
+	}
+	if spectrum, ok := encloseRational(a, p); ok {
+		spectrum.pinRealParts(a)
+		return spectrum
+	}
+	spectrum := encloseByDiscs(a, s, p)
+	spectrum.pinRationals(a, p)
+	return spectrum
+}
+
+// encloseByDiscs is the route that serves any matrix.
+func encloseByDiscs(a ball.Matrix, s Structure, p ball.Prec) Spectrum {
+	balanced, exponent := balance(a, p)
+	var spectrum Spectrum
+	if p <= ball.Double {
+		spectrum = searchBases(balanced.WithPrec(ball.Plain))
+	} else {
+		spectrum = refineBasis(balanced, p)
+	}
+	for i, v := range spectrum {
+		if s == Symmetric {
+			v.Im = ball.Real{}
+		}
+		spectrum[i] = NewValue(complexTimesPow2(v.Complex, exponent))
+	}
+	spectrum.pinRealParts(a)
+	return spectrum
+}
+
+func pattern(a ball.Matrix) relation {
+	return func(i, j int) bool { return !a.At(i, j).IsZero() }
+}
+
+// submatrix returns a part of a, or a itself when the part is all of it.
+func submatrix(a ball.Matrix, part rectangle) ball.Matrix {
+	if len(part.rows) == a.Rows && len(part.cols) == a.Cols {
+		return a
+	}
+	b := ball.NewMatrix(len(part.rows), len(part.cols))
+	for i, row := range part.rows {
+		for j, col := range part.cols {
+			b.Set(i, j, a.At(row, col))
+		}
+	}
+	return b
+}
+
+// mapEntries returns the matrix of f(x) for the entries x of a.
+func mapEntries(a ball.Matrix, f func(ball.Real) ball.Real) ball.Matrix {
+	b := ball.NewMatrix(a.Rows, a.Cols)
+	for k, x := range a.Data {
+		b.Data[k] = f(x)
+	}
+	return b
+}

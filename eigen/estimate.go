@@ -1,0 +1,150 @@
+package eigen
+
+import (
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/mat"
+
+	"lacheck/ball"
+)
+
+// Estimated is a spectrum computed in float64, whose errors are estimated on
+// demand. It is not safe for concurrent use.
+type Estimated struct {
+	values     []complex128
+	structured []structuredBlock // their values come first
+	general    []*generalBlock
+}
+
+// Estimate computes the eigenvalues of a, which it may overwrite. It works on
+// the diagonal blocks of a block-triangular form, and takes a cheaper route for
+// one that is symmetric, cI + skew, or [[aI, A], [−Aᵀ, bI]].
+func Estimate(a *mat.Dense) (*Estimated, error) {
+	n, cols := a.Dims()
+	if n != cols {
+		return nil, errNotSquare
+	}
+	if !isFinite(a) {
+		return nil, errNotFinite
+	}
+	e := new(Estimated)
+	for _, members := range diagonalBlocks(n, densePattern(a)) {
+		if err := e.addBlock(denseSubmatrix(a, rectangle{members, members})); err != nil {
+			return nil, err
+		}
+	}
+	for _, block := range e.structured {
+		for _, v := range block(0) {
+			e.values = append(e.values, v.Complex128())
+		}
+	}
+	for _, block := range e.general {
+		block.offset = len(e.values)
+		e.values = append(e.values, block.Values...)
+	}
+	return e, nil
+}
+
+func (e *Estimated) addBlock(a *mat.Dense) error {
+	structured, err := estimateStructured(a)
+	if structured != nil || err != nil {
+		e.structured = append(e.structured, structured)
+		return err
+	}
+	general, err := estimateGeneral(a)
+	e.general = append(e.general, general)
+	return err
+}
+
+// Values returns the eigenvalues, with conjugates adjacent. The caller must not modify them.
+func (e *Estimated) Values() []complex128 { return e.values }
+
+// Spectrum returns the Values, in order, in boxes of their estimated errors.
+// noise is the relative error of the matrix's entries, such as 2^−24, or 0;
+// their zeros and symmetries are taken as meant.
+//
+// An error that needs a condition number costs O(n²). It is measured, once, for
+// the indices in deciding, for suspiciously close values and in small blocks.
+// The others borrow the worst of the deciding ones, and are marked Unchecked.
+// Im is exactly 0 by structure, or for a real value whose box meets no other.
+func (e *Estimated) Spectrum(deciding []int, noise float64) Spectrum {
+	spectrum := make(Spectrum, 0, len(e.values))
+	for _, block := range e.structured {
+		spectrum = append(spectrum, block(noise)...)
+	}
+	worst := 1.0
+	for _, block := range e.general {
+		for _, i := range deciding {
+			if i -= block.offset; 0 <= i && i < len(block.Values) {
+				block.measure(i)
+				worst = max(worst, block.amplification(i, noise))
+			}
+		}
+	}
+	for _, block := range e.general {
+		spectrum = append(spectrum, block.spectrum(worst, noise)...)
+	}
+	return spectrum
+}
+
+// EstimateSingular is EncloseSingular with estimated errors. It keeps a.
+func EstimateSingular(a *mat.Dense) ([]ball.Real, error) {
+	if !isFinite(a) {
+		return nil, errNotFinite
+	}
+	rows, cols := a.Dims()
+	var values []ball.Real
+	for _, part := range independentBlocks(rows, cols, densePattern(a)) {
+		block, err := singularEstimates(denseSubmatrix(a, part))
+		if err != nil {
+			return nil, err
+		}
+		values = append(values, block...)
+	}
+	return descending(values, min(rows, cols)), nil
+}
+
+// backwardError estimates the change, relative to its Frobenius norm, of an n×n
+// matrix for which computed eigenvalues are exact.
+func backwardError(n int) float64 {
+	return (8 + math.Sqrt(float64(n))) * 0x1p-52
+}
+
+func densePattern(a *mat.Dense) relation {
+	raw := a.RawMatrix()
+	return func(i, j int) bool { return raw.Data[i*raw.Stride+j] != 0 }
+}
+
+// denseSubmatrix returns a part of a, or a itself when the part is all of it.
+func denseSubmatrix(a *mat.Dense, part rectangle) *mat.Dense {
+	if rows, cols := a.Dims(); len(part.rows) == rows && len(part.cols) == cols {
+		return a
+	}
+	data := make([]float64, 0, len(part.rows)*len(part.cols))
+	for _, i := range part.rows {
+		row := a.RawRowView(i)
+		for _, j := range part.cols {
+			data = append(data, row[j])
+		}
+	}
+	return mat.NewDense(len(part.rows), len(part.cols), data)
+}
+
+func isFinite(a *mat.Dense) bool {
+	for i := range a.RawMatrix().Rows {
+		if slices.ContainsFunc(a.RawRowView(i), func(x float64) bool { return !(math.Abs(x) <= math.MaxFloat64) }) {
+			return false
+		}
+	}
+	return true
+}
+
+func isSymmetricDense(a *mat.Dense) bool {
+	return everyPair(a.RawMatrix().Rows, func(i, j int) bool { return a.At(i, j) == a.At(j, i) })
+}
+
+// asSymmetric views a symmetric matrix with no padding between its rows.
+func asSymmetric(a *mat.Dense) *mat.SymDense {
+	return mat.NewSymDense(a.RawMatrix().Rows, a.RawMatrix().Data)
+}

@@ -1,0 +1,100 @@
+package eigen
+
+import (
+	"math"
+	"math/big"
+
+	"lacheck/ball"
+)
+
+// zeroExponent stands for the exponent of 0. A few of them add without overflow.
+const zeroExponent = math.MinInt32 / 8
+
+// exponent returns the e with 2^(e−1) ≤ max |x| < 2^e, for a finite x.
+func exponent(x ball.Real) int {
+	if x.IsZero() {
+		return zeroExponent
+	}
+	if size := max(-x.Lo(), x.Hi()); 0x1p-1000 < size && size < 0x1p1000 {
+		_, e := math.Frexp(size)
+		return e
+	}
+	_, size := x.Abs().Bounds()
+	return size.MantExp(nil)
+}
+
+func complexExponent(z ball.Complex) int {
+	return max(exponent(z.Re), exponent(z.Im))
+}
+
+func largestExponent(a ball.Matrix) int {
+	e := zeroExponent
+	for _, x := range a.Data {
+		e = max(e, exponent(x))
+	}
+	return e
+}
+
+func width(x ball.Real) ball.Real {
+	return x.Upper().Sub(x.Lower())
+}
+
+// timesPow2 returns x·2^e, which is exact unless it leaves the range of x's endpoints.
+func timesPow2(x ball.Real, e int) ball.Real {
+	const stride = 1000
+	switch {
+	case e == 0 || x.IsZero():
+		return x
+	case -stride <= e && e <= stride:
+		return x.Mul(ball.Float(math.Ldexp(1, e)))
+	case x.Prec() > ball.Double:
+		return x.Mul(ball.Big(new(big.Float).SetMantExp(big.NewFloat(1), e), x.Prec()))
+	}
+	return timesPow2(timesPow2(x, e/2), e-e/2)
+}
+
+func complexTimesPow2(z ball.Complex, e int) ball.Complex {
+	return ball.Complex{Re: timesPow2(z.Re, e), Im: timesPow2(z.Im, e)}
+}
+
+// balance returns b = 2^−e D⁻¹ a D at precision p, with a diagonal D of powers
+// of two that evens out rows and columns. The largest entry of b is about 1.
+func balance(a ball.Matrix, p ball.Prec) (b ball.Matrix, e int) {
+	n := a.Rows
+	exponents := make([]int, n*n)
+	for k, x := range a.Data {
+		exponents[k] = exponent(x)
+	}
+	d := balancingExponents(n, exponents)
+	e = zeroExponent
+	for k, size := range exponents {
+		e = max(e, size+d[k%n]-d[k/n])
+	}
+	b = ball.NewMatrix(n, n)
+	for k, x := range a.Data {
+		b.Data[k] = timesPow2(x.At(p), d[k%n]-d[k/n]-e)
+	}
+	return b, e
+}
+
+// balancingExponents is Osborne's iteration in the maximum norm, on the
+// exponents of a strongly connected matrix, so that no range can overflow.
+func balancingExponents(n int, exponents []int) []int {
+	const maxSweeps, slack = 100, 4
+	d := make([]int, n)
+	for sweep, moved := 0, true; moved && sweep < maxSweeps; sweep++ {
+		moved = false
+		for i := range d {
+			row, col := zeroExponent, zeroExponent
+			for j := range d {
+				row = max(row, exponents[i*n+j]+d[j]-d[i])
+				col = max(col, exponents[j*n+i]+d[i]-d[j])
+			}
+			if max(row-col, col-row) >= slack {
+				d[i] += (row - col) / 2
+				moved = true
+			}
+		}
+	}
+	return d
+}

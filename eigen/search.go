@@ -1,0 +1,117 @@
+package eigen
+
+import (
+	"math/rand/v2"
+
+	"gonum.org/v1/gonum/mat"
+
+	"lacheck/ball"
+	"lacheck/internal/dense"
+)
+
+// leastPerturbation is just large enough to survive the rounding of a float64
+// eigensolver on a matrix whose entries are at most 1.
+const leastPerturbation = 0x1p-48
+
+// searchBases encloses the spectrum of a balanced float64 matrix in the best
+// of a few bases. The eigenvectors of a defective matrix are no basis, so it
+// goes on to those of ever larger perturbations, for as long as that helps.
+func searchBases(a ball.Matrix) Spectrum {
+	const growth, useless = 32, 0.125
+	noise := leastPerturbation
+	for _, x := range a.Data {
+		noise = max(noise, x.Radius())
+	}
+	var best Spectrum
+	for size := 0.0; size < useless; size = max(noise, size*growth) {
+		s, clusters := encloseInEigenbasis(a, size)
+		if s == nil {
+			continue
+		}
+		if best == nil || s.totalWidth().Less(best.totalWidth()) {
+			best = s
+		} else if size > noise && best.largestRadius() < useless {
+			break
+		}
+		if radius := s.largestRadius(); radius < 64*float64(a.Rows)*noise || clusters == a.Rows && radius < useless {
+			return best
+		}
+	}
+	if plain, _ := untransformed(a).spectrum(); best == nil || plain.totalWidth().Less(best.totalWidth()) {
+		return plain
+	}
+	return best
+}
+
+// encloseInEigenbasis verifies a in the eigenvectors of a perturbed a. It
+// returns nil if they are not proved to be a basis.
+func encloseInEigenbasis(a ball.Matrix, perturbation float64) (s Spectrum, clusters int) {
+	x, mate, ok := eigenvectors(perturb(a.Mid(), perturbation))
+	if !ok {
+		return nil, 0
+	}
+	m, ok := transform(a, basis{ball.FromDense(x), mate})
+	if !ok {
+		return nil, 0
+	}
+	return m.spectrum()
+}
+
+// perturb adds a fixed pseudo-random symmetric matrix, with entries up to size, to a.
+func perturb(a *mat.Dense, size float64) *mat.Dense {
+	if size == 0 {
+		return a
+	}
+	random := rand.New(rand.NewPCG(1, 1))
+	for i := range a.RawMatrix().Rows {
+		for j := range i + 1 {
+			e := size * (2*random.Float64() - 1)
+			upper, lower := a.At(j, i), a.At(i, j)
+			a.Set(i, j, lower+e)
+			a.Set(j, i, upper+e)
+		}
+	}
+	return a
+}
+
+// eigenvectors approximates the eigenvectors of a, packed in real columns.
+func eigenvectors(a *mat.Dense) (x *mat.Dense, mate pairing, ok bool) {
+	n := a.RawMatrix().Rows
+	mate = indices(n)
+	if isSymmetricDense(a) {
+		var solver mat.EigenSym
+		if !solver.Factorize(asSymmetric(a), true) {
+			return nil, nil, false
+		}
+		x = new(mat.Dense)
+		solver.VectorsTo(x)
+		return x, mate, true
+	}
+	values, x, err := dense.Vectors(a)
+	if err != nil || !isFinite(x) {
+		return nil, nil, false
+	}
+	for i := 0; i+1 < n; i++ {
+		if imag(values[i]) > 0 {
+			mate[i], mate[i+1] = i+1, i
+			i++
+		}
+	}
+	return x, mate, true
+}
+
+func (s Spectrum) largestRadius() float64 {
+	radius := 0.0
+	for _, v := range s {
+		radius = max(radius, v.Re.Radius(), v.Im.Radius())
+	}
+	return radius
+}
+
+func (s Spectrum) totalWidth() ball.Real {
+	var total ball.Real
+	for _, v := range s {
+		total = total.Add(width(v.Re))
+	}
+	return total.Upper()
+}

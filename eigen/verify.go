@@ -1,0 +1,63 @@
+package eigen
+
+import "lacheck/ball"
+
+// A pairing says how real columns pack complex vectors. Column i alone is a
+// real vector if mate[i] = i. Otherwise, for i < j = mate[i], vector i is
+// column i + √−1 column j, and vector j is its conjugate.
+type pairing []int
+
+// parts returns the columns that hold the real and the imaginary part of
+// vector i, and whether the latter is negated.
+func (mate pairing) parts(i int) (re, im int, conjugated bool) {
+	return min(i, mate[i]), max(i, mate[i]), mate[i] < i
+}
+
+// A basis holds would-be eigenvectors. No proof depends on how good they are.
+type basis struct {
+	x    ball.Matrix
+	mate pairing
+}
+
+// A transformed matrix is t = X⁻¹AX for a basis X.
+type transformed struct {
+	t    ball.Matrix
+	mate pairing
+}
+
+// untransformed is a in the standard basis.
+func untransformed(a ball.Matrix) transformed {
+	return transformed{a, indices(a.Rows)}
+}
+
+// transform encloses X⁻¹AX. It fails if X is not proved regular.
+func transform(a ball.Matrix, b basis) (transformed, bool) {
+	t, ok := ball.Solve(b.x, a.Mul(b.x))
+	return transformed{t, b.mate}, ok && t.Finite()
+}
+
+// at returns an entry of C, which is A in the basis of the complex vectors.
+func (m transformed) at(i, j int) ball.Complex {
+	if m.mate[i] == i {
+		return m.realRowAt(i, j)
+	}
+	re, im, conjugated := m.mate.parts(i)
+	u, v := m.realRowAt(re, j), m.realRowAt(im, j)
+	if conjugated {
+		v = v.Neg()
+	}
+	return ball.Complex{Re: u.Re.Add(v.Im), Im: u.Im.Sub(v.Re)}.Scale(ball.Float(0.5))
+}
+
+// realRowAt returns the coordinate, along real column i, of A times vector j.
+func (m transformed) realRowAt(i, j int) ball.Complex {
+	if m.mate[j] == j {
+		return ball.Complex{Re: m.t.At(i, j)}
+	}
+	re, im, conjugated := m.mate.parts(j)
+	z := ball.Complex{Re: m.t.At(i, re), Im: m.t.At(i, im)}
+	if conjugated {
+		return z.Conj()
+	}
+	return z
+}
