@@ -1,0 +1,186 @@
+package dynamics
+
+import (
+	"fmt"
+
+	"lacheck/ball"
+	"lacheck/eigen"
+)
+
+// A Block is D = J − I on a small invariant subspace. J is similar to a direct sum of blocks, by a
+// similarity that keeps parameters and state apart. Where H is defective the sum is only the block
+// diagonal of a triangular form, which has the same eigenvalues under every state policy.
+type Block struct {
+	D      ball.Matrix
+	Params int            // the first Params coordinates are parameters, and the others state
+	Values eigen.Spectrum // of D, with the exact facts
+}
+
+// RowScale reports whether J is a function of diag(scale) H alone, so that [Method.EigenBlock] applies.
+// The scale is positive, has an entry for each variable, and is nil when all are 1.
+func (m *Method) RowScale(p ball.Prec) (scale []ball.Real, ok bool) {
+	if !m.scalable {
+		return nil, false
+	}
+	if m.shared(lr, eps, secondMoment) && m.sameMoment(0, m.dim()) {
+		return nil, true
+	}
+	scale = make([]ball.Real, m.dim())
+	for variable, player := range m.owners() {
+		scale[variable] = m.relativeRate(player, variable, p)
+	}
+	return scale, true
+}
+
+// rate is the effective step size of one variable of a player.
+func (m *Method) rate(player, variable int, p ball.Prec) ball.Real {
+	return m.balls(p)[player][lr].Mul(m.gain(player, variable, p))
+}
+
+// relativeRate is a variable's rate over that of the first variable, whose options EigenBlock uses.
+func (m *Method) relativeRate(player, variable int, p ball.Prec) ball.Real {
+	return m.rate(player, variable, p).Div(m.rate(0, 0, p))
+}
+
+// EigenBlock maps an eigenvalue μ of diag(scale) H (see [Method.RowScale]), at μ's precision.
+// If μ is proved real, the block has one parameter. Otherwise it is the real form of μ and its conjugate,
+// with two parameters; the first half of its Values are μ's images, and the second half their conjugates.
+func (m *Method) EigenBlock(mu eigen.Value) (Block, error) {
+	if !m.scalable {
+		return Block{}, fmt.Errorf("%v needs the whole Jacobian of the field, not only its eigenvalues", m)
+	}
+	p := max(mu.Re.Prec(), mu.Im.Prec(), mu.Norm.Prec())
+	var block Block
+	var err error
+	if mu.Im.IsZero() {
+		block, err = m.realBlock(0, mu.Re, p)
+	} else {
+		block, err = m.complexBlock(mu, p)
+	}
+	for i := range block.Values {
+		block.Values[i].Unchecked = mu.Unchecked
+	}
+	return block, err
+}
+
+// NullBlock is the block of one variable of a player on which H is zero.
+func (m *Method) NullBlock(player int, p ball.Prec) (Block, error) {
+	if player < 0 || player >= len(m.sizes) {
+		return Block{}, fmt.Errorf("there is no player %d among %d", player, len(m.sizes))
+	}
+	return m.realBlock(player, ball.Int(0).At(p), p)
+}
+
+// smallIncrement runs the method on a small H, each row standing for the first variable of its owner.
+func (m *Method) smallIncrement(h []ball.Real, owner []int, seeds int, p ball.Prec) (ball.Matrix, error) {
+	t := &tangents[ball.Real]{h: h, owner: owner, seeds: seeds}
+	if m.Adaptive() {
+		for _, player := range owner {
+			t.gain = append(t.gain, m.gain(player, m.starts[player], p))
+		}
+	}
+	return m.encloseColumns(t, p)
+}
+
+func (m *Method) realBlock(player int, mu ball.Real, p ball.Prec) (Block, error) {
+	d, err := m.smallIncrement([]ball.Real{mu}, []int{player}, 1, p)
+	if err != nil {
+		return Block{}, err
+	}
+	if !m.stateful {
+		return Block{d, 1, eigen.Spectrum{eigen.NewValue(ball.Complex{Re: d.Data[0]})}}, nil
+	}
+	return Block{d, 1, realPairValues(d)}, nil
+}
+
+// complexBlock runs the method on H = [[a, −b²], [1, a]], which is similar to the real form of μ = a + ib.
+// The first column of f(H) is (Re f(μ), Im f(μ)/b), which is exact when a and b² are, even if b is not.
+func (m *Method) complexBlock(mu eigen.Value, p ball.Prec) (Block, error) {
+	bb := mu.Im.Sqr()
+	if mu.Re.IsExact() && mu.Norm.IsExact() {
+		bb = narrow(bb, mu.Norm.Sub(mu.Re.Sqr()))
+	}
+	columns, err := m.smallIncrement([]ball.Real{mu.Re, bb.Neg(), ball.Int(1), mu.Re}, []int{0, 0}, 1, p)
+	if err != nil {
+		return Block{}, err
+	}
+	entry := func(i, j int) ball.Complex {
+		return ball.Complex{Re: columns.At(2*i, j), Im: columns.At(2*i+1, j).Mul(mu.Im)}
+	}
+	values := make(eigen.Spectrum, 0, 2*columns.Cols)
+	if m.stateful {
+		values = append(values, pairValues(entry(0, 0), entry(0, 1), entry(1, 0), entry(1, 1))...)
+	} else {
+		values = append(values, withNorm(entry(0, 0), columns.Data[0].Sqr().Add(bb.Mul(columns.Data[1].Sqr()))))
+	}
+	if mu.Re.IsZero() {
+		m.markProximal(values, mu.Im, p)
+	}
+	for _, z := range values {
+		values = append(values, z.Conjugate())
+	}
+	return Block{realForm(columns.Cols, entry), 2, values}, nil
+}
+
+// realForm writes each entry x + iy of an n×n complex matrix as [[x, −y], [y, x]].
+func realForm(n int, entry func(i, j int) ball.Complex) ball.Matrix {
+	d := ball.NewMatrix(2*n, 2*n)
+	for i := range n {
+		for j := range n {
+			z := entry(i, j)
+			d.Set(2*i, 2*j, z.Re)
+			d.Set(2*i, 2*j+1, z.Im.Neg())
+			d.Set(2*i+1, 2*j, z.Im)
+			d.Set(2*i+1, 2*j+1, z.Re)
+		}
+	}
+	return d
+}
+
+// markProximal marks the images of μ = iω where the rule puts them on the proximal circle.
+// With w = lr ω, pp and cgd give 1/λ = 1 + iw, and ogd gives λ = (1 ± √(1 − 4w²))/2 − iw.
+func (m *Method) markProximal(values eigen.Spectrum, omega ball.Real, p ball.Prec) {
+	if m.proximalUpTo > 0 && m.rate(0, 0, p).Mul(omega).Abs().LessEq(ball.Float(m.proximalUpTo)) {
+		for i := range values {
+			values[i].OnProximalCircle = true
+		}
+	}
+}
+
+// SplitsBilinear reports whether, on a bilinear game, J splits into one [Method.SingularBlock] for each
+// singular value and one [Method.NullBlock] for each variable left over.
+func (m *Method) SplitsBilinear() bool {
+	return len(m.sizes) == 2 && m.sameMoment(0, m.starts[1]) && m.sameMoment(m.starts[1], m.dim())
+}
+
+// SingularBlock is the block of H = [[0, σ], [−σ, 0]], with one variable of each player, at σ's precision.
+func (m *Method) SingularBlock(sigma ball.Real) (Block, error) {
+	if len(m.sizes) != 2 {
+		return Block{}, fmt.Errorf("a bilinear game has two players, not %d", len(m.sizes))
+	}
+	p := sigma.Prec()
+	if m.scalable {
+		return m.complexBlock(m.rotation(sigma), p)
+	}
+	d, err := m.smallIncrement([]ball.Real{{}, sigma, sigma.Neg(), {}}, []int{0, 1}, 2, p)
+	if err != nil {
+		return Block{}, err
+	}
+	if m.stateful {
+		values, err := quarticValues(d)
+		return Block{d, 2, values}, err
+	}
+	values := realPairValues(d)
+	m.markProximal(values, sigma, p)
+	// Players who take turns apply shears, so det J = 1, and tr J = 2 + tr D is at most 2.
+	if m.alternating && ball.Int(-4).LessEq(d.At(0, 0).Add(d.At(1, 1))) {
+		values[0].OnUnitCircle, values[1].OnUnitCircle = true, true
+	}
+	return Block{d, 2, values}, nil
+}
+
+// rotation is the eigenvalue iσ√s of diag(1, s) [[0, σ], [−σ, 0]], with s the second player's scale.
+func (m *Method) rotation(sigma ball.Real) eigen.Value {
+	s := m.relativeRate(1, m.starts[1], sigma.Prec())
+	return eigen.Value{Complex: ball.Complex{Im: sigma.Mul(s.Sqrt())}, Norm: sigma.Sqr().Mul(s)}
+}

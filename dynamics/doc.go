@@ -1,0 +1,13 @@
+// Package dynamics holds the base methods and the Lookahead wrapper.
+//
+// A method is one update rule over an abstract machine. The same rule
+//
+//   - simulates the real dynamics ([Method.Start]),
+//   - gives D = J − I from the Jacobian H of the field ([Method.Increment], [Method.EstimateIncrement]),
+//   - applies J without forming it ([Method.Operator]), and
+//   - maps one eigenvalue or singular value of H ([Method.EigenBlock], [Method.SingularBlock]).
+//
+// The last three are the linear view. It is the Jacobian of a step at a stationary point of the
+// field, with the optimizer state at zero and Adam's second moment frozen. Its coordinates are the
+// parameters, then the state.
+package dynamics

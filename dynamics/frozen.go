@@ -1,0 +1,82 @@
+package dynamics
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+
+	"lacheck/ball"
+)
+
+// ErrNotFrozen is the linear view's answer for Adam without a second moment.
+var ErrNotFrozen = errors.New("the analysis of Adam needs its second moment, which tends to 0 at a stationary point: " +
+	"give the option second_moment, as in adam(second_moment = 0.01), or use the checkpoint of a run")
+
+// Adaptive reports whether the method keeps a second moment, as Adam does.
+func (m *Method) Adaptive() bool { return m.memory == beta1 }
+
+// NeedsFreeze reports whether the linear view would fail with [ErrNotFrozen].
+func (m *Method) NeedsFreeze() bool {
+	return m.Adaptive() && m.frozen == nil && m.given[secondMoment] == nil
+}
+
+// Freeze returns Adam with its linear view taken at a bias-corrected second moment for each variable,
+// such as [Run.SecondMoment] gives. It replaces the option second_moment. Runs are not affected.
+func (m *Method) Freeze(moment []float64) (*Method, error) {
+	if !m.Adaptive() {
+		return nil, fmt.Errorf("%s has no second moment to freeze", m.name)
+	}
+	if err := m.checkMoment(moment); err != nil {
+		return nil, err
+	}
+	changed := *m
+	changed.frozen, changed.given[secondMoment] = slices.Clone(moment), nil
+	return &changed, nil
+}
+
+func (m *Method) checkMoment(moment []float64) error {
+	if len(moment) != m.dim() {
+		return fmt.Errorf("the second moment has %d values for %d variables", len(moment), m.dim())
+	}
+	for i, s := range moment {
+		if !(s >= 0) || math.IsInf(s, 1) {
+			return fmt.Errorf("the second moment must be finite and at least 0, but entry %d is %g", i, s)
+		}
+	}
+	return nil
+}
+
+// gain encloses 1/(√s + ε) for one variable of a player, with s the frozen second moment.
+func (m *Method) gain(player, variable int, p ball.Prec) ball.Real {
+	if !m.Adaptive() {
+		return ball.Int(1)
+	}
+	c := &m.balls(p)[player]
+	moment := c[secondMoment]
+	if m.frozen != nil {
+		moment = ball.Float(m.frozen[variable]).At(p)
+	}
+	return ball.Int(1).Div(moment.Sqrt().Add(c[eps]))
+}
+
+func (m *Method) gains(p ball.Prec) []ball.Real {
+	gains := make([]ball.Real, m.dim())
+	for variable, player := range m.owners() {
+		gains[variable] = m.gain(player, variable, p)
+	}
+	return gains
+}
+
+func (m *Method) floatGains() []float64 {
+	gains := make([]float64, m.dim())
+	for i, g := range m.gains(ball.Plain) {
+		gains[i] = g.Float64()
+	}
+	return gains
+}
+
+// sameMoment reports whether Freeze, if it was called, gave variables lo to hi − 1 the same value.
+func (m *Method) sameMoment(lo, hi int) bool {
+	return m.frozen == nil || slices.Min(m.frozen[lo:hi]) == slices.Max(m.frozen[lo:hi])
+}

@@ -1,0 +1,70 @@
+package dynamics
+
+import (
+	"errors"
+	"fmt"
+
+	"gonum.org/v1/gonum/mat"
+
+	"lacheck/ball"
+)
+
+// ErrSingular means that the system of an implicit step is singular, or not proved regular at this precision.
+var ErrSingular = errors.New("the implicit step is singular, or too near it to solve; try another lr")
+
+// ErrOverflow means that a step produced an infinite or undefined number.
+var ErrOverflow = errors.New("the numbers overflow, or leave the domain of the game")
+
+// Increment encloses D = J − I for every Jacobian of the field in h, at h's precision.
+func (m *Method) Increment(h ball.Matrix) (ball.Matrix, error) {
+	if err := m.checkJacobian(h.Rows, h.Cols); err != nil {
+		return ball.Matrix{}, err
+	}
+	p := h.Prec()
+	return m.encloseColumns(&tangents[ball.Real]{h: h.Data, owner: m.owners(), gain: m.gains(p), seeds: h.Rows}, p)
+}
+
+// encloseColumns completes a machine on balls and runs it.
+func (m *Method) encloseColumns(t *tangents[ball.Real], p ball.Prec) (ball.Matrix, error) {
+	t.algebra, t.coefficients = ballAlgebra{}, m.balls(p)
+	data, err := t.increment(m)
+	if err != nil {
+		return ball.Matrix{}, m.failed(err)
+	}
+	d := ballMatrix(data, len(data)/t.columns)
+	if !d.Finite() {
+		return ball.Matrix{}, m.failed(ErrOverflow)
+	}
+	return d, nil
+}
+
+// EstimateIncrement computes D = J − I in float64 from the Jacobian h of the field, which it leaves alone.
+func (m *Method) EstimateIncrement(h *mat.Dense) (*mat.Dense, error) {
+	if err := m.checkJacobian(h.Dims()); err != nil {
+		return nil, err
+	}
+	n := m.dim()
+	if h.RawMatrix().Stride != n {
+		h = mat.DenseCopyOf(h)
+	}
+	t := &tangents[float64]{algebra: floatAlgebra{}, h: h.RawMatrix().Data[:n*n], coefficients: m.floats(),
+		owner: m.owners(), gain: m.floatGains(), seeds: n}
+	data, err := t.increment(m)
+	if err != nil {
+		return nil, m.failed(err)
+	}
+	if !allFinite(data) {
+		return nil, m.failed(ErrOverflow)
+	}
+	return mat.NewDense(t.columns, t.columns, data), nil
+}
+
+func (m *Method) checkJacobian(rows, columns int) error {
+	if rows != m.dim() || columns != m.dim() {
+		return fmt.Errorf("the Jacobian is %d×%d, but the players have %d variables", rows, columns, m.dim())
+	}
+	return nil
+}
+
+// failed names the method in an error of the linear view.
+func (m *Method) failed(err error) error { return fmt.Errorf("%v: %w", m, err) }

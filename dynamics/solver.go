@@ -1,0 +1,127 @@
+package dynamics
+
+import (
+	"errors"
+	"math"
+)
+
+// ErrNoSolution means that Newton's method did not solve a proximal step.
+var ErrNoSolution = errors.New("the implicit step has no solution nearby; try a smaller lr")
+
+const (
+	maxNewtonSteps = 50
+	maxHalvings    = 30
+	solvedBelow    = 1e-14 // a residual, relative to the point and the step
+	noiseBelow     = 1e-10 // a residual that may be the rounding of the field, relative to 1 + the point
+)
+
+// A solver takes the implicit steps from products with ∇v alone.
+type solver struct {
+	f      Field
+	starts []int
+	lr     []float64 // for each variable
+	gmres  *gmres
+	at     []float64 // where ∇v is taken
+
+	ahead, residual, direction, trial []float64
+	masked, whole                     []float64
+}
+
+// newSolver solves with I + Λ B if coupled, and else with I + Λ ∇v.
+func newSolver(f Field, starts []int, lr []float64, coupled bool) *solver {
+	vector := func() []float64 { return make([]float64, len(lr)) }
+	s := &solver{f: f, starts: starts, lr: lr, ahead: vector(), residual: vector(), direction: vector(),
+		trial: vector(), masked: vector(), whole: vector()}
+	if coupled {
+		s.gmres = newGMRES(len(lr), s.applyCoupled)
+	} else {
+		s.gmres = newGMRES(len(lr), s.applyWhole)
+	}
+	return s
+}
+
+func (s *solver) applyWhole(dst, u []float64) {
+	s.f.Product(dst, s.at, u)
+	for i := range dst {
+		dst[i] = u[i] + s.lr[i]*dst[i]
+	}
+}
+
+func (s *solver) applyCoupled(dst, u []float64) {
+	for player, lo := range s.starts[:len(s.starts)-1] {
+		hi := s.starts[player+1]
+		copy(s.masked, u)
+		clear(s.masked[lo:hi])
+		s.f.Product(s.whole, s.at, s.masked)
+		for i := lo; i < hi; i++ {
+			dst[i] = u[i] + s.lr[i]*s.whole[i]
+		}
+	}
+}
+
+// linear replaces u by the solution of the system at x.
+func (s *solver) linear(u, x []float64) error {
+	s.at = x
+	return s.gmres.solve(u)
+}
+
+// newton solves d + Λ v(x + d) = 0 from d = 0.
+func (s *solver) newton(d, x []float64) error {
+	clear(d)
+	scale, size := maxNorm(x), s.measure(d, x)
+	for range maxNewtonSteps {
+		if size <= solvedBelow*(scale+maxNorm(d)) {
+			return nil
+		}
+		copy(s.direction, s.residual)
+		if err := s.linear(s.direction, s.ahead); err != nil {
+			return err
+		}
+		smaller, ok := s.backtrack(d, x, size)
+		if !ok {
+			break
+		}
+		size = smaller
+	}
+	if size <= noiseBelow*(1+scale+maxNorm(d)) {
+		return nil
+	}
+	return ErrNoSolution
+}
+
+// backtrack moves d against the direction, by the first of 1, 1/2, 1/4, … that brings the residual below size.
+func (s *solver) backtrack(d, x []float64, size float64) (smaller float64, ok bool) {
+	share := 1.0
+	for range maxHalvings {
+		for i := range d {
+			s.trial[i] = d[i] - share*s.direction[i]
+		}
+		if smaller = s.measure(s.trial, x); smaller < size {
+			copy(d, s.trial)
+			return smaller, true
+		}
+		share /= 2
+	}
+	return size, false
+}
+
+// measure sets the residual d + Λ v(x + d), and returns its norm.
+func (s *solver) measure(d, x []float64) float64 {
+	for i := range d {
+		s.ahead[i] = x[i] + d[i]
+	}
+	s.f.Eval(s.residual, s.ahead)
+	for i := range d {
+		s.residual[i] = d[i] + s.lr[i]*s.residual[i]
+	}
+	return maxNorm(s.residual)
+}
+
+// maxNorm is NaN if any entry is.
+func maxNorm(xs []float64) float64 {
+	norm := 0.0
+	for _, x := range xs {
+		norm = max(norm, math.Abs(x))
+	}
+	return norm
+}
