@@ -7,6 +7,7 @@ import (
 	"math/big"
 	"slices"
 	"strconv"
+	"strings"
 )
 
 // A dtype is a numeric type of NumPy. A complex number counts as two parts of a float type.
@@ -22,7 +23,7 @@ const extendedSize = 16
 
 // parseDtype reads a type such as '<f8', quotes included.
 func parseDtype(descr string) (dtype, error) {
-	refusal := fmt.Errorf("its type %s is not a plain number; save an array of floats, such as numpy.asarray(a, dtype=float)", excerpt(descr))
+	refusal := fmt.Errorf("its type %s is not a plain number; save an array of floats, such as numpy.asarray(a, dtype=float)", excerpt(strings.Trim(descr, "'")))
 	if len(descr) < len("'<f8'") {
 		return dtype{}, refusal
 	}

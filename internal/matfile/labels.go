@@ -27,35 +27,51 @@ func (t *table) dropLabels() error {
 // dropPreamble removes the rows of words above the data, and returns the last of them.
 func (t *table) dropPreamble() (header []cell) {
 	last := t.rows[len(t.rows)-1].cells
-	for len(t.rows) > 0 && isProse(t.rows[0].cells, last) {
-		header, t.rows = t.rows[0].cells, t.rows[1:]
-		if hasEmptyCorner(header, len(last)) {
-			break // a label with nothing beside it is now a row of missing values
+	n := 0
+	for i, r := range t.rows {
+		if count(r.cells, isFilled) == 0 {
+			continue // a lone "" is a missing value only if no more prose follows
+		}
+		if !isProse(r.cells, last) {
+			break
+		}
+		n = i + 1
+		if hasEmptyCorner(r.cells, len(last)) && last[0].isWord() {
+			break // below this header, a label with nothing beside it is a row of missing values
 		}
 	}
-	if len(t.rows) > 0 {
-		t.trimMargins()
+	body := t.rows[n:]
+	if n > 0 {
+		// A title says nothing about the columns, but a column that a header names must have values.
+		if above := t.rows[n-1].cells; count(above, cell.isWord) > 1 {
+			t.trimMargins(t.rows[n-1:])
+		} else {
+			t.trimMargins(body)
+		}
+		header = t.rows[n-1].cells
 	}
+	t.rows = body
 	return header
 }
 
 // isProse reports whether cells are a title or a header above data whose last row is given.
+// A title may hold a number or a date, if it cannot be a row of data with one fault.
 func isProse(cells, last []cell) bool {
-	words, others := count(cells, cell.isWord), count(cells, isFilled)
-	others -= words
+	if len(cells) == 1 && len(last) == 1 && !cells[0].isValue() {
+		cells = slices.Collect(blanks.cells(cells[0].text()))
+	}
+	filled, words := count(cells, isFilled), count(cells, cell.isWord)
+	others := filled - words
 	switch {
 	case others == 0:
 		return words > 0
-	case !cells[slices.IndexFunc(cells, isFilled)].isWord():
-		return words > others+1
-	case last[0].isWord():
+	case filled == len(last) && slices.ContainsFunc(cells, cell.isValue):
+		return false
+	case len(last) == 1 || last[0].isWord() || !cells[slices.IndexFunc(cells, isFilled)].isWord():
 		return words > others+1
 	}
-	return words > others || words == others && !slices.ContainsFunc(cells, cell.isNumber) && !slices.ContainsFunc(cells, isSpoiled) ||
-		words+others < count(last, isFilled) && words == others
+	return words >= others
 }
-
-func isSpoiled(c cell) bool { return isFilled(c) && isNotFinite(c.text()) }
 
 func count(cells []cell, is func(cell) bool) int {
 	n := 0
@@ -100,7 +116,9 @@ func (t *table) hasIndex(header []cell) (bool, error) {
 		return true, nil
 	case width > 1 && len(header) == width && isIndexName(header[0]) && counts(index):
 		return true, nil
-	case len(header) == width-1 && len(index) > 1 && counts(index) && width > 2:
+	case len(header) == width-1 && width > 2 && counts(index) && (header[0] == "V1" || index[0] == "0" && t.allFloats(0, 1)):
+		return true, nil
+	case len(header) == width-1 && width > 2 && counts(index) && len(index) > 1:
 		return false, t.cellError(first, 0, "the column counts the rows and has no name, so it may be an index or data; "+
 			"remove it or, if it is data, start the line above it with #")
 	case count(header, isFilled) == width:
@@ -129,16 +147,19 @@ func (t *table) checkUnmarkedLabels() error {
 // as a program writes them or make a table that is neither a vector nor square.
 func (t *table) looksExported(top, left int) bool {
 	width := len(t.rows[0].cells)
-	exported := width > 1 && width != len(t.rows)
-	for _, r := range t.rows[top:] {
-		for _, c := range r.cells[left:] {
-			if isInteger(c) || !c.isNumber() {
-				return false
-			}
-			exported = exported || strings.HasSuffix(c.text(), ".0") || len(c.text()) >= len("0.1234567890123456")
-		}
+	typed := func(c cell) bool {
+		return !strings.HasSuffix(c.text(), ".0") && len(c.text()) < len("0.1234567890123456")
 	}
-	return exported
+	return t.allFloats(top, left) && (width > 1 && width != len(t.rows) || !t.all(top, left, typed))
+}
+
+func (t *table) allFloats(top, left int) bool {
+	return t.all(top, left, func(c cell) bool { return c.isNumber() && !isInteger(c) })
+}
+
+// all tests the cells from a row and a column on.
+func (t *table) all(top, left int, is func(cell) bool) bool {
+	return !slices.ContainsFunc(t.rows[top:], func(r row) bool { return count(r.cells[left:], is) < len(r.cells[left:]) })
 }
 
 func column(rows []row, j int) []cell {

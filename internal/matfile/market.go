@@ -7,11 +7,11 @@ import (
 	"strings"
 )
 
-const marketBanner = "%%matrixmarket"
+const marketBanner = "%matrixmarket"
 
+// isMarket also finds a banner that is out of place, which a table would take for a comment.
 func isMarket(text string) bool {
-	text = strings.TrimLeft(text, " \t\n")
-	return strings.EqualFold(text[:min(len(text), len(marketBanner))], marketBanner)
+	return strings.Contains(strings.ToLower(text[:min(len(text), 4096)]), marketBanner)
 }
 
 // A market is a Matrix Market file that is being read.
@@ -54,7 +54,7 @@ func decodeMarket(text string) (Array, error) {
 
 func parseBanner(banner string) (*market, error) {
 	words := strings.Fields(strings.ToLower(banner))
-	if len(words) == 5 && words[1] == "matrix" {
+	if len(words) == 5 && strings.HasSuffix(words[0], marketBanner) && words[1] == "matrix" {
 		parts, known := map[string]int{"pattern": 0, "real": 1, "double": 1, "integer": 1, "unsigned-integer": 1, "complex": 2}[words[3]]
 		m := &market{sparse: words[2] == "coordinate", parts: parts, symmetry: words[4], numerals: []numeral{{re: "0"}}}
 		if known && (m.sparse || words[2] == "array" && parts > 0) &&

@@ -130,7 +130,7 @@ func isWord(cell string) bool {
 		return false
 	}
 	rest := strings.TrimLeft(cell, "+-−–.,(['$€£ ")
-	if _, digits := skipDigits(rest); digits == 0 {
+	if strings.IndexFunc(rest, unicode.IsDigit) != 0 {
 		return true
 	}
 	_, afterSpace, _ := strings.Cut(rest, " ")

@@ -32,6 +32,9 @@ func (c cell) isNumber() bool {
 	return err == nil
 }
 
+// isValue reports whether a cell is a number, finite or not.
+func (c cell) isValue() bool { return c.isNumber() || !c.isEmpty() && isNotFinite(c.text()) }
+
 // cells yields the cells of a line.
 func (s separator) cells(line string) iter.Seq[cell] {
 	return func(yield func(cell) bool) {
@@ -115,7 +118,7 @@ func chooseSeparator(text string) separator {
 func (s separator) score(line string) int {
 	seen, numbers, spoiled := 0, 0, 0
 	for c := range s.cells(line) {
-		if _, err := parseNumeral(c.text()); err == nil || err == errNotFinite && !c.isEmpty() {
+		if c.isValue() {
 			numbers++
 		} else if !c.isEmpty() {
 			spoiled = 1

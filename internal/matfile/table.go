@@ -24,7 +24,7 @@ func decodeTable(text string) (Array, error) {
 	if err != nil {
 		return Array{}, err
 	}
-	t.trimMargins()
+	t.trimMargins(t.rows)
 	if err := t.dropLabels(); err != nil {
 		return Array{}, err
 	}
@@ -66,10 +66,10 @@ func (s separator) countCells(text string) int {
 
 func isFilled(c cell) bool { return !c.isEmpty() }
 
-// trimMargins cuts off the columns at either side that are empty in every row of two or more cells.
-func (t *table) trimMargins() {
+// trimMargins cuts off the columns at either side that are empty in all of rows, which it changes in place.
+func (t *table) trimMargins(rows []row) {
 	left, right := MaxElements, 1
-	for _, r := range t.rows {
+	for _, r := range rows {
 		for i, c := range slices.Backward(r.cells) {
 			if isFilled(c) {
 				right = max(right, i+1)
@@ -78,10 +78,10 @@ func (t *table) trimMargins() {
 		}
 		left = min(left, max(0, slices.IndexFunc(r.cells, isFilled)))
 	}
-	for i, r := range t.rows {
-		t.rows[i].cells = r.cells[left:min(right, len(r.cells))]
+	for i, r := range rows {
+		rows[i].cells = r.cells[left:min(right, len(r.cells))]
 	}
-	t.margin = left
+	t.margin += left
 }
 
 // numbers converts a table from which the labels are gone.
@@ -127,6 +127,8 @@ func (t *table) ragged(r row) error {
 
 func (t *table) badCell(r row, j int, err error) error {
 	switch text := r.cells[j].text(); {
+	case text == "" && j == 0 && r.line == t.rows[0].line:
+		return t.cellError(r, j, "the value is missing; write 0 if that is meant or, if the row is a header, remove it and the index column")
 	case text == "":
 		return t.cellError(r, j, "the value is missing; write 0 if that is meant")
 	case err != errNotNumber:

@@ -49,9 +49,9 @@ func contentLines(text string) iter.Seq2[int, string] {
 	}
 }
 
-// withoutComment cuts a line at a # that starts a word, or at a % that starts the line.
+// withoutComment cuts a line at a # that starts a word, or at a % or a Markdown fence that starts the line.
 func withoutComment(line string) string {
-	if strings.HasPrefix(strings.TrimSpace(line), "%") {
+	if start := strings.TrimSpace(line); strings.HasPrefix(start, "%") || strings.HasPrefix(start, "```") {
 		return ""
 	}
 	i := strings.IndexByte(line, '#')
