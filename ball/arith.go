@@ -109,7 +109,7 @@ func mulPlain(x, y Real) Real {
 		}
 	}
 	factors := [2]float64{x.lo, x.hi}
-	return Real{lo: mulDown(factors[bit(y.lo < 0)], y.lo), hi: mulUp(factors[bit(y.hi >= 0)], y.hi)}
+	return mulOutward(factors[bit(y.lo < 0)], y.lo, factors[bit(y.hi >= 0)], y.hi)
 }
 
 // Div returns x/y, or Undefined if y may be 0.

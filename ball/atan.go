@@ -30,7 +30,7 @@ func Atan2(y, x Real) Real {
 	case y.Negative():
 		return Atan2(y.Neg(), x).Neg()
 	case y.Positive():
-		return halfPi.at(p).Sub(x.Div(y).Atan())
+		return halfPi.at(p).Sub(x.Div(y).Atan()).clip(halfLine())
 	case x.Negative() && y.NonNegative():
 		return Pi(p).Add(y.Div(x).Atan())
 	}

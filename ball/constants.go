@@ -74,8 +74,10 @@ func (c *constant) subtract(x, k Real) Real {
 		return x.Sub(k.Mul(c.at(p + Prec(k.exponent())))).At(p)
 	}
 	c.once.Do(c.split)
-	for _, piece := range &c.pieces {
-		x = x.Sub(k.Mul(piece))
+	x = x.Sub(k.Mul(c.pieces[0]))
+	middle, last := k.Mul(c.pieces[1]), k.Mul(c.pieces[2])
+	if x.magnitude() > 0x1p-8 { // little more can cancel, so round x only once
+		return x.Sub(middle.Add(last))
 	}
-	return x
+	return x.Sub(middle).Sub(last)
 }

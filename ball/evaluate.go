@@ -29,7 +29,8 @@ func (x Real) narrow() bool {
 // and an interval whose ends are its limits.
 func (x Real) increasing(atPoint func(Real) Real, image Real) Real {
 	return x.evaluate(func(x Real) Real {
-		from, to := image.plainIf(x), image.plainIf(x)
+		image := image.At(x.Prec())
+		from, to := image, image
 		if x.IsExact() {
 			from = atPoint(x)
 			to = from
@@ -41,16 +42,8 @@ func (x Real) increasing(atPoint func(Real) Real, image Real) Real {
 				to = atPoint(upper)
 			}
 		}
-		return span(from, to).clip(image.plainIf(x))
+		return span(from, to).clip(image)
 	})
-}
-
-// plainIf returns x, made Plain if y is.
-func (x Real) plainIf(y Real) Real {
-	if y.ext == nil {
-		return x.plain()
-	}
-	return x
 }
 
 // clip returns the part of x inside an interval known to hold the true value.

@@ -52,7 +52,7 @@ func sigmoidPoint(x Real) Real {
 
 func softplusPoint(x Real) Real {
 	if x.lo >= 0 {
-		return x.Add(log1pPoint(expPoint(x.Neg())))
+		return x.Add(log1pPoint(expPoint(x.Neg())).clip(halfLine()))
 	}
 	return log1pPoint(expPoint(x))
 }

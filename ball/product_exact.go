@@ -64,7 +64,7 @@ func newIntegerRow(row []Real, work *budget) (integerRow, bool) {
 }
 
 // normBits returns a b with |num| ≤ 2^b in the Euclidean norm.
-func (r integerRow) normBits() int { return (addDot(new(big.Int), r.num, r.num).BitLen() + 1) / 2 }
+func (r integerRow) normBits() int { return (dot(new(big.Int), r.num, r.num).BitLen() + 1) / 2 }
 
 // integerRows clears the denominators of an exact matrix, row by row.
 func (a Matrix) integerRows(work *budget) ([]integerRow, bool) {
@@ -106,7 +106,7 @@ func mulExact(a, b Matrix, p Prec, work *budget) (Matrix, bool) {
 	var num, den big.Int
 	for i, x := range rows {
 		for j, y := range cols {
-			c.Set(i, j, ownRat(new(big.Rat).SetFrac(addDot(num.SetInt64(0), x.num, y.num), den.Mul(x.den, y.den)), p))
+			c.Set(i, j, ownRat(new(big.Rat).SetFrac(dot(&num, x.num, y.num), den.Mul(x.den, y.den)), p))
 		}
 	}
 	return c, true

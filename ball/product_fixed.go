@@ -1,53 +1,67 @@
 package ball
 
-import (
-	"math"
-	"math/big"
-)
+import "math/big"
 
-// fixedRow is a row of intervals (mid ± radius)·2^exponent.
-type fixedRow struct {
-	mid, radius []big.Int
-	size, reach []big.Int // |mid| and |mid| + radius
-	exponent    int
+// fixedRows is a matrix whose row i is (mid[i] ± radius[i])·2^exponents[i], in integers.
+type fixedRows struct {
+	mid, radius [][]big.Int
+	exponents   []int
 }
 
-// newFixedRow keeps p bits of each entry that is within 2^p of the largest.
-func newFixedRow(row []Real, p Prec) fixedRow {
-	top, bottom := math.MinInt32, math.MaxInt32
+// fixedExponent returns a unit that keeps p bits of each entry within 2^p of the largest.
+func fixedExponent(row []Real, p Prec) int {
+	top, bottom := -maxExponent, maxExponent
 	for _, x := range row {
 		if !x.IsZero() {
 			e := x.exponent()
 			top, bottom = max(top, e), min(bottom, e)
 		}
 	}
-	n := len(row)
-	f := fixedRow{mid: make([]big.Int, n), radius: make([]big.Int, n), size: make([]big.Int, n), reach: make([]big.Int, n)}
-	if top < bottom {
-		return f
-	}
-	f.exponent = max(bottom, top-int(p)) - int(p) - 8
-	for k, x := range row {
-		e := x.ends(p + 8)
-		lo, hi := roundToInt(e.lo, -f.exponent, down), roundToInt(e.hi, -f.exponent, up)
-		f.mid[k].Rsh(f.mid[k].Add(lo, hi), 1)
-		f.radius[k].Sub(hi, &f.mid[k])
-		f.reach[k].Add(f.size[k].Abs(&f.mid[k]), &f.radius[k])
+	return min(top, max(bottom, top-int(p))) - int(p)
+}
+
+func (a Matrix) fixedRows(p Prec) fixedRows {
+	var f fixedRows
+	for i := range a.Rows {
+		mid, radius, unit := make([]big.Int, a.Cols), make([]big.Int, a.Cols), fixedExponent(a.row(i), p)
+		for k, x := range a.row(i) {
+			e := x.ends(p)
+			lo, hi := roundToInt(e.lo, -unit, down), roundToInt(e.hi, -unit, up)
+			radius[k].Sub(hi, mid[k].Rsh(lo.Add(lo, hi), 1))
+		}
+		f.mid, f.radius, f.exponents = append(f.mid, mid), append(f.radius, radius), append(f.exponents, unit)
 	}
 	return f
 }
 
-func (a Matrix) fixedRows(p Prec) []fixedRow {
-	rows := make([]fixedRow, a.Rows)
-	for i := range rows {
-		rows[i] = newFixedRow(a.row(i), p)
+// sizes bounds the sizes of integers in float64: row i by that of the matrix times 2^shifts[i].
+func sizes(rows [][]big.Int) (bounds Matrix, shifts []int) {
+	bounds, shifts = NewMatrix(len(rows), len(rows[0])), make([]int, len(rows))
+	for i, row := range rows {
+		for k := range row {
+			shifts[i] = max(shifts[i], row[k].BitLen())
+		}
+		for k := range row {
+			f := new(big.Float).SetInt(&row[k])
+			bounds.Set(i, k, Float(toFloat(f.SetMantExp(f.Abs(f), -shifts[i]), up)))
+		}
 	}
-	return rows
+	return bounds, shifts
 }
 
-// addDot adds x·y to sum.
-func addDot(sum *big.Int, x, y []big.Int) *big.Int {
+// addSizeProduct adds a bound on |x|·|y|ᵀ to sums, which is row-major. A radius needs few digits, so float64 serves.
+func addSizeProduct(sums []big.Int, x, y [][]big.Int) {
+	left, rowShifts := sizes(x)
+	right, colShifts := sizes(y)
+	for at, bound := range left.Mul(right.T()).Data {
+		sums[at].Add(&sums[at], roundToInt(big.NewFloat(bound.hi), rowShifts[at/len(y)]+colShifts[at%len(y)], up))
+	}
+}
+
+// dot stores x·y in sum.
+func dot(sum *big.Int, x, y []big.Int) *big.Int {
 	var term big.Int
+	sum.SetInt64(0)
 	for k := range x {
 		if x[k].Sign() != 0 && y[k].Sign() != 0 {
 			sum.Add(sum, term.Mul(&x[k], &y[k]))
@@ -56,17 +70,18 @@ func addDot(sum *big.Int, x, y []big.Int) *big.Int {
 	return sum
 }
 
-// mulFixed encloses the product of finite A ± R and B ± S as AB ± (|A|S + R(|B| + S)), in integers.
+// mulFixed encloses the product of finite A ± R and B ± S as AB ± (|A|S + R|B| + RS), with AB exact.
 func mulFixed(a, b Matrix, p Prec) Matrix {
 	c := NewMatrix(a.Rows, b.Cols)
-	cols := b.T().fixedRows(p)
-	var mid, radius big.Int
-	for i, x := range a.fixedRows(p) {
-		for j, y := range cols {
-			addDot(mid.SetInt64(0), x.mid, y.mid)
-			addDot(addDot(radius.SetInt64(0), x.size, y.radius), x.radius, y.reach)
-			c.Set(i, j, scaledInteger(&mid, &radius, x.exponent+y.exponent, p))
-		}
+	rows, cols := a.fixedRows(p+8), b.T().fixedRows(p+8)
+	radii := make([]big.Int, len(c.Data))
+	addSizeProduct(radii, rows.mid, cols.radius)
+	addSizeProduct(radii, rows.radius, cols.mid)
+	addSizeProduct(radii, rows.radius, cols.radius)
+	var mid big.Int
+	for at := range c.Data {
+		i, j := at/c.Cols, at%c.Cols
+		c.Data[at] = scaledInteger(dot(&mid, rows.mid[i], cols.mid[j]), &radii[at], rows.exponents[i]+cols.exponents[j], p)
 	}
 	return c
 }

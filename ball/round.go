@@ -74,6 +74,15 @@ func mulDown(a, b float64) float64 {
 
 func mulUp(a, b float64) float64 { return -mulDown(-a, b) }
 
+// mulOutward returns [a·b, c·d], in one call unless a product is near 0.
+func mulOutward(a, b, c, d float64) Real {
+	p, q := float64(a*b), float64(c*d)
+	if math.Abs(p) >= safeProduct && math.Abs(q) >= safeProduct {
+		return Real{lo: step(p, -bit(math.FMA(a, b, -p) < 0)), hi: step(q, bit(math.FMA(c, d, -q) > 0))}
+	}
+	return Real{lo: mulDown(a, b), hi: mulUp(c, d)}
+}
+
 // divDown needs b > 0.
 func divDown(a, b float64) float64 {
 	q := a / b

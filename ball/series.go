@@ -7,8 +7,8 @@ import (
 )
 
 // series is a power series G(t) = Σ g_k t^k, for |t| ≤ reach. The error bounds
-// use three facts that hold there: 0 < g_(k+1) < g_k, each term is at most a
-// quarter of the one before, and |G′| ≤ 1.
+// use two facts: 0 < g_(k+1) < g_k ≤ 1/2, and each term is at most a quarter of
+// the one before. So |G′| ≤ g_1·Σ (k + 1)/4^k < 2·g_1 < 1.
 type series struct {
 	first int64                          // g_0 = 1/first
 	ratio func(k int64) (num, den int64) // g_(k+1)/g_k
@@ -68,7 +68,7 @@ func (s *series) sumFloat(t Real) Real {
 	for k := len(s.floats) - 1; k >= 0; k-- {
 		sum = sum*t.lo + s.floats[k]
 	}
-	radius := addUp(float64(4*unitRoundoff*s.floats[0]), addUp(t.hi, -t.lo))
+	radius := addUp(float64(4*unitRoundoff*s.floats[0]), mulUp(2*s.floats[1], addUp(t.hi, -t.lo)))
 	return Real{lo: addDown(sum, -radius), hi: addUp(sum, radius)}
 }
 
