@@ -7,21 +7,14 @@ import (
 	"lacheck/internal/kernel"
 )
 
-var maxWindow, windowDiv, nibble, shiftPct, giveUp = 96, 8, 14, 67, 1000
+const minWindow, maxWindow = 24, 96
 
 // scratch is the memory that large blocks need.
-type scratch struct {
-	window, u, ut matrix
-	strips        [8]matrix
-}
+type scratch struct{ window, u, ut matrix }
 
 func newScratch() *scratch {
-	order := max(maxWindow, frameOrder)
-	s := &scratch{window: padded(maxWindow+1, 2*maxWindow+1), u: padded(order, order), ut: padded(order, order)}
-	for i := range s.strips {
-		s.strips[i] = kernel.New(order, stripWidth)
-	}
-	return s
+	const order = max(maxWindow, frameOrder)
+	return &scratch{padded(maxWindow+1, 2*maxWindow+1), padded(order, order), padded(order, order)}
 }
 
 // deflateAndSweep is one iteration of the multishift QR algorithm with aggressive early
@@ -30,14 +23,14 @@ func (q *qr) deflateAndSweep(lo, hi int) error {
 	if q.scratch == nil {
 		q.scratch = newScratch()
 	}
-	order := min(maxWindow, max(24, (hi-lo)/windowDiv))
+	order := min(maxWindow, max(minWindow, (hi-lo)/6))
 	kept, err := q.deflate(lo, hi, order)
 	deflated := order - len(kept)
-	if err != nil || 100*deflated > nibble*order { // another look is cheaper than a sweep
+	if err != nil || deflated > order/7 { // another look is cheaper than a sweep
 		return err
 	}
 	bulges := pairShifts(kept)
-	bulges = bulges[:min(len(bulges), order*shiftPct/200)]
+	bulges = bulges[:min(len(bulges), order/3)]
 	chains := (len(bulges) + chainLength - 1) / chainLength
 	for chain := range slices.Chunk(bulges, (len(bulges)+chains-1)/chains) {
 		q.sweepChain(lo, hi-deflated, chain)
@@ -95,16 +88,13 @@ func (q *qr) deflate(lo, hi, order int) (kept []complex128, err error) {
 // gatherUnconverged moves the blocks of a window whose spike matters to its top, and returns their total order.
 func (q *qr) gatherUnconverged(link float64) int {
 	n, count := q.h.Rows, 0
-	for end, misses := n, 0; count < end; {
+	for end := n; count < end; {
 		i := end - q.sizeBefore(end)
 		z := q.value(i)
 		spike := math.Abs(link) * max(math.Abs(q.h.At(i, n)), math.Abs(q.h.At(end-1, n)))
 		if spike <= negligible+epsilon*max(math.Abs(real(z))+imag(z), math.Abs(link)) {
-			end, misses = i, 0
+			end = i
 			continue
-		}
-		if misses++; misses > giveUp {
-			return end
 		}
 		for i > count {
 			i = q.moveUp(i)

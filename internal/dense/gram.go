@@ -24,7 +24,8 @@ func throughGram(a matrix, space []float64) (values, errs []float64) {
 	if err != nil {
 		return nil, nil
 	}
-	noise, floor := roundoff(a)*squares[n-1], roundoff(a)*math.Sqrt(squares[n-1])
+	noise := gramError(a, t) + epsilon*(8+math.Sqrt(float64(n)))*squares[n-1]
+	floor := roundoff(a) * math.Sqrt(squares[n-1])
 	values, errs = make([]float64, n), make([]float64, n)
 	for i, s := range squares {
 		values[i] = math.Sqrt(max(0, s))
@@ -60,7 +61,7 @@ func rootError(root, e float64) float64 {
 // eigenvectors of A'A. These Ritz values are upper bounds, and their squares are off by only noise²/gap.
 func refine(a matrix, t *tridiagonal, squares []float64, noise float64, values, errs []float64) bool {
 	count := len(values)
-	vt, residual := t.vectors(squares[:count], epsilon*squares[len(squares)-1]/3)
+	vt, residual := t.vectors(squares[:count], noise/2)
 	if !(residual <= 4*noise) {
 		return false
 	}
@@ -80,49 +81,31 @@ func refine(a matrix, t *tridiagonal, squares []float64, noise float64, values, 
 	return true
 }
 
-// vectors returns orthonormal eigenvectors for the given eigenvalues, as rows, by inverse
-// iteration from an offset below each. It also returns their largest residual, which may be NaN.
-func (t *tridiagonal) vectors(values []float64, offset float64) (vt matrix, residual float64) {
-	n := len(t.diagonal)
-	vt = kernel.New(len(values), n)
-	random, bands, weights := rand.New(rand.NewPCG(1, 1)), kernel.New(3, n), make([]float64, len(values))
-	lower, diagonal, upper := bands.Row(0), bands.Row(1), bands.Row(2)
-	for i, value := range values {
-		v, earlier := vt.Row(i), vt.RowRange(0, i)
-		for j := range v {
-			v[j] = random.NormFloat64()
+// gramError estimates the norm of Q T Q' - A'A, which moves the eigenvalues of T, by the power
+// method. A bound that held for every matrix would be a hundred times too large for most.
+func gramError(a matrix, t *tridiagonal) (estimate float64) {
+	const steps, safety = 3, 3
+	x, y, image := kernel.New(1, a.Cols), kernel.New(1, a.Cols), make([]float64, a.Rows)
+	fillRandom(x.Data, rand.New(rand.NewPCG(1, 1)))
+	for range steps {
+		floats.Scale(1/norm(x.Data), x.Data)
+		kernel.MulVec(image, 1, a, x.Data, 0)
+		for j := range a.Cols - 1 {
+			t.reflect(j, x)
 		}
-		for range 2 {
-			copy(lower, t.beside)
-			copy(upper, t.beside)
-			copy(diagonal, t.diagonal)
-			floats.AddConst(offset-value, diagonal)
-			if !lapack64.Dgtsv(n, 1, lower, diagonal, upper, v, 1) {
-				return vt, math.NaN()
-			}
-			for range 2 {
-				kernel.MulVec(weights[:i], 1, earlier, v, 0)
-				kernel.MulVec(v, -1, earlier.T(), weights[:i], 1)
-			}
-			floats.Scale(1/norm(v), v)
+		t.mulShifted(y.Data, x.Data, 0)
+		t.backTransform(y)
+		kernel.MulVec(y.Data, -1, a.T(), image, 1)
+		if x, y = y, x; norm(x.Data) == 0 {
+			break
 		}
-		residual = max(residual, t.residual(v, value))
+		estimate = max(estimate, safety*norm(x.Data))
 	}
-	return vt, residual
+	return estimate
 }
 
-// residual returns |T v - value v|.
-func (t *tridiagonal) residual(v []float64, value float64) float64 {
-	sum := 0.0
-	for j, x := range v {
-		r := (t.diagonal[j] - value) * x
-		if j > 0 {
-			r += t.beside[j-1] * v[j-1]
-		}
-		if j+1 < len(v) {
-			r += t.beside[j] * v[j+1]
-		}
-		sum += r * r
+func fillRandom(x []float64, random *rand.Rand) {
+	for i := range x {
+		x[i] = random.NormFloat64()
 	}
-	return math.Sqrt(sum)
 }

@@ -2,7 +2,7 @@ package dense
 
 import "lacheck/internal/kernel"
 
-var hessenbergPanel = 32
+const hessenbergPanel = 32
 
 // hessenberg reduces the leading square of h to Hessenberg form Q'AQ, and multiplies any
 // further columns by Q'.

@@ -14,7 +14,7 @@ const (
 )
 
 // largeBlock is the order from which early deflation and chains of bulges pay.
-var largeBlock = 130
+const largeBlock = 130
 
 // A qr runs the QR algorithm on the leading square of h, a normalized Hessenberg matrix.
 //

@@ -14,11 +14,11 @@ const (
 	gramOrder    = 64   // from this order on, A'A is worth trying
 	gramAccuracy = 1e-9 // the relative error accepted from it
 
-	dqdsTolerance = 100 * epsilon // LAPACK's relative accuracy on a bidiagonal matrix
+	iterationError = 100 * epsilon // relative, of LAPACK's bidiagonal and tridiagonal iterations
 )
 
 // Singular returns the singular values of a, descending, with an error estimate for each.
-// An estimate is at most 1e-9 of its value, or a small multiple of the rounding error of
+// An estimate is at most about 1e-9 of its value, or a small multiple of the rounding error of
 // the largest value. It keeps a.
 func Singular(a *mat.Dense) (values, errs []float64, err error) {
 	m := kernel.Of(a.RawMatrix())
@@ -41,10 +41,9 @@ func Singular(a *mat.Dense) (values, errs []float64, err error) {
 		if values, err = bidiagonalValues(tall); err != nil {
 			return nil, nil, err
 		}
-		for _, s := range values {
-			errs = append(errs, roundoff(m)*values[0]+dqdsTolerance*s)
-		}
+		errs = slices.Repeat([]float64{roundoff(m) * values[0]}, len(values))
 	}
+	kernel.AddScaled(errs, iterationError, values)
 	rescale(errs, e)
 	if e < 0 { // scaling back may round to a subnormal number
 		for i := range errs {
@@ -54,7 +53,7 @@ func Singular(a *mat.Dense) (values, errs []float64, err error) {
 	return values, errs, restore(values, e)
 }
 
-// roundoff estimates the backward error, relative to its norm, of reducing the tall matrix a or A'A.
+// roundoff estimates the backward error, relative to its norm, of reducing the tall matrix a.
 // It grows linearly because the rounding errors of equal entries do not cancel.
 func roundoff(a matrix) float64 { return epsilon * (8 + float64(a.Rows)/3) }
 

@@ -2,7 +2,7 @@ package dense
 
 import "lacheck/internal/kernel"
 
-var (
+const (
 	chainLength = 16 // bulges chased together
 	frameOrder  = 64 // rows they cross before the rest of the matrix catches up
 )
@@ -83,24 +83,6 @@ func (q *qr) propagate(lo, hi, first int, ut matrix) {
 	above, beside := q.h.Slice(top, first, first, end), q.h.Slice(first, end, end, right)
 	u := q.scratch.u.Slice(0, ut.Rows, 0, ut.Rows)
 	kernel.Copy(u, ut.T())
-	parts := min(len(q.scratch.strips), kernel.Parts(above.Rows+beside.Cols, stripWidth/2))
-	kernel.Parallel(parts, func(part int) {
-		space := q.scratch.strips[part].Data
-		i, last := kernel.Span(above.Rows, 6, part, parts)
-		for ; i < last; i += stripWidth {
-			strip := above.RowRange(i, min(last, i+stripWidth))
-			old := kernel.Shape(space, strip.Rows, strip.Cols)
-			kernel.Copy(old, strip)
-			kernel.Mul(strip, 1, old, u, 0)
-		}
-		j, last := kernel.Span(beside.Cols, 32, part, parts)
-		for ; j < last; j += stripWidth {
-			strip := beside.ColRange(j, min(last, j+stripWidth))
-			old := kernel.Shape(space, strip.Rows, strip.Cols)
-			kernel.Copy(old, strip)
-			kernel.Mul(strip, 1, ut, old, 0)
-		}
-	})
+	kernel.Transform(above.T(), u.T()) // u, unlike ut, needs no repacking for this product
+	kernel.Transform(beside, ut)
 }
-
-const stripWidth = 96

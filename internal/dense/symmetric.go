@@ -1,14 +1,6 @@
 package dense
 
-import (
-	"slices"
-
-	"gonum.org/v1/gonum/mat"
-
-	"lacheck/internal/kernel"
-)
-
-var tridiagonalPanel = 16
+import "gonum.org/v1/gonum/mat"
 
 // Symmetric returns the eigenvalues, ascending, of the symmetric matrix in the upper
 // triangle of a. It may overwrite a.
@@ -26,78 +18,4 @@ func Symmetric(a *mat.Dense) ([]float64, error) {
 		return nil, err
 	}
 	return values, restore(values, e)
-}
-
-// A tridiagonal is Q'AQ, where Q is the product of the reflectors I - tau[j] v v'
-// and v is row j of reflectors, right of the diagonal.
-type tridiagonal struct {
-	diagonal, beside, tau []float64
-	reflectors            matrix
-}
-
-// tridiagonalize takes over the upper triangle of a.
-func tridiagonalize(a matrix) *tridiagonal {
-	n := a.Rows
-	t := &tridiagonal{make([]float64, n), make([]float64, n), make([]float64, n), a}
-	width := min(tridiagonalPanel, n)
-	vw, wv, weights := padded(2*width, n), padded(2*width, n), make([]float64, 2*width)
-	for k := 0; k < n; k += width {
-		end := min(n, k+width)
-		for j := k; j < end; j++ {
-			t.eliminate(j, vw.RowRange(0, 2*(j-k+1)), weights[:2*(j-k)])
-		}
-		for r := range vw.Rows {
-			copy(wv.Row(r)[end:], vw.Row(r ^ 1)[end:])
-		}
-		kernel.MulUpper(a.Slice(end, n, end, n), -1, vw.ColRange(end, n).T(), wv.ColRange(end, n), 1)
-	}
-	return t
-}
-
-// eliminate reduces row j. The matrix still lacks the updates -v w' - w v' of the pairs
-// of rows of vw, whose last pair it fills in.
-func (t *tridiagonal) eliminate(j int, vw matrix, weights []float64) {
-	n, earlier := vw.Cols, len(weights)
-	for r := range weights {
-		weights[r] = vw.At(r^1, j)
-	}
-	row := t.reflectors.Row(j)[j:]
-	kernel.MulVec(row, -1, vw.Slice(0, earlier, j, n).T(), weights, 1)
-	if t.diagonal[j] = row[0]; j == n-1 {
-		return
-	}
-	t.beside[j], t.tau[j] = reflector(row[1:])
-	v, w, pending, tau := vw.Row(earlier)[j+1:], vw.Row(earlier + 1)[j+1:], vw.Slice(0, earlier, j+1, n), t.tau[j]
-	copy(v, row[1:])
-	kernel.Order(j%2 == 1).MulSymmetric(w, t.reflectors.Slice(j+1, n, j+1, n), v)
-	kernel.MulVec(weights, 1, pending, v, 0)
-	for r := 0; r < earlier; r += 2 {
-		weights[r], weights[r+1] = weights[r+1], weights[r]
-	}
-	kernel.MulVec(w, -tau, pending.T(), weights, tau)
-	kernel.AddScaled(w, -tau/2*kernel.Dot(w, v), v)
-}
-
-// values returns the eigenvalues, ascending.
-func (t *tridiagonal) values() ([]float64, error) {
-	values := slices.Clone(t.diagonal)
-	if !lapack64.Dsterf(len(values), values, slices.Clone(t.beside)) {
-		return nil, errNoConvergence
-	}
-	return values, nil
-}
-
-// backTransform multiplies each row of x by Q.
-func (t *tridiagonal) backTransform(x matrix) {
-	parts := kernel.Parts(x.Rows, 4)
-	kernel.Parallel(parts, func(part int) {
-		lo, hi := kernel.Span(x.Rows, 1, part, parts)
-		for j := x.Cols - 2; j >= 0; j-- {
-			v := t.reflectors.Row(j)[j+1:]
-			for i := lo; i < hi; i++ {
-				tail := x.Row(i)[j+1:]
-				kernel.AddScaled(tail, -t.tau[j]*kernel.Dot(tail, v), v)
-			}
-		}
-	})
 }

@@ -43,7 +43,7 @@ func (tuned) Daxpy(n int, alpha float64, x []float64, incX int, y []float64, inc
 }
 
 func (tuned) Dgemv(t blas.Transpose, m, n int, alpha float64, a []float64, lda int, x []float64, incX int, beta float64, y []float64, incY int) {
-	if n < 16 || m*n < 512 || incX < 1 || incY < 1 {
+	if n < 16 || m*n < 2000 || incX < 1 || incY < 1 {
 		stock.Dgemv(t, m, n, alpha, a, lda, x, incX, beta, y, incY)
 		return
 	}

@@ -240,6 +240,19 @@ func TestCopy(t *testing.T) {
 	})
 }
 
+func TestTransform(t *testing.T) {
+	onEachUnit(t, func(t *testing.T, r source) {
+		for range 100 {
+			v, _ := r.matrix(pick(r, transposes...), r.size(70), r.size(700))
+			q, _ := r.matrix(pick(r, transposes...), 1+r.IntN(v.Rows), v.Rows)
+			want := v.Clone()
+			Mul(want.RowRange(0, q.Rows), 1, q, v, 0)
+			Transform(v, q)
+			mustEqual(t, v.Clone().Data, want.Data, v.Rows, v.Cols, q.Rows)
+		}
+	})
+}
+
 func TestResultsIgnoreThreadCount(t *testing.T) {
 	const n = 700
 	r, a := newSource(), New(n, n)

@@ -150,29 +150,13 @@ func (a *arnoldi) clearFrom(k int) {
 func (a *arnoldi) restart(r *ritz, keep int) {
 	first, end := r.first, r.first+keep
 	zt := r.Zt.RowRange(0, keep)
-	rotate(a.basis.RowRange(first, a.k), zt)
+	kernel.Transform(a.basis.RowRange(first, a.k), zt)
 	copy(a.basis.Row(end), a.basis.Row(a.k))
-	rotate(a.h.Slice(0, first, first, a.k).T(), zt)
+	kernel.Transform(a.h.Slice(0, first, first, a.k).T(), zt)
 	a.clearFrom(end)
 	kernel.Copy(a.h.Slice(first, end, first, end), r.T.Slice(0, keep, 0, keep))
 	copy(a.h.Row(end)[first:end], r.spike)
 	a.resketch(end + 1)
-}
-
-// rotate overwrites the first rows of v with zt v, a cache-sized strip at a time.
-func rotate(v, zt kernel.Matrix) {
-	const width = 256
-	parts := kernel.Parts(v.Cols, width)
-	kernel.Parallel(parts, func(part int) {
-		j, end := kernel.Span(v.Cols, 32, part, parts)
-		space := make([]float64, zt.Rows*min(width, end-j))
-		for ; j < end; j += width {
-			strip := v.ColRange(j, min(end, j+width))
-			rotated := kernel.Shape(space, zt.Rows, strip.Cols)
-			kernel.Mul(rotated, 1, zt, strip, 0)
-			kernel.Copy(strip.RowRange(0, zt.Rows), rotated)
-		}
-	})
 }
 
 func length(x []float64) float64 {

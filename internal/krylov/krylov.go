@@ -29,6 +29,10 @@ const (
 // Leading returns the m eigenvalues of largest modulus of the operator of order n, or m+1
 // rather than split a conjugate pair, or all if m > n. It is deterministic.
 //
+// Residuals are at most 1e-8 of the value and of the radius of the spectrum about its
+// middle, or at rounding level. Like any method that only sees products, it can overlook an
+// eigenvalue to which its random vectors are almost orthogonal.
+//
 // apply(dst, u) sets dst to the operator times u, and keeps u. Unless progress is nil, it
 // hears the counts of products and of converged eigenvalues after each product.
 func Leading(apply func(dst, u []float64), n, m int, progress func(products, converged int)) (Result, error) {
@@ -46,13 +50,10 @@ func Leading(apply func(dst, u []float64), n, m int, progress func(products, con
 	return s.run()
 }
 
-var basisBase, keepPct, stride = 80, 50, 10
-var tolerance = 1e-8
-
 // basisSize is large because each restart loses information, and so costs products.
 // A small operator gets the whole space, where convergence is certain.
 func basisSize(n, m int) int {
-	if size := basisBase + 3*m; n > max(400, 2*size) {
+	if size := 80 + 3*m; n > max(400, 2*size) {
 		return size
 	}
 	return n

@@ -8,6 +8,8 @@ import (
 	"lacheck/internal/kernel"
 )
 
+const tolerance = 1e-8
+
 // ritz is the sorted Schur form of the rows and columns of H from first on.
 type ritz struct {
 	dense.Schur

@@ -75,7 +75,7 @@ func (s *search) round() (gained bool, err error) {
 
 // extend grows the basis until another look at the Ritz values is worth its cost.
 func (s *search) extend() error {
-	for steps := max(stride+s.k*s.k*20/s.basis.Cols, s.wanted+1-s.k); steps > 0 && !s.full(); steps-- {
+	for steps := max(5+s.k*s.k*20/s.basis.Cols, s.wanted+1-s.k); steps > 0 && !s.full(); steps-- {
 		if err := s.advance(); err != nil {
 			return err
 		}
@@ -91,9 +91,9 @@ func (s *search) advance() error {
 	return err
 }
 
-// keep returns how many Schur vectors survive a restart: the needed ones and a share of the others.
+// keep returns how many Schur vectors survive a restart: the needed ones and half of the others.
 func (s *search) keep(r *ritz, needed int) int {
-	return r.whole(needed + (len(r.Values)-needed)*keepPct/100)
+	return r.whole(needed + (len(r.Values)-needed)/2)
 }
 
 // exceeds reports whether x is larger in modulus than y, beyond the accuracy of either.
