@@ -51,7 +51,7 @@ type rootFinder struct {
 	f            polynomial
 	logs         []float64 // log2 of the size of each coefficient
 	roots        []*bigComplex
-	work         int // about a microsecond each
+	work         int // in Horner steps at a low precision
 	coefficients []bigComplex
 	products     [4]big.Float
 }
@@ -84,7 +84,7 @@ func newRootFinder(f polynomial) *rootFinder {
 // polish iterates until f vanishes at each root to p bits. It reports false
 // once the work budget is spent.
 func (r *rootFinder) polish(p uint) bool {
-	const budget = 1_000_000
+	const budget = 400_000
 	r.coefficients = make([]bigComplex, len(r.f))
 	for i, c := range r.f {
 		r.coefficients[i].setPrec(p).re.SetInt(c)
@@ -96,7 +96,7 @@ func (r *rootFinder) polish(p uint) bool {
 		z.setPrec(p)
 	}
 	for moving := slices.Clone(r.roots); len(moving) > 0; {
-		if r.work += len(moving) * len(r.f) * int(1+p/1024*p/1024); r.work > budget {
+		if r.work += len(moving) * len(r.f) * int(1+p*p>>20); r.work > budget {
 			return false
 		}
 		moving = slices.DeleteFunc(moving, func(z *bigComplex) bool { return !r.step(z, p) })

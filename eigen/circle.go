@@ -40,11 +40,10 @@ func (c circle) image(p polynomial) polynomial {
 	return q.primitive()
 }
 
-// A piece is a square-free polynomial that, for each circle, either has no
-// root on it or has roots that are their own mirror image as a set.
+// A piece is a square-free polynomial with no root on any circle but its mirrors.
 type piece struct {
 	polynomial
-	mirrors []circle // the circles of the second kind
+	mirrors []circle // the circles that reflect its roots onto each other
 }
 
 // splitByCircles factors a primitive square-free p into pieces.

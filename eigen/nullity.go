@@ -25,12 +25,25 @@ func (s Spectrum) pinRationals(a ball.Matrix, p ball.Prec) {
 		}
 	}
 	for _, r := range candidates {
-		members := s.meeting(ball.Complex{Re: r})
-		if len(members) > 0 && hasMultiplicity(a, r.At(p), len(members)) {
-			for _, i := range members {
-				s[i] = realValue(r.At(p))
-			}
-		}
+		s.pinNullity(a, r.At(p))
+	}
+}
+
+// pinNullity makes as many entries exactly r as a − rI has null vectors. The
+// entries that may be r must be interchangeable, or all be needed.
+func (s Spectrum) pinNullity(a ball.Matrix, r ball.Real) {
+	members := s.meeting(ball.Complex{Re: r})
+	if len(members) == 0 {
+		return
+	}
+	rank, ok := ball.Rank(a.Sub(ball.Identity(a.Rows).Scale(r)))
+	nullity, first := a.Rows-rank, s[members[0]]
+	differs := func(i int) bool { return !s[i].Re.Same(first.Re) || !s[i].Im.Same(first.Im) }
+	if !ok || nullity < len(members) && slices.ContainsFunc(members, differs) {
+		return
+	}
+	for _, i := range members[:nullity] {
+		s[i] = realValue(r)
 	}
 }
 
@@ -38,19 +51,4 @@ func (s Spectrum) pinRationals(a ball.Matrix, p ball.Prec) {
 // most intervals as wide as x.
 func isNoAccident(r *big.Rat, x ball.Real) bool {
 	return 2*r.Denom().BitLen()+exponent(width(x)) < -4
-}
-
-// hasMultiplicity reports whether r is proved to be an eigenvalue of a at least
-// m times, by the nullity of (a − rI), or of its square or fourth power.
-func hasMultiplicity(a ball.Matrix, r ball.Real, m int) bool {
-	const maxSquarings = 2
-	power, last := a.Sub(ball.Identity(a.Rows).Scale(r)), 0
-	for squarings := 0; ; squarings++ {
-		rank, ok := ball.Rank(power)
-		nullity := a.Rows - rank
-		if !ok || nullity >= m || nullity == last || squarings == maxSquarings {
-			return ok && nullity >= m
-		}
-		power, last = power.Mul(power), nullity
-	}
 }

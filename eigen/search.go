@@ -18,6 +18,7 @@ const leastPerturbation = 0x1p-48
 // goes on to those of ever larger perturbations, for as long as that helps.
 func searchBases(a ball.Matrix) Spectrum {
 	const growth, useless = 32, 0.125
+	n := a.Rows
 	noise := leastPerturbation
 	for _, x := range a.Data {
 		noise = max(noise, x.Radius())
@@ -33,7 +34,7 @@ func searchBases(a ball.Matrix) Spectrum {
 		} else if size > noise && best.largestRadius() < useless {
 			break
 		}
-		if radius := s.largestRadius(); radius < 64*float64(a.Rows)*noise || clusters == a.Rows && radius < useless {
+		if radius := s.largestRadius(); radius < 64*float64(n)*noise || clusters == n && radius < useless {
 			return best
 		}
 	}

@@ -112,11 +112,16 @@ func verifySingular(a, v ball.Matrix) []ball.Real {
 		return verifySingular(a, ball.Identity(a.Cols))
 	}
 	b := a.Mul(v)
-	squares, _ := untransformed(b.T().Mul(b)).spectrum()
-	for i := range squares {
-		squares[i].Re = squares[i].Re.Div(stretch)
+	gram := b.T().Mul(b)
+	squares, _ := untransformed(gram).spectrum()
+	values := descending(squareRoots(squares), a.Cols)
+	// The k-th smallest is at most the norm of any k columns, which is sharper near 0.
+	var tail ball.Real
+	for i := a.Cols - 1; i >= 0; i-- {
+		tail = tail.Add(positivePart(gram.At(i, i)))
+		values[i] = ball.Min(values[i], tail.Upper().Sqrt()).Div(stretch.Sqrt())
 	}
-	return squareRoots(squares)
+	return values
 }
 
 func squareRoots(squares Spectrum) []ball.Real {

@@ -79,10 +79,10 @@ func (v Value) Conjugate() Value {
 // withRe returns v, given that its real part is re.
 func (v Value) withRe(re ball.Real) Value {
 	v.Re = re
-	if !v.Norm.IsExact() {
-		v.Norm = v.Complex.Norm()
-	}
-	return v
+	w := withNorm(v.Complex, narrow(v.Norm, v.Complex.Norm()))
+	w.OnUnitCircle = w.OnUnitCircle || v.OnUnitCircle
+	w.OnProximalCircle = w.OnProximalCircle || v.OnProximalCircle
+	return w
 }
 
 // at returns s, rounded outward in place to precision p.
