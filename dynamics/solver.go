@@ -62,7 +62,28 @@ func (s *solver) applyCoupled(dst, u []float64) {
 // linear replaces u by the solution of the system at x.
 func (s *solver) linear(u, x []float64) error {
 	s.at = x
+	if len(u) == closedFormSize {
+		return s.cramer(u)
+	}
 	return s.gmres.solve(u)
+}
+
+// cramer solves for two variables, where the bookkeeping of GMRES would cost more than the products.
+func (s *solver) cramer(u []float64) error {
+	left, right, unit := s.gmres.basis[0], s.gmres.basis[1], s.gmres.basis[2]
+	unit[0], unit[1] = 1, 0
+	s.gmres.apply(left, unit)
+	unit[0], unit[1] = 0, 1
+	s.gmres.apply(right, unit)
+	det, norm := left[0]*right[1]-right[0]*left[1], max(maxNorm(left), maxNorm(right))
+	if !(math.Abs(det) <= math.MaxFloat64) {
+		return ErrOverflow
+	}
+	if math.Abs(det) <= singularBelow*norm*(1+norm) {
+		return ErrSingular
+	}
+	u[0], u[1] = (right[1]*u[0]-right[0]*u[1])/det, (left[0]*u[1]-left[1]*u[0])/det
+	return nil
 }
 
 // newton solves d + Λ v(x + d) = 0 from d = 0.
