@@ -107,21 +107,16 @@ func clearlyPositive(a *mat.Dense) bool {
 }
 
 func (s Spectrum) definiteness() Definiteness {
-	class := Positive
-	for _, v := range s {
-		switch {
-		case v.Re.Negative():
-			return Indefinite
-		case !v.Re.NonNegative():
-			class = Unknown
-		}
+	some := func(is func(ball.Real) bool) bool {
+		return slices.ContainsFunc(s, func(v Value) bool { return is(v.Re) })
 	}
 	switch {
-	case class == Unknown:
-	case slices.ContainsFunc(s, func(v Value) bool { return v.Re.IsZero() }):
+	case some(ball.Real.Negative):
+		return Indefinite
+	case !some(ball.Real.HasZero):
+		return Positive
+	case some(ball.Real.IsZero) && !some(func(x ball.Real) bool { return !x.NonNegative() }):
 		return Semidefinite
-	case slices.ContainsFunc(s, func(v Value) bool { return v.Re.HasZero() }):
-		return Unknown
 	}
-	return class
+	return Unknown
 }

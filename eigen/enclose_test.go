@@ -298,3 +298,22 @@ func TestEdgesOfTheRange(t *testing.T) {
 		mustHold(t, anything.WithPrec(prec), []root{at("1", "1"), at("1", "-1"), at("-1", "0")})
 	}
 }
+
+func TestClusterScalingHeedsItsNearestMember(t *testing.T) {
+	// The first two discs form a cluster, and only the second is near the third.
+	a := parse([]string{"-10", "9", "0"}, []string{"0", "0", "1"}, []string{"0", "-1", "17/4"})
+	s, _ := untransformed(a.at(ball.Plain)).spectrum()
+	if len(s.meeting(ball.Complex{Re: ball.Float(0.25)})) == 0 {
+		t.Errorf("%v misses 1/4", s)
+	}
+}
+
+func TestDoubtProvesNoFacts(t *testing.T) {
+	either := ball.Matrix{Rows: 2, Cols: 2, Data: []ball.Real{{}, ball.Int(1), ball.Interval(-1, 1), {}}}
+	mustHold(t, either, []root{at("1", "0"), at("-1", "0")})
+	mustHold(t, either, []root{at("0", "1"), at("0", "-1")})
+	nearlySkew := parse([]string{"0", "1", "1"}, []string{"-1", "0", "1"}, []string{"-1", "-1", "0"})
+	if s := mustEnclose(t, blurred(seeded(1), nearlySkew.at(ball.Plain), 1e-9), General); count(s, isImaginary) != 0 {
+		t.Errorf("wide entries may not be skew: %v", s)
+	}
+}

@@ -136,3 +136,21 @@ func shakenClamped(values []ball.Real) []ball.Real {
 	}
 	return values
 }
+
+func TestUncheckedValuesAreNotTrusted(t *testing.T) {
+	// More Jordan blocks than the suspects that get measured.
+	var plants []plant
+	for i := range 20 {
+		plants = append(plants, plant{root{whole(i), new(big.Rat)}, 2})
+	}
+	p := newPlanted(append(plants, plant{at("0", "1"), 1})...).rotate(1)
+	e := mustEstimate(t, p.a.rounded(53))
+	if s := e.Spectrum(nil, 0); match(s, p.roots) == nil {
+		t.Errorf("%v", s)
+	}
+	simple := slices.IndexFunc(e.Values(), func(z complex128) bool { return imag(z) > 0.5 })
+	defective := slices.IndexFunc(e.Values(), func(z complex128) bool { return real(z) > 0.5 })
+	if v := e.Spectrum([]int{defective}, 0)[simple]; !v.Unchecked || v.Re.Radius() < 1e-9 {
+		t.Errorf("%+v did not borrow the worst error", v)
+	}
+}

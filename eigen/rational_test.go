@@ -127,3 +127,26 @@ func TestLargeExactMatrixHasExactRepeatedRationals(t *testing.T) {
 		t.Errorf("%d exact values, want one for each eigenvector: two at 0, two at 1/3 and one at −1", exact)
 	}
 }
+
+func box(re, im, radius float64) Value {
+	return NewValue(ball.Complex{Re: ball.Around(re, radius), Im: ball.Around(im, radius)})
+}
+
+func TestRootsMustBeIsolated(t *testing.T) {
+	for name, boxes := range map[string]Spectrum{
+		"overlapping":    {box(0, 5, 1), box(1, 5, 1), box(0, -5, 1), box(1, -5, 1)},
+		"maybe not real": {box(0, 1, 2), box(0, -2, 0.5)},
+	} {
+		if s, ok := pairConjugates(boxes); ok {
+			t.Errorf("%s: %v", name, s)
+		}
+	}
+}
+
+func TestNullityPinsNoOtherEigenvalue(t *testing.T) {
+	s := Spectrum{box(0.5, 0, 0.6), box(0, 0, 0.1)}
+	s.pinNullity(parse([]string{"0", "0"}, []string{"0", "1"}).at(ball.Double), ball.Int(0))
+	if match(s, []root{at("0", "0"), at("1", "0")}) == nil {
+		t.Errorf("%v", s)
+	}
+}

@@ -81,6 +81,13 @@ func TestSpoiledSingularVectorsProveNothingFalse(t *testing.T) {
 	}
 }
 
+func TestParallelColumnsAddUp(t *testing.T) {
+	a := parse([]string{"3", "4"}, []string{"0", "0"}).at(ball.Plain)
+	if values := verifySingular(a, ball.Identity(2)); !holdsAll(values, []*big.Rat{whole(5), whole(0)}) {
+		t.Errorf("%v", values)
+	}
+}
+
 func TestExactSingularValues(t *testing.T) {
 	a := parse([]string{"1/10", "0", "0"}, []string{"0", "1/3", "0"}, []string{"0", "0", "0"}, []string{"0", "0", "0"})
 	values, err := EncloseSingular(a.rotated(1).transposed().rotated(2).at(ball.Double))
@@ -118,6 +125,7 @@ func TestDefinite(t *testing.T) {
 		"zero diagonal":  {parse([]string{"0", "1e-99"}, []string{"1e-99", "1"}), Indefinite, Indefinite},
 		"tiny negative":  {parse([]string{"1", "0"}, []string{"0", "-1e-99"}), Indefinite, Indefinite},
 		"zero row":       {parse([]string{"0", "0"}, []string{"0", "1"}), Semidefinite, Semidefinite},
+		"zero and doubt": {parse([]string{"0", "0", "0"}, []string{"0", "0.1", "0.1"}, []string{"0", "0.1", "0.09999999999999999999999"}), Indefinite, Unknown},
 		"singular":       {parse([]string{"0.2", "-0.1", "-0.1"}, []string{"-0.1", "0.2", "-0.1"}, []string{"-0.1", "-0.1", "0.2"}), Semidefinite, Unknown},
 		"barely not so":  {parse([]string{"2", "-1", "-1"}, []string{"-1", "2", "-1"}, []string{"-1", "-1", "1.99999999999999999999999"}), Indefinite, Unknown},
 		"barely regular": {parse([]string{"2", "-1", "-1"}, []string{"-1", "2", "-1"}, []string{"-1", "-1", "2.00000000000000000000001"}), Positive, Unknown},
