@@ -146,7 +146,11 @@ func TestSortedSchur(t *testing.T) {
 					t.Fatalf("T[%d,%d] = %g", i, j, form.At(i, j))
 				}
 			}
-			if i > 0 && cmplx.Abs(s.Values[i]) > cmplx.Abs(s.Values[i-1])+1e-7*a.Norm(2) {
+			if i == 0 || cmplx.Abs(s.Values[i]) <= cmplx.Abs(s.Values[i-1]) {
+				continue
+			}
+			radii := Uncertainties(s.T, s.Values[i-1:i+1], tolerance*a.Norm(2))
+			if cmplx.Abs(s.Values[i])-radii[1] > cmplx.Abs(s.Values[i-1])+radii[0] {
 				t.Fatalf("%v follows %v", s.Values[i], s.Values[i-1])
 			}
 		}

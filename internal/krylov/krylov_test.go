@@ -123,12 +123,13 @@ func TestRepeatedValues(t *testing.T) {
 	}
 }
 
-// TestHiddenCopy repeats one of evenly spaced values, which converge too slowly for rounding to reveal it.
+// TestHiddenCopy repeats one of evenly spaced values. Depending on its rank, rounding
+// brings the copy into the basis wholly, partly or not at all.
 func TestHiddenCopy(t *testing.T) {
-	for rank := 1; rank < 20; rank += 2 {
-		values := make([]complex128, 1000+rank)
+	for rank := 1; rank < 20; rank++ {
+		values := make([]complex128, 700)
 		for i := range values {
-			values[i] = complex(1-float64(i)/1000, 0)
+			values[i] = complex(1-float64(i)/700, 0)
 		}
 		apply, spectrum := planted(append(values, values[rank-1]), 0)
 		check(t, apply, spectrum, 20, 1e-6)

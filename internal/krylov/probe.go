@@ -16,12 +16,7 @@ const missChance = 1e-3
 // iteration from a new random vector v, and H then gives y*V as a multiple of y*v. Since
 // |y*V| ≤ 1, a large multiple means that y*v is far below the 1/√n of a random vector, so there is no y.
 func (s *search) probe(budget int) (clean bool, err error) {
-	var suspects []suspect
-	for _, z := range s.locked {
-		if imag(z) >= 0 && s.exceeds(z, s.locked[len(s.locked)-1]) {
-			suspects = append(suspects, suspect{z, []complex128{1}})
-		}
-	}
+	suspects := s.suspects()
 	first, enough := s.k, math.Sqrt(float64(s.basis.Cols))/missChance
 	s.redirect()
 	for ; len(suspects) > 0 && budget > 0 && !s.complete(); budget-- {
@@ -47,6 +42,34 @@ func (s *search) probe(budget int) (clean bool, err error) {
 	// Once the probe has converged to a copy, rounding makes the multiple grow as well.
 	r, err := s.ritz(first)
 	return err == nil && s.needed(r) == 0, err
+}
+
+// suspects returns the locked values whose copies would change the result.
+func (s *search) suspects() (suspects []suspect) {
+	for _, z := range s.locked {
+		if imag(z) >= 0 && s.exceeds(z, s.locked[len(s.locked)-1]) {
+			suspects = append(suspects, suspect{z, []complex128{1}})
+		}
+	}
+	return suspects
+}
+
+// harmless returns how many Schur vectors of r can stay in the basis during a probe.
+// Rounding may have let part of a copy z into a vector with value θ, where the probe would not
+// see it, but no more than about its residual over |z - θ|.
+func (s *search) harmless(r *ritz) int {
+	const maxPart = 0.3
+	suspects, count, part := s.suspects(), len(s.locked), 0.0
+	for limit := s.keep(r, count); count < limit; count = r.whole(count + 1) {
+		gap := math.Inf(1)
+		for _, p := range suspects {
+			gap = min(gap, cmplx.Abs(p.value-r.Values[count]))
+		}
+		if part = math.Hypot(part, length(r.spike[count:r.whole(count+1)])/gap); !(part <= maxPart) {
+			break
+		}
+	}
+	return count
 }
 
 func (s *search) restartProbe(first int, suspects []suspect) error {

@@ -1,9 +1,11 @@
 package krylov
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"math/cmplx"
+	"slices"
 
 	"lacheck/internal/dense"
 	"lacheck/internal/kernel"
@@ -113,16 +115,17 @@ func (s *search) needed(r *ritz) int {
 	return r.whole(count)
 }
 
-// lock merges the first needed Schur vectors of r into the locked ones. The vectors after
-// them stay in the basis, for the probe.
+// lock merges the first needed Schur vectors of r into the locked ones. Nearly converged
+// vectors after them stay in the basis, which shortens the probe.
 func (s *search) lock(r *ritz, needed int) error {
 	s.residual = math.Hypot(s.residual, length(r.spike[:needed]))
-	s.restart(r, s.keep(r, needed))
 	if r.first == 0 {
 		s.locked, s.form = r.Values[:needed], r.T
+		s.restart(r, s.harmless(r))
 		return nil
 	}
-	s.clearFrom(r.first + needed)
+	s.restart(r, needed)
+	s.clearFrom(s.k)
 	merged, err := s.ritz(0)
 	if err != nil {
 		return err
@@ -135,6 +138,7 @@ func (s *search) lock(r *ritz, needed int) error {
 
 func (s *search) result() Result {
 	change := s.residual + s.noise()*math.Sqrt(float64(s.products))
+	slices.SortStableFunc(s.locked, func(x, y complex128) int { return cmp.Compare(cmplx.Abs(y), cmplx.Abs(x)) })
 	errs := dense.Uncertainties(s.form, s.locked, change)
 	return Result{s.locked, errs, s.products}
 }
