@@ -101,6 +101,12 @@ func TestConstants(t *testing.T) {
 		})
 	}
 	group.Wait()
+	for c, want := range map[*constant]*big.Float{&halfPi: oracleBits.shift(oraclePi(), -1), &ln2: oracleFor(200).log(big.NewFloat(2))} {
+		c.once.Do(c.split)
+		if sum := c.pieces[0].At(200).Add(c.pieces[1]).Add(c.pieces[2]); !agrees(sum, want) {
+			t.Errorf("the pieces of %.5g add up to %v", want, sum)
+		}
+	}
 }
 
 var allSeries = []*series{&expSeries, &sineSeries, &cosineSeries, &arcSeries, &shortArcSeries}
@@ -126,7 +132,7 @@ func TestSeriesSums(t *testing.T) {
 		for range cases(1) {
 			p := pick[Prec](r, Plain, 100)
 			x := Float(s.reach * (1.98*r.Float64() - 0.99)).At(p).Add(Interval(0, pick(r, 0, 0, 1e-4)))
-			o := oracleFor(p + guardBits)
+			o := oracleFor(p)
 			want := o.sum(o.quo(o.of(1), o.of(float64(s.first))), o.new().SetRat(r.member(x)), func(k float64) (float64, float64) {
 				num, den := s.ratio(int64(k) - 1)
 				return float64(num), float64(den)
@@ -143,10 +149,10 @@ func TestSeriesSums(t *testing.T) {
 }
 
 func TestLogSurvivesASpoiledEstimate(t *testing.T) {
-	m := Rat(parse("1.3"), 200)
+	m := Rat(parse("1.3"), 200+guardBits)
 	want := oracleFor(200).log(oracleBits.new().SetRat(m.rat()))
 	for _, spoil := range []float64{0, 1e-40, 1e-9, -0.1} {
-		if y := logFromEstimate(m, estimateLog(m).Add(Float(spoil)).Mid()); !agrees(y, want) || places(y) > 64 {
+		if y := logFromEstimate(m, estimateLog(m).Add(Float(spoil)).Mid()).At(200); !agrees(y, want) || places(y) > 2 {
 			t.Errorf("spoiled by %v: %v", spoil, y)
 		}
 	}

@@ -193,30 +193,21 @@ func (x Real) exponent() int {
 
 // Lower returns the lower end as a point, or a half-line below x's finite
 // members if that end is infinite. For an exact x it is x.
-func (x Real) Lower() Real {
-	switch {
-	case x.hasRat():
-		return x
-	case x.hasBigEnds():
-		return Big(x.ext.lo, x.ext.prec)
-	}
-	return x.withFloat(x.lo)
-}
+func (x Real) Lower() Real { return x.low().point(x) }
 
 // Upper is Lower for the upper end.
-func (x Real) Upper() Real {
+func (x Real) Upper() Real { return x.high().point(x) }
+
+// point returns an end of x at the precision of x.
+func (a end) point(x Real) Real {
 	switch {
 	case x.hasRat():
 		return x
 	case x.hasBigEnds():
-		return Big(x.ext.hi, x.ext.prec)
+		value, _ := a.fraction()
+		return Big(value, x.ext.prec)
 	}
-	return x.withFloat(x.hi)
-}
-
-// withFloat returns f at the precision of an x with float64 ends.
-func (x Real) withFloat(f float64) Real {
-	z := Float(f)
+	z := Float(a.f)
 	z.ext = x.ext
 	return z
 }

@@ -78,7 +78,7 @@ func (s *series) sumFloat(t Real) Real {
 // truncating t costs 1 more.
 func (s *series) sumFixed(t Real) Real {
 	p := t.Prec()
-	bits := int(p) + guardBits
+	bits := int(p)
 	e := t.ends(p)
 	point := truncated(e.lo, bits)
 	term := new(big.Int).Lsh(big.NewInt(1), uint(bits))

@@ -137,6 +137,10 @@ func TestUnluckyPrimes(t *testing.T) {
 		if x, ok := Solve(a, Identity(2)); !ok || !x.At(1, 0).Equal(one.Div(det)) {
 			t.Errorf("%d primes divide the determinant: inverse %v, %v", count+1, x, ok)
 		}
+		a = Matrix{2, 2, []Real{det, one, one, one}}
+		if x, ok := Solve(a, Identity(2)); !ok || !x.At(0, 0).Equal(one.Div(det.Sub(one))) {
+			t.Errorf("%d primes divide a pivot: inverse %v, %v", count+1, x, ok)
+		}
 	}
 }
 
