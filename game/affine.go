@@ -1,0 +1,169 @@
+package game
+
+import (
+	"slices"
+	"sync"
+
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/mat"
+
+	"lacheck/ball"
+)
+
+// solveAffine finds the solution of H x + v(0) = 0 that is nearest the start or the origin.
+func (g *Game) solveAffine(r request) *Search {
+	search := &Search{Kind: Solved}
+	if r.start == nil {
+		r.start = make([]float64, g.Dim())
+		r.exactStart = exactly(r.start)
+		if g.Program.Search != nil {
+			search.Box = g.searchRange()
+		}
+	}
+	s := newNewton(g, r.matrixFree)
+	project := g.projector(s.field, r.matrixFree)
+	p, count := s.nearestSolution(r, project)
+	admissible := func(p *Point) bool {
+		return p != nil && s.field.inDomain(p.X) && (search.Box == nil || p.inRange(r.prove))
+	}
+	if p != nil && count != one && search.Box != nil && !admissible(p) {
+		for _, anchor := range g.anchorsInBox(search.Box, project) {
+			r.start, r.exactStart = anchor.floats(), anchor.at
+			if q, _ := s.nearestSolution(r, project); admissible(q) {
+				p = q
+				break
+			}
+		}
+	}
+	switch {
+	case admissible(p):
+		search.Points = []*Point{p}
+	case p != nil && count != one: // others may be admissible
+		return g.searchBox(r)
+	}
+	search.Complete = count == one || count == none
+	return search
+}
+
+func (p *Point) inRange(proved bool) bool {
+	if proved {
+		return p.game.inRange(p.certificate())
+	}
+	return p.game.searchRange().overlaps(boxAround(p.X, stalledDistance))
+}
+
+// nearestSolution returns the solution nearest the start, or nil, and what is proved of their number.
+func (s *newton) nearestSolution(r request, project func(x []float64)) (*Point, solutionCount) {
+	g := s.field.game
+	if r.prove {
+		switch c, count := g.certifyAffine(r.exactStart); count {
+		case none:
+			return nil, none
+		case one, some:
+			return g.certifiedPoint(c), count
+		}
+	}
+	copy(s.x, r.start)
+	for rounds := 0; ; rounds++ { // a second projection removes most of the first one's rounding
+		s.field.Eval(s.v, s.x)
+		if !allFinite(s.v) {
+			return nil, unknown
+		}
+		if largest(s.v) == 0 || s.distance() <= convergedDistance {
+			break
+		}
+		if rounds == 2 {
+			if s.distance() > stalledDistance {
+				return nil, unknown
+			}
+			break
+		}
+		project(s.x)
+	}
+	return s.numericalPoint(func(x []float64) certificate {
+		if !r.prove {
+			if c, count := g.certifyAffine(r.exactStart); count == one || count == some {
+				return c
+			}
+		}
+		return g.certifyAnyway(x)
+	}), unknown
+}
+
+// A block is a part of the linear system that stands alone: equations
+// [row, row+rows) in the variables [col, col+cols).
+type block struct{ row, rows, col, cols int }
+
+// blocks lists H's one block, or A and −A' for a bilinear game.
+func (g *Game) blocks() []block {
+	if !g.Bilinear() {
+		return []block{{0, g.Dim(), 0, g.Dim()}}
+	}
+	m, n := g.Program.Players[0].Size, g.Program.Players[1].Size
+	return []block{{0, m, m, n}, {m, n, 0, m}}
+}
+
+// projector returns a function that moves x to the nearest solution, in float64.
+// It factors a block only once that block's equations are not met.
+func (g *Game) projector(f *Field, matrixFree bool) func(x []float64) {
+	v := make([]float64, g.Dim())
+	if matrixFree {
+		return func(x []float64) {
+			f.Eval(v, x)
+			floats.Sub(x, f.operator(x).leastSquares(v, 0))
+		}
+	}
+	blocks := g.blocks()
+	solvers := mapSlice(blocks, func(b block) func() solver {
+		return sync.OnceValue(func() solver { return newSolver(g.blockMatrix(f, b)) })
+	})
+	return func(x []float64) {
+		f.Eval(v, x)
+		for i, b := range blocks {
+			if residual := v[b.row : b.row+b.rows]; largest(residual) != 0 {
+				floats.Sub(x[b.col:b.col+b.cols], solvers[i]()(residual))
+			}
+		}
+	}
+}
+
+func (g *Game) blockMatrix(f *Field, b block) *mat.Dense {
+	switch {
+	case !g.Bilinear():
+		return f.Jacobian(make([]float64, g.Dim()))
+	case b.row == 0:
+		return g.Coupling()
+	}
+	var a mat.Dense
+	a.Scale(-1, g.Coupling().T())
+	return &a
+}
+
+// anchorsInBox proposes points close to the solution in a box that is nearest the
+// origin: one of simple rationals, which may lie on a face, and one just inside the faces.
+func (g *Game) anchorsInBox(within box, project func(x []float64)) []box {
+	const margin = 1e-12
+	inner := mapSlice(within, func(side ball.Real) ball.Real {
+		inset := min(margin*scale(side.Abs().Hi()), halfWidth(side)/2)
+		return ball.Interval(side.Lo()+inset, side.Hi()-inset)
+	})
+	x := nearestInBox(inner, project)
+	return []box{g.simplify(boxAround(x, 100*margin)).mid(), pointBox(x)}
+}
+
+// nearestInBox estimates the solution in a box that is nearest the origin, by Dykstra's alternating projections.
+func nearestInBox(within box, project func(x []float64)) []float64 {
+	x, correction := make([]float64, len(within)), make([]float64, len(within))
+	for range 2000 {
+		project(x)
+		solution := slices.Clone(x)
+		floats.Add(correction, x)
+		copy(x, correction)
+		within.clamp(x)
+		floats.Sub(correction, x)
+		if separation(x, solution) <= convergedDistance {
+			break
+		}
+	}
+	return x
+}

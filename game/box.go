@@ -1,0 +1,99 @@
+package game
+
+import (
+	"math"
+	"slices"
+
+	"lacheck/ball"
+)
+
+// A box holds one interval for each variable.
+type box []ball.Real
+
+func mapSlice[S ~[]From, From, To any](s S, f func(From) To) []To {
+	out := make([]To, len(s))
+	for i, x := range s {
+		out[i] = f(x)
+	}
+	return out
+}
+
+func pointBox(x []float64) box { return mapSlice(x, ball.Float) }
+
+// scale is the size against which a coordinate's error is measured.
+func scale(x float64) float64 { return max(1, math.Abs(x)) }
+
+// boxAround holds the points within a relative radius of x.
+func boxAround(x []float64, radius float64) box {
+	return mapSlice(x, func(c float64) ball.Real { return ball.Around(c, radius*scale(c)) })
+}
+
+func (b box) floats() []float64 { return mapSlice(b, ball.Real.Float64) }
+
+func (b box) mid() box { return mapSlice(b, ball.Real.Mid) }
+
+func (b box) at(p ball.Prec) box {
+	return mapSlice(b, func(x ball.Real) ball.Real { return x.At(p) })
+}
+
+func (b box) all(holds func(ball.Real) bool) bool {
+	return !slices.ContainsFunc(b, func(x ball.Real) bool { return !holds(x) })
+}
+
+func (b box) finite() bool { return b.all(ball.Real.Finite) }
+
+func (b box) isZero() bool { return b.all(ball.Real.IsZero) }
+
+// avoidsZero reports whether some entry is certainly not 0.
+func (b box) avoidsZero() bool {
+	return slices.ContainsFunc(b, func(x ball.Real) bool { return x.Positive() || x.Negative() })
+}
+
+func (b box) contains(c box) bool { return slices.EqualFunc(b, c, ball.Real.Contains) }
+
+func (b box) overlaps(c box) bool { return slices.EqualFunc(b, c, ball.Real.Overlaps) }
+
+func (b box) hull(c box) box {
+	out := make(box, len(b))
+	for i := range b {
+		out[i] = ball.Hull(b[i], c[i])
+	}
+	return out
+}
+
+// radius is the largest relative radius of an entry.
+func (b box) radius() float64 {
+	r := 0.0
+	for _, x := range b {
+		r = max(r, x.Radius()/scale(x.Float64()))
+	}
+	return r
+}
+
+// share is the volume of b as a fraction of whole's, flat sides left out.
+func (b box) share(whole box) float64 {
+	s := 1.0
+	for i, w := range whole {
+		if w.Hi() > w.Lo() {
+			s *= halfWidth(b[i]) / halfWidth(w)
+		}
+	}
+	return s
+}
+
+func halfWidth(x ball.Real) float64 { return x.Hi()/2 - x.Lo()/2 }
+
+func (b box) column() ball.Matrix { return ball.Matrix{Rows: len(b), Cols: 1, Data: b} }
+
+// separation is the largest relative difference between two points' coordinates.
+func separation(x, y []float64) float64 {
+	d := 0.0
+	for i := range x {
+		d = max(d, math.Abs(x[i]-y[i])/scale(x[i]))
+	}
+	return d
+}
+
+func allFinite(x []float64) bool {
+	return !slices.ContainsFunc(x, func(c float64) bool { return math.IsNaN(c) || math.IsInf(c, 0) })
+}

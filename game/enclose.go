@@ -1,0 +1,81 @@
+package game
+
+import (
+	"lacheck/autodiff"
+	"lacheck/ball"
+)
+
+// enclosers evaluate a game on balls of one precision.
+type enclosers struct {
+	field    *autodiff.Evaluator[ball.Real]
+	domain   *autodiff.Domain
+	coupling box
+}
+
+// withBalls lends use the game's evaluators for precision p, which keep the constants they have computed.
+func (g *Game) withBalls(p ball.Prec, use func(*enclosers)) {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	if g.balls[p] == nil {
+		g.balls[p] = &enclosers{field: g.field.Ball(p)}
+	}
+	use(g.balls[p])
+}
+
+// withFloat lends use the game's own float64 evaluator.
+func (g *Game) withFloat(use func(*Field)) {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	use(g.float)
+}
+
+// encloseField encloses v over x.
+func (g *Game) encloseField(x box, p ball.Prec) box {
+	v := make(box, len(x))
+	g.withBalls(p, func(e *enclosers) { e.field.Eval(v, x) })
+	return v
+}
+
+// jacobianOver encloses H over x.
+func (g *Game) jacobianOver(x box, p ball.Prec) ball.Matrix {
+	h := ball.NewMatrix(len(x), len(x))
+	g.withBalls(p, func(e *enclosers) { e.field.Jacobian(h.Data, x) })
+	return h
+}
+
+// encloseJacobian is jacobianOver, and reports whether the game is proved to be
+// defined, and v differentiable, throughout x. Only then may h be used in a proof.
+func (g *Game) encloseJacobian(x box, p ball.Prec) (h ball.Matrix, smooth bool) {
+	if g.locate(x, p) != autodiff.Inside {
+		return h, false
+	}
+	h = g.jacobianOver(x, p)
+	return h, h.Finite()
+}
+
+// smooth reports whether the game is proved to be defined, and v differentiable, throughout x.
+func (g *Game) smooth(x box) bool {
+	holds := func(p ball.Prec) bool {
+		if g.Affine() {
+			return g.locate(x, p) == autodiff.Inside
+		}
+		_, smooth := g.encloseJacobian(x, p)
+		return smooth
+	}
+	return holds(ball.Plain) || g.small() && holds(widePrec)
+}
+
+func (g *Game) outsideDomain(x box) bool { return g.locate(x, ball.Plain) == autodiff.Outside }
+
+func (g *Game) locate(x box, p ball.Prec) autodiff.Membership {
+	m := autodiff.Inside
+	if len(g.restricted) > 0 {
+		g.withBalls(p, func(e *enclosers) {
+			if e.domain == nil {
+				e.domain = g.field.Domain(p)
+			}
+			m = e.domain.Locate(x)
+		})
+	}
+	return m
+}

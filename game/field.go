@@ -1,0 +1,79 @@
+package game
+
+import (
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/mat"
+
+	"lacheck/autodiff"
+	"lacheck/expr/graph"
+)
+
+// A Field evaluates v and H = ∇v in float64. It is not safe for concurrent
+// use: make one for each goroutine.
+type Field struct {
+	game       *Game
+	float      *autodiff.Float
+	restricted *graph.Machine[float64]
+}
+
+// NewField returns a new evaluator of the game's field.
+func (g *Game) NewField() *Field { return &Field{game: g, float: g.field.Float()} }
+
+// Eval sets dst to v(x). After the first call it does not allocate.
+func (f *Field) Eval(dst, x []float64) { f.float.Eval(dst, x) }
+
+// Product sets dst to H(x) u. After the first call it does not allocate, and
+// what depends on x alone is kept until x changes.
+func (f *Field) Product(dst, x, u []float64) { f.float.Product(dst, x, u) }
+
+// TransposedProduct sets dst to H(x)' u, in the manner of Product.
+func (f *Field) TransposedProduct(dst, x, u []float64) { f.float.TransposedProduct(dst, x, u) }
+
+// Jacobian returns H(x) in a new matrix. At a kink or a pole some entries are not finite.
+func (f *Field) Jacobian(x []float64) *mat.Dense {
+	h := mat.NewDense(len(x), len(x), nil)
+	f.float.Jacobian(h.RawMatrix().Data, x)
+	return h
+}
+
+func (f *Field) operator(x []float64) operator {
+	return operator{
+		cols:      len(x),
+		apply:     func(dst, u []float64) { f.Product(dst, x, u) },
+		transpose: func(dst, u []float64) { f.TransposedProduct(dst, x, u) },
+	}
+}
+
+// inDomain reports whether the players' bodies seem defined at x. The field may
+// exist where they do not, as 1/x does for log x.
+func (f *Field) inDomain(x []float64) bool {
+	nodes := f.game.restricted
+	if len(nodes) == 0 {
+		return true
+	}
+	if f.restricted == nil {
+		f.restricted = graph.NewMachine(graph.Floats(), nodes, len(x), 0)
+	}
+	f.restricted.Run(graph.Point, x)
+	for i := range nodes {
+		if slices.ContainsFunc(f.restricted.Value(i), math.IsNaN) {
+			return false
+		}
+	}
+	return true
+}
+
+// evalInDomain is Eval, and reports whether the game is defined at x with a finite field.
+func (f *Field) evalInDomain(dst, x []float64) bool {
+	f.Eval(dst, x)
+	return allFinite(dst) && f.inDomain(x)
+}
+
+// residual is max |v(x)|.
+func (g *Game) residual(x []float64) float64 {
+	v := make([]float64, len(x))
+	g.withFloat(func(f *Field) { f.Eval(v, x) })
+	return largest(v)
+}

@@ -1,0 +1,185 @@
+package game
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+
+	"lacheck/ball"
+)
+
+// Options direct Find. The zero value follows the game's own at or search statement.
+type Options struct {
+	Prove      bool      // prove the points, and that there are no others; a small game gets this regardless
+	Start      []float64 // replaces at and search
+	NoRefine   bool      // take the start as it is
+	MatrixFree bool      // never form H; nothing is then proved before Point.Enclose
+}
+
+// Kind says how the points of a Search were reached.
+type Kind int
+
+// The kinds of search.
+const (
+	Solved    Kind = iota // an affine field, solved directly
+	FromStart             // Newton's method from one point
+	InBox                 // a search of a box
+	AsGiven               // no search: Options.NoRefine
+)
+
+// Search is the result of Find.
+type Search struct {
+	Kind   Kind
+	Points []*Point // sorted by X; one or a few stand for a whole curve or surface of stationary points
+	// Complete says it is proved that there is no other stationary point in Box or, without one, anywhere.
+	Complete bool
+	Box      []ball.Real // the range of each variable that was searched, or nil
+	Left     Leftover    // for InBox, unless Complete
+}
+
+// Leftover describes the part of a box that may hold further stationary points.
+type Leftover struct {
+	Hull  []ball.Real // a box around it
+	Share float64     // its volume, as a fraction of the whole
+}
+
+// A location is a point known to any precision.
+type location func(ball.Prec) box
+
+func exactly(x []float64) location {
+	return func(p ball.Prec) box { return pointBox(x).at(p) }
+}
+
+// request is Options, resolved against a game.
+type request struct {
+	prove, matrixFree bool
+	start             []float64 // nil if none was given
+	exactStart        location
+}
+
+// Find returns the game's stationary points. An error means bad input, such as a
+// start outside the domain or one from which Newton's method reaches none.
+func (g *Game) Find(o Options) (*Search, error) {
+	r, err := g.resolve(o)
+	switch {
+	case err != nil:
+		return nil, err
+	case o.NoRefine:
+		return g.asGiven(r)
+	case g.Affine():
+		return g.solveAffine(r), nil
+	case r.start != nil:
+		return g.fromStart(r)
+	}
+	return g.searchBox(r), nil
+}
+
+func (g *Game) resolve(o Options) (request, error) {
+	r := request{prove: !o.MatrixFree && (o.Prove || g.small()), matrixFree: o.MatrixFree}
+	switch at := g.Program.At; {
+	case o.Start != nil:
+		if len(o.Start) != g.Dim() || !allFinite(o.Start) {
+			return r, fmt.Errorf("the start must be %d finite numbers, one for each variable", g.Dim())
+		}
+		r.start = slices.Clone(o.Start)
+		r.exactStart = exactly(r.start)
+	case at != nil:
+		r.start, r.exactStart = at.Floats(), func(p ball.Prec) box { return at.Enclose(p) }
+	case o.NoRefine:
+		return r, errors.New(`there is no point to analyze as it is: give one with "at"`)
+	}
+	return r, nil
+}
+
+// newtonAtStart returns Newton's method, placed at the start.
+func (g *Game) newtonAtStart(r request) (*newton, error) {
+	s := newNewton(g, r.matrixFree)
+	if !s.moveTo(r.start) {
+		return nil, fmt.Errorf("%s is outside the game's domain: a loss or its gradient is undefined or infinite there", g.describe(r.start))
+	}
+	return s, nil
+}
+
+func (g *Game) asGiven(r request) (*Search, error) {
+	s, err := g.newtonAtStart(r)
+	if err != nil {
+		return nil, err
+	}
+	s.distance() // notices a kink
+	p := s.numericalPoint(func([]float64) certificate {
+		smooth := g.smooth(r.exactStart(ball.Plain))
+		return certificate{locate: r.exactStart, proved: smooth, kink: !smooth}
+	})
+	if r.prove {
+		p.Kink = p.certificate().kink
+	}
+	return &Search{Kind: AsGiven, Points: []*Point{p}}, nil
+}
+
+func (g *Game) fromStart(r request) (*Search, error) {
+	s, err := g.newtonAtStart(r)
+	if err != nil {
+		return nil, err
+	}
+	var p *Point
+	if s.run(s.safeStep) {
+		p = s.confirm(r.prove)
+	}
+	if p == nil && g.small() && s.moveTo(r.start) && s.run(s.fullStep) {
+		p = s.confirm(r.prove)
+	}
+	if p == nil {
+		return nil, fmt.Errorf(`no stationary point is reached by Newton's method from %s: start nearer to one, or use "search"`, g.describe(r.start))
+	}
+	return &Search{Kind: FromStart, Points: []*Point{p}}, nil
+}
+
+// confirm turns the candidate at which s ended into a point, or returns nil if it is none.
+func (s *newton) confirm(prove bool) *Point {
+	g := s.field.game
+	if prove {
+		if c, ok := g.certify(s.x); ok {
+			return g.certifiedPoint(c)
+		}
+		return nil
+	}
+	if s.flat() && g.refutes(s.x, minSingularError) {
+		return nil
+	}
+	return s.numericalPoint(g.certifyAnyway)
+}
+
+// describe names a point in an error message.
+func (g *Game) describe(x []float64) string {
+	variables := g.Program.Variables
+	if len(x) > 6 {
+		return "the given start"
+	}
+	text := ""
+	for i, v := range variables {
+		if i > 0 {
+			text += ", "
+		}
+		if v.Size == 1 {
+			text += fmt.Sprintf("%s = %g", v.Name, x[v.Offset])
+		} else {
+			text += fmt.Sprintf("%s = %g", v.Name, x[v.Offset:v.Offset+v.Size])
+		}
+	}
+	return text
+}
+
+// sortPoints orders points by X. Coordinates that differ only by rounding count as equal.
+func sortPoints(points []*Point) {
+	slices.SortStableFunc(points, func(p, q *Point) int {
+		order := slices.CompareFunc(p.X, q.X, func(a, b float64) int {
+			if math.Abs(a-b) <= 1e-13*max(scale(a), scale(b)) {
+				return 0
+			}
+			return cmp.Compare(a, b)
+		})
+		return cmp.Or(order, slices.Compare(p.X, q.X))
+	})
+}

@@ -1,0 +1,87 @@
+package game
+
+import (
+	"sync"
+
+	"lacheck/autodiff"
+	"lacheck/ball"
+	"lacheck/expr"
+	"lacheck/expr/graph"
+)
+
+// A Game is a program with its field v: each player's gradient of its own loss,
+// stacked in file order. It is safe for concurrent use.
+type Game struct {
+	Program *expr.Program
+
+	field      *autodiff.Field
+	bodies     []*graph.Node
+	restricted []*graph.Node // the operations that can leave their domain
+	operations float64       // about the number of scalar operations in the bodies
+
+	affine, bilinear func() bool
+	coupling         func() []float64
+	exactAt          func() box // nil without at
+
+	mu    sync.Mutex // guards the evaluators below
+	float *Field
+	balls map[ball.Prec]*enclosers
+}
+
+// New differentiates p. It fails only if p is past a limit.
+func New(p *expr.Program) (*Game, error) {
+	field, err := autodiff.New(p)
+	if err != nil {
+		return nil, err
+	}
+	g := &Game{Program: p, field: field, balls: map[ball.Prec]*enclosers{}}
+	g.float = g.NewField()
+	g.bodies = mapSlice(p.Players, func(player expr.Player) *graph.Node { return player.Body })
+	for _, n := range graph.Order(g.bodies...) {
+		g.operations += operations(n)
+		if n.Restricted() {
+			g.restricted = append(g.restricted, n)
+		}
+	}
+	g.affine = sync.OnceValue(func() bool { return field.Degree(field.All(), field.All()) <= 1 })
+	g.bilinear = sync.OnceValue(g.isBilinear)
+	g.coupling = sync.OnceValue(func() []float64 {
+		return field.Float().Block(p.Players[0].Variables, p.Players[1].Variables, make([]float64, p.Dim()))
+	})
+	if p.At != nil {
+		g.exactAt = sync.OnceValue(func() box { return p.At.Enclose(ball.Double) })
+	}
+	return g, nil
+}
+
+// Dim is the number of scalar variables.
+func (g *Game) Dim() int { return g.Program.Dim() }
+
+// Sizes lists each player's number of scalar variables.
+func (g *Game) Sizes() []int {
+	return mapSlice(g.Program.Players, func(p expr.Player) int { return p.Size })
+}
+
+// IsMap reports whether the game is given by step statements. Its field is then
+// v = x − F(x), so that F is gradient descent with step size 1.
+func (g *Game) IsMap() bool { return g.Program.Players[0].Kind == expr.Step }
+
+// small reports whether high precision and thorough searches cost little.
+func (g *Game) small() bool { return g.Dim() <= 16 && g.operations <= 5000 }
+
+// boxCost is about the number of ball operations in enclosing v and H once and solving with H.
+func (g *Game) boxCost() float64 {
+	n := float64(g.Dim())
+	return 400 + 3*g.operations*(n+2) + n*n*(10+min(2*n, 50))
+}
+
+func operations(n *graph.Node) float64 {
+	if n.Stage == graph.Constant {
+		return 0
+	}
+	if n.Op == graph.MatMul {
+		left, _ := n.Factors()
+		return float64(n.Size() * left.Shape().Cols)
+	}
+	return float64(n.Size())
+}

@@ -1,0 +1,144 @@
+package game
+
+import (
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/blas"
+	"gonum.org/v1/gonum/blas/blas64"
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/lapack"
+	"gonum.org/v1/gonum/lapack/lapack64"
+	"gonum.org/v1/gonum/mat"
+)
+
+// singularCondition is the reciprocal condition number below which a float64 matrix counts as singular.
+const singularCondition = 1e-13
+
+// A solver estimates the least-squares solution of a x = b of least norm, for a fixed a.
+type solver func(b []float64) []float64
+
+// newSolver factors a, which it keeps unchanged. Rows are equilibrated first:
+// that changes no solution of a consistent system.
+func newSolver(a *mat.Dense) solver {
+	rows, cols := a.Dims()
+	weights := rowWeights(a)
+	var solve solver
+	if rows == cols {
+		solve = luSolver(scaleRows(a, weights))
+	}
+	switch {
+	case solve != nil:
+	case rows > 2*cols: // a a' would be much larger than a
+		op := denseOperator(scaleRows(a, weights))
+		solve = func(b []float64) []float64 { return op.leastSquares(b, 0) }
+	default:
+		solve = gramSolver(scaleRows(a, weights))
+	}
+	return func(b []float64) []float64 {
+		return solve(floats.MulTo(make([]float64, rows), b, weights))
+	}
+}
+
+// rowWeights are the powers of two that bring each row's largest entry near 1.
+func rowWeights(a *mat.Dense) []float64 {
+	weights := make([]float64, a.RawMatrix().Rows)
+	for i := range weights {
+		_, exponent := math.Frexp(largest(a.RawRowView(i)))
+		weights[i] = math.Ldexp(1, -max(exponent, -1000))
+	}
+	return weights
+}
+
+func scaleRows(a *mat.Dense, weights []float64) blas64.General {
+	scaled := mat.DenseCopyOf(a)
+	for i, w := range weights {
+		floats.Scale(w, scaled.RawRowView(i))
+	}
+	return scaled.RawMatrix()
+}
+
+func largest(x []float64) float64 { return floats.Norm(x, math.Inf(1)) }
+
+func vector(x []float64) blas64.Vector { return blas64.Vector{N: len(x), Inc: 1, Data: x} }
+
+func column(x []float64) blas64.General {
+	return blas64.General{Rows: len(x), Cols: 1, Stride: 1, Data: x}
+}
+
+// luSolver overwrites a. It is nil when a is singular.
+func luSolver(a blas64.General) solver {
+	n := a.Rows
+	pivots, work := make([]int, 2*n), make([]float64, 4*n)
+	norm := lapack64.Lange(lapack.MaxRowSum, a, work)
+	if !lapack64.Getrf(a, pivots[:n]) || lapack64.Gecon(lapack.MaxRowSum, a, norm, work, pivots[n:]) < singularCondition {
+		return nil
+	}
+	return func(b []float64) []float64 {
+		lapack64.Getrs(blas.NoTrans, a, column(b), pivots[:n])
+		return b
+	}
+}
+
+// gramSolver repeats x += a'(a a' + μI)⁻¹(b − a x). Every step lies in a's row
+// space, so x has least norm, and the repetition removes the bias of μ.
+func gramSolver(a blas64.General) solver {
+	n := a.Rows
+	gram := blas64.Symmetric{N: n, Stride: n, Uplo: blas.Upper, Data: make([]float64, n*n)}
+	blas64.Syrk(blas.NoTrans, 1, a, 0, gram)
+	shift := singularCondition * max(1, lapack64.Lansy(lapack.MaxRowSum, gram, make([]float64, n)))
+	for i := range n {
+		gram.Data[i*n+i] += shift
+	}
+	factor, _ := lapack64.Potrf(gram) // the shift exceeds the rounding errors; callers check residuals
+	return func(b []float64) []float64 {
+		x, r := make([]float64, a.Cols), slices.Clone(b)
+		for previous := math.Inf(1); largest(r) < 0.9*previous; {
+			previous = largest(r)
+			lapack64.Potrs(factor, column(r))
+			blas64.Gemv(blas.Trans, 1, a, vector(r), 1, vector(x))
+			copy(r, b)
+			blas64.Gemv(blas.NoTrans, -1, a, vector(x), 1, vector(r))
+		}
+		return x
+	}
+}
+
+// An operator is a matrix known by its products.
+type operator struct {
+	cols             int
+	apply, transpose func(dst, u []float64)
+}
+
+func denseOperator(a blas64.General) operator {
+	product := func(t blas.Transpose) func(dst, u []float64) {
+		return func(dst, u []float64) { blas64.Gemv(t, 1, a, vector(u), 0, vector(dst)) }
+	}
+	return operator{a.Cols, product(blas.NoTrans), product(blas.Trans)}
+}
+
+// maxKrylovSteps caps the products spent on one linear system.
+const maxKrylovSteps = 5000
+
+// leastSquares minimizes |a x − b|² + shift·|x|² by conjugate gradients on the
+// normal equations. Starting from 0 gives the solution of least norm.
+func (a operator) leastSquares(b []float64, shift float64) []float64 {
+	x, gradient := make([]float64, a.cols), make([]float64, a.cols)
+	r, image := slices.Clone(b), make([]float64, len(b))
+	a.transpose(gradient, r)
+	direction := slices.Clone(gradient)
+	norm := floats.Dot(gradient, gradient)
+	target := 1e-26 * norm
+	for step := 0; norm > target && step < min(20*a.cols, maxKrylovSteps); step++ {
+		a.apply(image, direction)
+		length := norm / (floats.Dot(image, image) + shift*floats.Dot(direction, direction))
+		floats.AddScaled(x, length, direction)
+		floats.AddScaled(r, -length, image)
+		a.transpose(gradient, r)
+		floats.AddScaled(gradient, -shift, x)
+		previous := norm
+		norm = floats.Dot(gradient, gradient)
+		floats.AddScaledTo(direction, gradient, norm/previous, direction)
+	}
+	return x
+}

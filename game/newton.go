@@ -1,0 +1,224 @@
+package game
+
+import (
+	"math"
+	"math/rand/v2"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+
+	"lacheck/ball"
+)
+
+const (
+	// Newton's method stops at convergedDistance. Where rounding stops it earlier,
+	// stalledDistance still makes a candidate. See newton.distance.
+	convergedDistance = 1e-15
+	stalledDistance   = 1e-10
+	// maxNewtonSteps allows for the linear convergence at a multiple root.
+	maxNewtonSteps = 150
+	// underflow is the size below which a float64 result may have lost all its digits.
+	underflow = 1e-290
+)
+
+// seeded returns the generator behind every random choice, so that results repeat.
+func seeded() *rand.Rand { return rand.New(rand.NewPCG(1, 2)) }
+
+// newton is a safeguarded Newton's method for v(x) = 0. It proposes points and proves nothing.
+type newton struct {
+	field      *Field
+	matrixFree bool
+	leash      box // if set, a run that leaves it is given up
+
+	x, v           []float64
+	slope          []float64 // about how much each entry of v changes as x moves by its own scale
+	kink           bool      // a derivative at x is not finite
+	trialX, trialV []float64
+	probes         [2][]float64
+}
+
+func newNewton(g *Game, matrixFree bool) *newton {
+	n := g.Dim()
+	s := &newton{field: g.NewField(), matrixFree: matrixFree}
+	for _, buffer := range []*[]float64{&s.x, &s.v, &s.slope, &s.trialX, &s.trialV, &s.probes[0], &s.probes[1]} {
+		*buffer = make([]float64, n)
+	}
+	random := seeded()
+	for _, probe := range s.probes {
+		for i := range probe {
+			probe[i] = math.Copysign(0.5+random.Float64(), random.Float64()-0.5)
+		}
+	}
+	return s
+}
+
+// moveTo sets the current point, and reports whether the game is defined there.
+func (s *newton) moveTo(x []float64) bool {
+	copy(s.x, x)
+	return s.field.evalInDomain(s.v, s.x)
+}
+
+// solve returns the point that a run from start converges to, or nil.
+func (s *newton) solve(start []float64) []float64 {
+	if s.moveTo(start) && s.run(s.safeStep) {
+		return slices.Clone(s.x)
+	}
+	return nil
+}
+
+// run takes steps from the current point, and reports whether it ended at a candidate.
+func (s *newton) run(step func() bool) bool {
+	checkpoint := math.Inf(1)
+	for i := 0; ; i++ {
+		distance := s.distance()
+		if distance <= convergedDistance {
+			return true
+		}
+		stuck := false
+		if i%10 == 0 {
+			residual := floats.Norm(s.v, 2)
+			stuck, checkpoint = residual > 0.9*checkpoint && residual <= checkpoint, residual
+		}
+		if stuck || i == maxNewtonSteps || !step() {
+			return distance <= stalledDistance || s.atRoundingLevel()
+		}
+		if s.leash != nil && !s.leash.contains(pointBox(s.x)) {
+			return false
+		}
+	}
+}
+
+// distance estimates how far x is, relative to its scale, from the zero set of
+// the worst equation. Unlike |v| it does not shrink where v merely decays,
+// because the derivative decays with it.
+func (s *newton) distance() float64 {
+	clear(s.slope)
+	distance := 0.0
+	s.kink = false
+	for _, probe := range s.probes {
+		for i, u := range probe {
+			s.trialX[i] = u * scale(s.x[i])
+		}
+		s.field.Product(s.trialV, s.x, s.trialX)
+		s.kink = s.kink || !allFinite(s.trialV)
+		for i, change := range s.trialV {
+			if math.Abs(change) > s.slope[i] && !math.IsInf(change, 0) {
+				s.slope[i] = math.Abs(change)
+			}
+		}
+		if distance = s.scaledResidual(s.v); distance <= convergedDistance && !s.flat() {
+			break
+		}
+	}
+	return distance
+}
+
+func (s *newton) scaledResidual(v []float64) float64 {
+	worst := 0.0
+	for i, r := range v {
+		if r != 0 {
+			worst = max(worst, math.Abs(r)/s.slope[i])
+		}
+	}
+	return worst
+}
+
+// flat reports whether some equation has no slope left, as after an underflow.
+func (s *newton) flat() bool { return floats.Min(s.slope) < underflow }
+
+// atRoundingLevel reports whether rounding errors could explain the residual,
+// as they do at some distance from a multiple root.
+func (s *newton) atRoundingLevel() bool {
+	g := s.field.game
+	if !g.small() {
+		return false
+	}
+	v := g.encloseField(boxAround(s.x, convergedDistance), ball.Plain)
+	return v.finite() && !v.avoidsZero()
+}
+
+// linearize returns H at the current point, as an operator and as a solver.
+// The last result is false where H does not exist.
+func (s *newton) linearize() (operator, solver, bool) {
+	if s.matrixFree {
+		h := s.field.operator(s.x)
+		return h, func(b []float64) []float64 { return h.leastSquares(b, 0) }, true
+	}
+	h := s.field.Jacobian(s.x)
+	if !allFinite(h.RawMatrix().Data) {
+		return operator{}, nil, false
+	}
+	return denseOperator(h.RawMatrix()), newSolver(h), true
+}
+
+// safeStep lowers the residual by a shortened Newton step, or else by a Levenberg–Marquardt step.
+func (s *newton) safeStep() bool {
+	h, solve, ok := s.linearize()
+	if !ok {
+		return false
+	}
+	step, distance := solve(s.v), s.scaledResidual(s.v)
+	if s.try(step, 1) && (s.scaledResidual(s.trialV) < distance/2 || s.descends(1)) {
+		return s.accept()
+	}
+	return distance > stalledDistance && (s.backtrack(step) || s.damp(h))
+}
+
+// fullStep is Newton's own step, shortened only to stay in the domain. It can leave a local minimum of |v|.
+func (s *newton) fullStep() bool {
+	_, solve, ok := s.linearize()
+	if !ok {
+		return false
+	}
+	step := solve(s.v)
+	for t := 1.0; t > 1e-12 && largest(step) > 0; t /= 2 {
+		if s.try(step, t) {
+			return s.accept()
+		}
+	}
+	return false
+}
+
+// backtrack halves the step: as often as the domain needs, and a few times more.
+func (s *newton) backtrack(step []float64) bool {
+	for t, tries := 0.5, 8; t > 1e-12 && tries > 0; t /= 2 {
+		if !s.try(step, t) {
+			continue
+		}
+		if s.descends(t) {
+			return s.accept()
+		}
+		tries--
+	}
+	return false
+}
+
+// damp tries Levenberg–Marquardt steps, each about a tenth as long as the last.
+func (s *newton) damp(h operator) bool {
+	h.transpose(s.trialV, s.v)
+	shift := floats.Norm(s.trialV, 2) / (10 * scale(largest(s.x))) // |step| <= |H'v| / shift
+	for range 8 {
+		if s.try(h.leastSquares(s.v, shift), 1) && s.descends(1e-2) {
+			return s.accept()
+		}
+		shift *= 10
+	}
+	return false
+}
+
+// try evaluates the field at x − t·step, and reports whether the game is defined there.
+func (s *newton) try(step []float64, t float64) bool {
+	floats.AddScaledTo(s.trialX, s.x, -t, step)
+	return allFinite(s.trialX) && s.field.evalInDomain(s.trialV, s.trialX)
+}
+
+// descends is Armijo's condition for a trial step of length t.
+func (s *newton) descends(t float64) bool {
+	return floats.Norm(s.trialV, 2) < (1-1e-4*t)*floats.Norm(s.v, 2)
+}
+
+func (s *newton) accept() bool {
+	copy(s.x, s.trialX)
+	copy(s.v, s.trialV)
+	return true
+}

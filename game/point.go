@@ -1,0 +1,76 @@
+package game
+
+import (
+	"sync"
+
+	"lacheck/ball"
+)
+
+// A Point is a stationary point or, with Options.NoRefine, the point that was given.
+// It is safe for concurrent use.
+type Point struct {
+	X        []float64
+	Residual float64 // max |v(X)|, in float64
+	Kink     bool    // v may not be differentiable here
+
+	game        *Game
+	certificate func() certificate
+}
+
+// certifiedPoint is the point that c describes.
+func (g *Game) certifiedPoint(c certificate) *Point {
+	x := c.box.floats()
+	return &Point{X: x, Residual: g.residual(x), Kink: c.kink, game: g, certificate: func() certificate { return c }}
+}
+
+// numericalPoint is the current point of s. Its proof waits until Enclose asks for it.
+func (s *newton) numericalPoint(certify func(x []float64) certificate) *Point {
+	p := &Point{X: append([]float64(nil), s.x...), Residual: largest(s.v), Kink: s.kink, game: s.field.game}
+	p.certificate = sync.OnceValue(func() certificate { return certify(p.X) })
+	return p
+}
+
+// An Enclosure bounds a Point.
+type Enclosure struct {
+	// X is exact where a coordinate is proved to be rational. Unless Proved, its widths are estimates.
+	X []ball.Real
+	// Proved says that a stationary point lies in X, and that the game is defined and smooth there.
+	// With Options.NoRefine, it is the given point that lies in X, stationary or not.
+	Proved bool
+
+	game *Game
+	prec ball.Prec
+}
+
+// Enclose bounds the point at precision prec. Every precision encloses the same point.
+func (p *Point) Enclose(prec ball.Prec) Enclosure {
+	c := p.game.sharpen(p.certificate(), prec)
+	return Enclosure{X: c.box.at(prec), Proved: c.proved, game: p.game, prec: prec}
+}
+
+// sharpen brings a certificate made for float64 to precision p.
+func (g *Game) sharpen(c certificate, p ball.Prec) certificate {
+	if c.locate != nil {
+		c.box = c.locate(p)
+		return c
+	}
+	if p <= ball.Double || c.kink {
+		return c
+	}
+	if !c.proved {
+		wide, ok := g.isolateWide(c, p)
+		if !ok {
+			return c
+		}
+		c = wide
+	}
+	c, _ = g.snap(g.refine(c, p))
+	return g.refine(c, p) // pinning some coordinates widens the others
+}
+
+// Jacobian encloses H = ∇v over X. At a kink or a pole some entries are undefined.
+func (e Enclosure) Jacobian() ball.Matrix { return e.game.jacobianOver(e.X, e.prec) }
+
+// Field encloses v over X. At a point analyzed as given, an entry that avoids 0
+// proves it not stationary, and exact zeros throughout prove it stationary.
+func (e Enclosure) Field() []ball.Real { return e.game.encloseField(e.X, e.prec) }

@@ -1,0 +1,207 @@
+package game
+
+import (
+	"math"
+	"math/rand/v2"
+	"slices"
+
+	"lacheck/ball"
+	"lacheck/expr"
+)
+
+// The effort of a search is counted, not timed, so that its result repeats.
+const (
+	searchWork   = 6e7 // for subdivision, in the units of Game.boxCost
+	startWork    = 4e8 // for a round of Newton starts, in the same units
+	maxStarts    = 128
+	minStarts    = 3
+	firstPortion = 8 // subdivision pauses after this fraction of its work
+)
+
+// A searcher finds the stationary points in a box.
+type searcher struct {
+	game   *Game
+	prove  bool
+	whole  box
+	newton *newton
+	random *rand.Rand
+
+	pending, abandoned []box
+	examined           int
+	roots              []certificate // distinct and isolated
+	confused           bool          // two roots could not be proved distinct or equal
+	candidates         [][]float64   // from Newton's method, not proved isolated
+}
+
+func (g *Game) searchBox(r request) *Search {
+	s := &searcher{game: g, prove: r.prove, whole: g.searchRange(), newton: newNewton(g, r.matrixFree), random: seeded()}
+	s.pending = []box{s.whole}
+	budget := max(firstPortion, int(searchWork/g.boxCost()))
+	if s.prove {
+		s.subdivide(budget / firstPortion)
+	}
+	s.multistart()
+	points := s.representatives()
+	// With a singular point in the box, no amount of subdivision would finish.
+	if g.small() && s.prove && len(points) == 0 && len(s.pending) > 0 {
+		s.subdivide(budget)
+		s.multistart()
+		points = s.representatives()
+	}
+	for _, root := range s.roots {
+		if root = g.polish(root); g.inRange(root) {
+			points = append(points, g.certifiedPoint(root))
+		}
+	}
+	sortPoints(points)
+	left := s.leftover()
+	return &Search{Kind: InBox, Points: points, Complete: left.Hull == nil, Box: s.whole, Left: left}
+}
+
+// bounds returns the corners of the search box.
+func (g *Game) bounds(p ball.Prec) (lo, hi box) {
+	if b := g.Program.Search; b != nil {
+		return b.Lo.Enclose(p), b.Hi.Enclose(p)
+	}
+	return slices.Repeat(box{ball.Int(-expr.DefaultBound)}, g.Dim()), slices.Repeat(box{ball.Int(expr.DefaultBound)}, g.Dim())
+}
+
+// searchRange is the search box, rounded outward.
+func (g *Game) searchRange() box {
+	lo, hi := g.bounds(ball.Plain)
+	return lo.hull(hi)
+}
+
+// inRange reports whether a point may lie in the search box, faces included.
+func (g *Game) inRange(c certificate) bool {
+	if inner := g.searchRange(); inner.contains(inflate(c.box.at(ball.Plain), tightRadius)) {
+		return true
+	}
+	x := g.sharpen(c, widePrec).box
+	lo, hi := g.bounds(widePrec)
+	for i := range x {
+		if x[i].Less(lo[i]) || hi[i].Less(x[i]) {
+			return false
+		}
+	}
+	return true
+}
+
+// record adds an isolated root unless it is known, and returns its index.
+func (s *searcher) record(c certificate) int {
+	for i, known := range s.roots {
+		if known.box.overlaps(c.box) {
+			same := known.region.contains(c.box) || c.region.contains(known.box)
+			s.confused = s.confused || !same
+			return i
+		}
+	}
+	s.roots = append(s.roots, c)
+	return len(s.roots) - 1
+}
+
+func (s *searcher) unsettled() []box { return slices.Concat(s.abandoned, s.pending) }
+
+func (s *searcher) leftover() Leftover {
+	boxes := s.unsettled()
+	if s.confused {
+		boxes = []box{s.whole}
+	}
+	if len(boxes) == 0 {
+		return Leftover{}
+	}
+	hull, share := boxes[0], 0.0
+	for _, x := range boxes {
+		hull, share = hull.hull(x), share+x.share(s.whole)
+	}
+	return Leftover{Hull: hull, Share: min(share, 1)}
+}
+
+// multistart runs Newton's method from points of what subdivision has left.
+func (s *searcher) multistart() {
+	boxes := s.unsettled()
+	if len(boxes) == 0 {
+		return
+	}
+	count := min(max(int(startWork/(20*s.game.boxCost())), minStarts), maxStarts)
+	starts := s.roundStarts()
+	starts = starts[:min(len(starts), count/2)]
+	for _, x := range spread(boxes, count/2) {
+		starts = append(starts, x.floats())
+	}
+	for len(starts) < count {
+		starts = append(starts, s.randomStart(boxes[s.random.IntN(len(boxes))]))
+	}
+	for _, start := range starts {
+		s.newton.leash = inflate(s.whole, 0)
+		if x := s.newton.solve(start); x != nil && s.whole.overlaps(boxAround(x, minSingularError)) {
+			s.consider(x)
+		}
+	}
+}
+
+// roundStarts are the simplest points of the box: the origin, all ones, and
+// unit vectors. They find simple representatives of a curve of stationary points.
+func (s *searcher) roundStarts() [][]float64 {
+	n := len(s.whole)
+	starts := [][]float64{make([]float64, n), slices.Repeat([]float64{1}, n)}
+	for i := range min(n, 4) {
+		unit := make([]float64, n)
+		unit[i] = 1
+		starts = append(starts, unit)
+	}
+	for _, x := range starts {
+		s.whole.clamp(x)
+	}
+	return starts
+}
+
+// clamp moves x to the nearest point of b.
+func (b box) clamp(x []float64) {
+	for i := range x {
+		x[i] = min(max(x[i], b[i].Lo()), b[i].Hi())
+	}
+}
+
+// randomStart draws a point of x. Half of them are pulled towards the origin,
+// since in many dimensions a uniform point is far from it, where fields saturate.
+func (s *searcher) randomStart(x box) []float64 {
+	pull := min(1, math.Pow(30, 1-2*s.random.Float64()))
+	start := make([]float64, len(x))
+	for i, side := range x {
+		t := s.random.Float64()
+		near := min(max(0, s.whole[i].Lo()), s.whole[i].Hi())
+		start[i] = near*(1-pull) + pull*(side.Lo()*(1-t)+side.Hi()*t)
+	}
+	return start
+}
+
+// spread picks up to count boxes, each the farthest from those before it, so
+// that a small cluster is not passed over for a long curve.
+func spread(boxes []box, count int) []box {
+	centres := mapSlice(boxes, box.floats)
+	gaps := slices.Repeat([]float64{math.Inf(1)}, len(boxes))
+	var picked []box
+	for next := 0; len(picked) < count && gaps[next] > 0; next = slices.Index(gaps, slices.Max(gaps)) {
+		picked = append(picked, boxes[next])
+		for i, c := range centres {
+			gaps[i] = min(gaps[i], separation(centres[next], c))
+		}
+	}
+	return picked
+}
+
+// consider files a point from Newton's method as an isolated root or as a candidate.
+func (s *searcher) consider(x []float64) {
+	at := pointBox(x)
+	if slices.ContainsFunc(s.roots, func(c certificate) bool { return c.region.contains(at) }) {
+		return
+	}
+	if s.prove {
+		if root, ok := s.game.isolateCandidate(x); ok {
+			s.record(root)
+			return
+		}
+	}
+	s.candidates = append(s.candidates, x)
+}

@@ -1,0 +1,118 @@
+package game
+
+import (
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/mat"
+
+	"lacheck/ball"
+	"lacheck/expr"
+)
+
+// Affine reports whether the graph shows that v(x) = H x + v(0) for a constant H.
+func (g *Game) Affine() bool { return g.affine() }
+
+// Bilinear reports whether it is proved that there are two players, and that H
+// is the constant [[0, A], [−A', 0]]. A game with A = 0 does not count.
+func (g *Game) Bilinear() bool { return g.bilinear() }
+
+// Potential reports whether the graph shows that H is symmetric everywhere.
+func (g *Game) Potential() bool {
+	first := g.Program.Players[0]
+	differs := func(p expr.Player) bool { return p.Body != first.Body || p.Kind != first.Kind }
+	if g.Dim() == 1 || g.hasLosses() && !slices.ContainsFunc(g.Program.Players, differs) {
+		return true
+	}
+	h, ok := symbolicJacobian(g.Program)
+	return ok && h.equalsTranspose(1)
+}
+
+// Coupling returns the A of a bilinear game, without forming H. The caller must not modify it.
+func (g *Game) Coupling() *mat.Dense {
+	players := g.Program.Players
+	return mat.NewDense(players[0].Size, players[1].Size, g.coupling())
+}
+
+// EncloseCoupling is Coupling on balls of precision p.
+func (g *Game) EncloseCoupling(p ball.Prec) ball.Matrix {
+	x, y := g.Program.Players[0], g.Program.Players[1]
+	a := ball.Matrix{Rows: x.Size, Cols: y.Size}
+	g.withBalls(p, func(e *enclosers) {
+		if e.coupling == nil {
+			e.coupling = e.field.Block(x.Variables, y.Variables, make(box, g.Dim()))
+		}
+		a.Data = e.coupling
+	})
+	return a
+}
+
+// isBilinear tries three proofs, the cheapest first.
+func (g *Game) isBilinear() bool {
+	return len(g.Program.Players) == 2 && g.Affine() &&
+		(g.bilinearAsZeroSum() || g.bilinearBySymbols() || g.bilinearByEntries()) &&
+		slices.ContainsFunc(g.coupling(), func(a float64) bool { return a != 0 })
+}
+
+// bilinearAsZeroSum holds for "min x max y" when neither player's field depends on its own variables.
+func (g *Game) bilinearAsZeroSum() bool {
+	x, y := g.Program.Players[0], g.Program.Players[1]
+	return x.Partner == 1 && g.field.Degree(x.Variables, x.Variables) == 0 && g.field.Degree(y.Variables, y.Variables) == 0
+}
+
+func (g *Game) bilinearBySymbols() bool {
+	h, ok := symbolicJacobian(g.Program)
+	second := g.Program.Players[1].Variables.From
+	return ok && h.equalsTranspose(-1) && !slices.ContainsFunc(h, func(e entry) bool { return (e.row < second) == (e.col < second) })
+}
+
+// bilinearByEntries compares the entries of H exactly.
+func (g *Game) bilinearByEntries() bool {
+	if !g.small() && !g.looksBilinear() {
+		return false
+	}
+	for _, p := range []ball.Prec{ball.Plain, ball.Double} {
+		defects := bilinearDefects(g.jacobianOver(make(box, g.Dim()), p), g.Program.Players[0].Size)
+		if defects.isZero() || defects.avoidsZero() {
+			return defects.isZero()
+		}
+	}
+	return false
+}
+
+// bilinearDefects lists what must be 0, and is not exactly so, if the first m variables are one player's.
+func bilinearDefects(h ball.Matrix, m int) box {
+	var defects box
+	for i := range h.Rows {
+		for j := range h.Cols {
+			defect := h.At(i, j)
+			if (i < m) != (j < m) {
+				defect = defect.Add(h.At(j, i))
+			}
+			if !defect.IsZero() {
+				defects = append(defects, defect)
+			}
+		}
+	}
+	return defects
+}
+
+// looksBilinear saves forming a large H that is plainly not bilinear: it tests
+// that x'H(x, 0), y'H(0, y) and (x, y)'H(x, y) vanish for one pair x, y.
+func (g *Game) looksBilinear() bool {
+	n, m := g.Dim(), g.Program.Players[0].Size
+	origin, u, image := make([]float64, n), make([]float64, n), make([]float64, n)
+	random := seeded()
+	for _, part := range [][]float64{u[:m], u[m:], u} {
+		clear(u)
+		for i := range part {
+			part[i] = random.NormFloat64()
+		}
+		g.withFloat(func(f *Field) { f.Product(image, origin, u) })
+		if math.Abs(floats.Dot(u, image)) > 1e-12*floats.Norm(u, 2)*floats.Norm(image, 2) {
+			return false
+		}
+	}
+	return true
+}
