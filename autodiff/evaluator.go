@@ -1,0 +1,82 @@
+package autodiff
+
+import (
+	"lacheck/ball"
+	"lacheck/expr"
+	"lacheck/expr/graph"
+)
+
+// Evaluator computes a field and its Jacobian on numbers of type T. It owns
+// its working memory, which it allocates on first use: make one per goroutine,
+// and keep it.
+type Evaluator[T any] struct {
+	field      *Field
+	arithmetic graph.Arithmetic[T]
+	value      *graph.Machine[T]
+	jacobian   *jacobianMachine[T]
+}
+
+// Ball returns an evaluator whose results enclose the true ones for every point
+// of the box x. It rounds x outward, or lifts it, to precision p.
+func (f *Field) Ball(p ball.Prec) *Evaluator[ball.Real] {
+	return &Evaluator[ball.Real]{field: f, arithmetic: graph.Balls(p)}
+}
+
+// Eval sets dst to v(x).
+func (e *Evaluator[T]) Eval(dst, x []T) {
+	if e.value == nil {
+		e.value = graph.NewMachine(e.arithmetic, e.field.parts, e.field.program.Dim(), 0)
+	}
+	e.value.Run(graph.Point, x)
+	e.value.Read(dst, len(e.field.parts))
+}
+
+// Jacobian sets dst, of n² numbers by row, to ∇v(x).
+func (e *Evaluator[T]) Jacobian(dst, x []T) {
+	if e.jacobian == nil {
+		e.jacobian = newJacobianMachine(e.arithmetic, e.field.jacobian(), len(x))
+	}
+	e.jacobian.fill(dst, x)
+}
+
+// Block returns, by row, the derivative at x of the part of v that belongs to
+// the variables rows with respect to the variables cols. Nothing outside the
+// block is computed. The result may be one of the game's own constants, as A is
+// for x'*A*y, so it must not be modified.
+func (e *Evaluator[T]) Block(rows, cols expr.Span, x []T) []T {
+	j := e.field.newJacobian(rows, cols)
+	if n := j.constant(); n != nil {
+		return graph.NewMachine(e.arithmetic, []*graph.Node{n}, 0, 0).Value(0)
+	}
+	dst := make([]T, j.rows*j.cols)
+	newJacobianMachine(e.arithmetic, j, len(x)).fill(dst, x)
+	return dst
+}
+
+// Float is the float64 evaluator, which also multiplies by the Jacobian without
+// forming it. After its first call, no method but Block allocates.
+type Float struct {
+	Evaluator[float64]
+	product, transposed *productMachine
+}
+
+// Float returns a new float64 evaluator.
+func (f *Field) Float() *Float {
+	return &Float{Evaluator: Evaluator[float64]{field: f, arithmetic: graph.Floats()}}
+}
+
+// Product sets dst to ∇v(x) u. What depends on x alone is kept until x changes.
+func (e *Float) Product(dst, x, u []float64) {
+	if e.product == nil {
+		e.product = newProductMachine(e.field.product(), len(x))
+	}
+	e.product.apply(dst, x, u)
+}
+
+// TransposedProduct sets dst to ∇v(x)ᵀ u, with the same caching as Product.
+func (e *Float) TransposedProduct(dst, x, u []float64) {
+	if e.transposed == nil {
+		e.transposed = newProductMachine(e.field.transposed(), len(x))
+	}
+	e.transposed.apply(dst, x, u)
+}

@@ -1,0 +1,219 @@
+package autodiff
+
+import (
+	"slices"
+
+	"lacheck/expr/graph"
+)
+
+// tangent is a block of directional derivatives of a node: scale ⊙ block.
+//
+// For an r×c node and w directions, block is r×(cw), with the directions of one
+// element side by side. A nil block is the identity, in which direction i moves
+// element i alone. scale depends on the point only and broadcasts to the node.
+// Elementwise operations change just the scale, so a chain of them costs one
+// pass over the block, and none over an identity.
+type tangent struct{ scale, block *graph.Node }
+
+// tangents is the state of one forward pass.
+type tangents struct {
+	g     *graph.Graph
+	width int
+	of    map[*graph.Node]tangent // a node without an entry has tangent 0
+}
+
+func newTangents(g *graph.Graph, width int) *tangents {
+	return &tangents{g: g, width: width, of: map[*graph.Node]tangent{}}
+}
+
+// seed gives an input its block of directions.
+func (f *tangents) seed(input, block *graph.Node) { f.of[input] = f.plain(block) }
+
+// seedIdentity gives each element of an input a direction of its own.
+func (f *tangents) seedIdentity(input *graph.Node) { f.of[input] = tangent{scale: f.g.Int(1)} }
+
+// run pushes the seeds through the nodes, which are in order.
+func (f *tangents) run(order []*graph.Node) {
+	for _, n := range order {
+		if n.IsZero() || !slices.ContainsFunc(n.Args, f.moves) {
+			continue
+		}
+		if t := f.push(n); t.scale != nil && !t.scale.IsZero() {
+			f.of[n] = t
+		}
+	}
+}
+
+func (f *tangents) moves(n *graph.Node) bool { return f.of[n].scale != nil }
+
+// block returns the tangent of n written out, or nil for 0.
+func (f *tangents) block(n *graph.Node) *graph.Node {
+	if !f.moves(n) {
+		return nil
+	}
+	return f.expand(f.of[n], n.Shape)
+}
+
+func (f *tangents) expand(t tangent, shape graph.Shape) *graph.Node {
+	g := f.g
+	switch {
+	case t.block == nil:
+		square := graph.Shape{Rows: f.width, Cols: f.width}
+		return g.Reshape(g.Scatter(f.column(t.scale, shape), graph.DiagonalView(square), square), shape.Widen(f.width))
+	case f.width == 1 || t.scale.Cols == 1:
+		return g.Mul(t.scale, t.block)
+	}
+	rows := g.Reshape(t.block, graph.Shape{Rows: shape.Size(), Cols: f.width})
+	return g.Reshape(g.Mul(f.column(t.scale, shape), rows), t.block.Shape)
+}
+
+// column lists a scale for each element of shape.
+func (f *tangents) column(scale *graph.Node, shape graph.Shape) *graph.Node {
+	return f.g.Reshape(f.g.Broadcast(scale, shape), graph.Column(shape.Size()))
+}
+
+// plain wraps a block, which may be nil for 0.
+func (f *tangents) plain(block *graph.Node) tangent {
+	if block == nil {
+		return tangent{}
+	}
+	return tangent{f.g.Int(1), block}
+}
+
+// push returns the tangent of n, one of whose arguments moves.
+func (f *tangents) push(n *graph.Node) tangent {
+	g, arg := f.g, n.Args[0]
+	switch n.Op {
+	case graph.Reshape:
+		if t := f.of[arg]; t.block == nil {
+			return tangent{scale: g.Reshape(g.Broadcast(t.scale, arg.Shape), n.Shape)}
+		}
+		return f.plain(g.Reshape(f.block(arg), n.Widen(f.width)))
+	case graph.Gather:
+		return f.plain(g.Gather(f.block(arg), n.View.Wide(f.width)))
+	case graph.Scatter:
+		return f.plain(f.scatter(f.of[arg], arg.Shape, n.View, n.Shape))
+	case graph.Concat:
+		return f.plain(f.concat(n))
+	case graph.MatMul:
+		a, b := n.Factors()
+		return f.plain(plus(g, f.timesRight(a, b), f.leftTimes(a, b)))
+	case graph.Solve:
+		return f.plain(f.solve(n))
+	case graph.Softmax:
+		mean := f.broadcast(f.weightedSum(arg, n, n.Reduced), n.Reduced, n.Shape)
+		return tangent{n, g.Sub(f.block(arg), mean)}
+	case graph.LogSumExp, graph.Norm:
+		return f.plain(f.weightedSum(arg, g.Weights(n), n.Shape))
+	}
+	return f.elementwise(n)
+}
+
+func (f *tangents) elementwise(n *graph.Node) tangent {
+	g := f.g
+	var total tangent
+	for i, arg := range n.Args {
+		if !f.moves(arg) {
+			continue
+		}
+		slope := g.Slope(n, i)
+		if slope == nil {
+			continue
+		}
+		t := f.of[arg]
+		if arg.Shape != n.Shape {
+			t = f.plain(f.broadcast(f.block(arg), arg.Shape, n.Shape))
+		}
+		t.scale = g.Mul(slope, t.scale)
+		switch {
+		case total.scale == nil:
+			total = t
+		case total.block == t.block:
+			total.scale = g.Add(total.scale, t.scale)
+		default:
+			total = f.plain(g.Add(f.expand(total, n.Shape), f.expand(t, n.Shape)))
+		}
+	}
+	return total
+}
+
+func (f *tangents) broadcast(block *graph.Node, from, to graph.Shape) *graph.Node {
+	return f.g.Gather(block, graph.BroadcastView(from, to).Wide(f.width))
+}
+
+// scatter returns the block of a Scatter, whose argument has shape from and tangent t.
+func (f *tangents) scatter(t tangent, from graph.Shape, v graph.View, to graph.Shape) *graph.Node {
+	if t.block == nil && to.Size() == 1 {
+		return f.g.Transpose(f.column(t.scale, from))
+	}
+	return f.g.Scatter(f.expand(t, from), v.Wide(f.width), to)
+}
+
+// weightedSum returns the block of Σ weights ⊙ arg with the weights held fixed.
+func (f *tangents) weightedSum(arg, weights *graph.Node, reduced graph.Shape) *graph.Node {
+	t := f.of[arg]
+	t.scale = f.g.Mul(weights, t.scale)
+	return f.scatter(t, arg.Shape, graph.BroadcastView(reduced, arg.Shape), reduced)
+}
+
+func (f *tangents) concat(n *graph.Node) *graph.Node {
+	parts := make([]*graph.Node, len(n.Args))
+	for i, arg := range n.Args {
+		if parts[i] = f.block(arg); parts[i] == nil {
+			parts[i] = f.g.Zeros(arg.Widen(f.width))
+		}
+	}
+	return f.g.Concat(parts, n.Widen(f.width))
+}
+
+// factor returns the block of a factor as it is read.
+func (f *tangents) factor(a graph.Factor) graph.Factor {
+	if !a.Trans {
+		return graph.Factor{Node: f.block(a.Node)}
+	}
+	return graph.Factor{Node: f.transpose(f.block(a.Node), a.Node.Shape)}
+}
+
+func (f *tangents) transpose(block *graph.Node, shape graph.Shape) *graph.Node {
+	return f.g.Gather(block, graph.TransposeView(shape).Wide(f.width))
+}
+
+// timesRight returns the block of a·db, or nil for 0. If db is a scaled
+// identity, that is a with its columns scaled, and needs no product.
+func (f *tangents) timesRight(a, b graph.Factor) *graph.Node {
+	g, t := f.g, f.of[b.Node]
+	switch {
+	case t.scale == nil:
+		return nil
+	case t.block != nil || b.Shape().Cols > 1:
+		return g.Product(a, f.factor(b))
+	case a.Trans:
+		return g.Mul(g.Transpose(t.scale), g.Transpose(a.Node))
+	}
+	return g.Mul(g.Transpose(t.scale), a.Node)
+}
+
+// leftTimes returns the block of da·b, or nil for 0. With several directions it
+// is (bᵀ daᵀ)ᵀ, which keeps the directions last and so takes a single product.
+func (f *tangents) leftTimes(a, b graph.Factor) *graph.Node {
+	switch {
+	case !f.moves(a.Node):
+		return nil
+	case f.width == 1:
+		return f.g.Product(f.factor(a), b)
+	}
+	return f.transpose(f.g.Product(b.T(), f.factor(a.T())), graph.Shape{Rows: b.Shape().Cols, Cols: a.Shape().Rows})
+}
+
+// solve returns the block a⁻¹(db − da·n) of n = a⁻¹b.
+func (f *tangents) solve(n *graph.Node) *graph.Node {
+	g, a := f.g, n.Args[0]
+	change := f.leftTimes(graph.Factor{Node: a}, graph.Factor{Node: n})
+	if change != nil {
+		change = g.Neg(change)
+	}
+	if change = plus(g, f.block(n.Args[1]), change); change == nil {
+		return nil
+	}
+	return g.Solve(a, change)
+}

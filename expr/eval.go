@@ -1,0 +1,234 @@
+package expr
+
+import (
+	"encoding/binary"
+	"fmt"
+	"math"
+	"slices"
+
+	"lacheck/expr/graph"
+)
+
+// scope holds the names of a game. It does not change once the game is compiled.
+type scope struct {
+	entries map[string]*entry
+	order   []string
+	load    Loader
+}
+
+// entry is a variable, a named expression or a function.
+type entry struct {
+	place
+	definition *definition // nil for a variable
+	value      value       // its Node is nil until it is known
+}
+
+// frame binds the parameters of the function being expanded.
+type frame struct {
+	parameters []nameTerm
+	arguments  []value
+}
+
+func (f frame) index(name string) int {
+	return slices.IndexFunc(f.parameters, func(p nameTerm) bool { return p.name == name })
+}
+
+func (f frame) names() []string {
+	var names []string
+	for _, p := range f.parameters {
+		names = append(names, p.name)
+	}
+	return names
+}
+
+// compiler evaluates terms to nodes.
+type compiler struct {
+	budget
+	g     *graph.Graph
+	scope *scope
+	frame frame
+	here  place // the operation being built
+
+	builtins []builtin
+	active   map[*definition]bool // being expanded
+	results  map[string]value     // of calls of functions, load and randn, by their arguments
+	serials  map[value]uint64     // short names for arguments
+	checked  map[*graph.Node]bool // constants seen to be finite
+	regulars map[*graph.Node]bool // constants seen to be regular
+}
+
+func newCompiler(g *graph.Graph, s *scope) *compiler {
+	c := &compiler{g: g, scope: s, active: map[*definition]bool{}, results: map[string]value{},
+		serials: map[value]uint64{}, checked: map[*graph.Node]bool{}, regulars: map[*graph.Node]bool{}}
+	g.Admit = c.admit
+	return c
+}
+
+func (c *compiler) eval(t term) value {
+	outer := c.here
+	c.here = t.start()
+	c.depth++
+	c.terms++
+	switch {
+	case c.depth > MaxDepth:
+		c.here.fail("names and functions are nested past the limit of %d levels", MaxDepth)
+	case c.terms > MaxExpansion:
+		c.here.fail("the game's functions expand past the limit of %d terms", MaxExpansion)
+	}
+	v := c.finite(c.evalTerm(t))
+	c.depth--
+	c.here = outer
+	return v
+}
+
+func (c *compiler) evalTerm(t term) value {
+	switch t := t.(type) {
+	case *numberTerm:
+		return value{Node: c.g.Number(t.value)}
+	case *nameTerm:
+		return c.lookup(t)
+	case *chainTerm:
+		v := c.eval(t.first)
+		for _, l := range t.links {
+			c.here = l.place
+			v = c.finite(c.binary(l.operator, v, c.eval(l.operand)))
+		}
+		return v
+	case *negationTerm:
+		v := c.eval(t.operand)
+		return v.like(c.g.Neg(v.Node))
+	case *transposeTerm:
+		return c.transpose(c.eval(t.operand), t.numpy)
+	case *listTerm:
+		return c.list(t)
+	case *indexTerm:
+		return c.index(c.eval(t.operand), t.subscripts)
+	case *callTerm:
+		return c.call(t)
+	}
+	c.here.refuse(`read a file with load("name")`, "a string is not a number")
+	return value{}
+}
+
+// finite refuses a constant that is undefined or too large, where it first arises.
+func (c *compiler) finite(v value) value {
+	if v.Stage != graph.Constant || v.Size() > 1 && c.checked[v.Node] {
+		return v
+	}
+	for _, x := range v.Floats() {
+		switch {
+		case math.Abs(x) <= math.MaxFloat64:
+		case math.IsNaN(x) || v.Restricted() && slices.ContainsFunc(v.Args, hasPole):
+			c.here.fail("this constant is undefined: %s", whyUndefined(v.Op))
+		default:
+			c.here.fail("this constant is past the limit of float64, about 1.8e308")
+		}
+	}
+	if v.Size() > 1 {
+		c.checked[v.Node] = true
+	}
+	return v
+}
+
+// hasPole reports whether an argument holds a number at which 1/x, log x or log1p x is infinite.
+func hasPole(n *graph.Node) bool {
+	return slices.ContainsFunc(n.Floats(), func(x float64) bool { return x == 0 || x == -1 })
+}
+
+func whyUndefined(op graph.Op) string {
+	switch {
+	case op == graph.Div:
+		return "it divides by 0"
+	case op == graph.Solve:
+		return "the matrix is singular"
+	case op.Name() != "":
+		return "it is outside the domain of " + op.Name()
+	}
+	return "it is not a real number"
+}
+
+func (c *compiler) defined(name string) bool {
+	return c.frame.index(name) >= 0 || c.scope.entries[name] != nil
+}
+
+func (c *compiler) lookup(t *nameTerm) value {
+	if t.library || !c.defined(t.name) {
+		return c.builtinConstant(t)
+	}
+	if i := c.frame.index(t.name); i >= 0 {
+		return c.frame.arguments[i]
+	}
+	e := c.scope.entries[t.name]
+	switch {
+	case e.value.Node != nil:
+	case e.definition == nil:
+		t.fail("a size must be constant, but `%s` is a variable", t.name)
+	case e.definition.isFunction:
+		t.refuse("call it: "+t.name+"(…)", "`%s` is a function", t.name)
+	default:
+		e.value = c.expand(e.definition, nil)
+	}
+	return e.value
+}
+
+func (c *compiler) expand(d *definition, arguments []value) value {
+	if c.active[d] {
+		c.here.fail("`%s` is defined in terms of itself", d.name)
+	}
+	outer := c.frame
+	c.active[d], c.frame = true, frame{d.parameters, arguments}
+	v := c.eval(d.value)
+	c.active[d], c.frame = false, outer
+	return v
+}
+
+func (c *compiler) call(t *callTerm) value {
+	if t.library || !c.defined(t.name) {
+		return c.callBuiltin(t)
+	}
+	e := c.scope.entries[t.name]
+	if c.frame.index(t.name) >= 0 || e.definition == nil || !e.definition.isFunction {
+		t.refuse(fmt.Sprintf("write %s*(…) for a product, or %[1]s[0] for an element", t.name), "`%s` is not a function", t.name)
+	}
+	if len(t.keywords) > 0 {
+		t.keywords[0].fail("`%s` takes its arguments in order, without names", t.name)
+	}
+	checkCount(t, len(e.definition.parameters), len(e.definition.parameters))
+	arguments, key := make([]value, len(t.args)), []byte(t.name+"(")
+	for i, arg := range t.args {
+		arguments[i] = c.eval(arg)
+		key = binary.AppendUvarint(key, c.serial(arguments[i]))
+	}
+	return c.once(string(key), func() value { return c.expand(e.definition, arguments) })
+}
+
+func (c *compiler) serial(v value) uint64 {
+	if c.serials[v] == 0 {
+		c.serials[v] = uint64(len(c.serials) + 1)
+	}
+	return c.serials[v]
+}
+
+// once computes the result of a call the first time it is asked for.
+func (c *compiler) once(key string, compute func() value) value {
+	v, ok := c.results[key]
+	if !ok {
+		v = compute()
+		c.results[key] = v
+	}
+	return v
+}
+
+func checkCount(t *callTerm, least, most int) {
+	if least <= len(t.args) && len(t.args) <= most {
+		return
+	}
+	wanted := fmt.Sprintf("%d to %d arguments", least, most)
+	switch {
+	case least == most && least == 1:
+		wanted = "1 argument"
+	case least == most:
+		wanted = fmt.Sprintf("%d arguments", least)
+	}
+	t.fail("`%s` takes %s, not %d", t.name, wanted, len(t.args))
+}

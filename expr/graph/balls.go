@@ -1,0 +1,130 @@
+package graph
+
+import (
+	"math/big"
+
+	"lacheck/ball"
+)
+
+// Balls is arithmetic on enclosures at precision p. Constants are enclosed from
+// their exact values, never through float64.
+func Balls(p ball.Prec) Arithmetic[ball.Real] { return ballArithmetic{p} }
+
+type ballArithmetic struct{ prec ball.Prec }
+
+func (ballArithmetic) Defined(x ball.Real) bool { return x.Defined() }
+func (ar ballArithmetic) One() ball.Real        { return ball.Int(1).At(ar.prec) }
+func (ar ballArithmetic) pi() ball.Real         { return ball.Pi(ar.prec) }
+
+func (ar ballArithmetic) known(n *Node) []ball.Real {
+	if n.Op == Number {
+		return []ball.Real{ball.Rat(n.rat, ar.prec)}
+	}
+	if n.Op != Data {
+		return nil
+	}
+	values := make([]ball.Real, n.Size())
+	for i, x := range n.floats {
+		if n.exact != nil {
+			values[i] = ball.Rat(n.exact(i), ar.prec)
+		} else {
+			values[i] = ball.Float(x).At(ar.prec)
+		}
+	}
+	return values
+}
+
+func (ar ballArithmetic) load(dst, src []ball.Real) {
+	for i, x := range src {
+		dst[i] = x.At(ar.prec)
+	}
+}
+
+func (ballArithmetic) run(tape []instruction, r []ball.Real, calls []func()) {
+	for _, in := range tape {
+		if in.op == call {
+			calls[in.a]()
+		} else {
+			r[in.dst] = table[in.op].ball(r[in.a], r[in.b])
+		}
+	}
+}
+
+func (ballArithmetic) each(op Op, dst, a, b []ball.Real) { apply(table[op].ball, dst, a, b) }
+
+func (ballArithmetic) add(dst, src []ball.Real) { apply(ball.Real.Add, dst, dst, src) }
+
+func (ballArithmetic) addProducts(dst, a, b []ball.Real) {
+	for i := range dst {
+		dst[i] = dst[i].Add(a[i].Mul(b[i]))
+	}
+}
+
+func (ballArithmetic) sum(total ball.Real, src []ball.Real) ball.Real {
+	for _, x := range src {
+		total = total.Add(x)
+	}
+	return total
+}
+
+func ballMatrix(f Factor, data []ball.Real) ball.Matrix {
+	m := ball.Matrix{Rows: f.Node.Rows, Cols: f.Node.Cols, Data: data}
+	if f.Trans {
+		return m.T()
+	}
+	return m
+}
+
+func (ar ballArithmetic) matMul(n *Node, dst, a, b []ball.Real, accumulate bool) {
+	left, right := n.Factors()
+	product := ballMatrix(left, a).Mul(ballMatrix(right, b)).Data
+	if accumulate {
+		ar.add(dst, product)
+	} else {
+		copy(dst, product)
+	}
+}
+
+func (ballArithmetic) solver(n *Node) func(dst, a, b []ball.Real) {
+	return func(dst, a, b []ball.Real) {
+		if x, ok := ball.Solve(ballMatrix(Factor{Node: n.Args[0]}, a), ballMatrix(Factor{Node: n}, b)); ok {
+			copy(dst, x.Data)
+			return
+		}
+		for i := range dst {
+			dst[i] = ball.Undefined()
+		}
+	}
+}
+
+func (ar ballArithmetic) lane(op Op, dst, src []ball.Real) {
+	total := ball.Real{}.At(ar.prec)
+	switch op {
+	case Norm:
+		for _, x := range src {
+			total = total.Add(x.Sqr())
+		}
+		dst[0] = total.Sqrt()
+	case LogSumExp:
+		dst[0] = logSumExp(total, src)
+	case Softmax:
+		softmax(total, dst, src)
+	}
+}
+
+// Exact returns the elements of the constant n if they are all seen to be rational.
+func Exact(n *Node) ([]*big.Rat, bool) {
+	if n.rat != nil {
+		return []*big.Rat{new(big.Rat).Set(n.rat)}, true
+	}
+	const prec = 256
+	var values []*big.Rat
+	for _, x := range Evaluate(Balls(prec), n) {
+		r, ok := x.Exact()
+		if !ok {
+			return nil, false
+		}
+		values = append(values, r)
+	}
+	return values, true
+}

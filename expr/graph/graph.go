@@ -1,0 +1,141 @@
+package graph
+
+import (
+	"math/big"
+	"strconv"
+)
+
+// Graph makes nodes. It is not safe for concurrent use, but see Extend.
+type Graph struct {
+	// Admit, if set, sees each new node before any memory or work is spent on
+	// its value. It may panic to refuse it.
+	Admit func(*Node)
+
+	parent  *Graph
+	nodes   map[identity]*Node
+	numbers map[string]*Node
+	count   int
+}
+
+// identity is what makes two nodes the same.
+type identity struct {
+	op             Op
+	transA, transB bool
+	a, b           *Node
+	shape, reduced Shape
+	view           View
+}
+
+// New returns an empty graph.
+func New() *Graph { return &Graph{nodes: map[identity]*Node{}, numbers: map[string]*Node{}} }
+
+// Extend returns a graph that builds on the nodes of g, which must not grow
+// afterwards. Several extensions may grow concurrently; their own nodes do not mix.
+func (g *Graph) Extend() *Graph {
+	e := New()
+	e.parent, e.count = g, g.count
+	return e
+}
+
+// Len is the number of nodes made so far.
+func (g *Graph) Len() int { return g.count }
+
+// Input returns a new node that reads its stage's input from offset on.
+func (g *Graph) Input(stage Stage, offset int, shape Shape) *Node {
+	return g.add(&Node{Op: Input, Stage: stage, Shape: shape, View: View{Offset: offset}})
+}
+
+// Data returns a new constant. Unless exact is nil, it gives the true elements
+// and fill gives them rounded. fill runs once the node has been admitted.
+func (g *Graph) Data(shape Shape, fill func() []float64, exact func(i int) *big.Rat) *Node {
+	n := g.add(&Node{Op: Data, Shape: shape, exact: exact})
+	n.floats = fill()
+	return n
+}
+
+// Number returns the exact constant r, which it keeps.
+func (g *Graph) Number(r *big.Rat) *Node {
+	key := r.Num().Text(16)
+	if !r.IsInt() {
+		key += "/" + r.Denom().Text(16)
+	}
+	if n := g.number(key); n != nil {
+		return n
+	}
+	rounded, _ := r.Float64()
+	n := g.add(&Node{Op: Number, Shape: Scalar(), rat: r, floats: []float64{rounded}, zero: r.Sign() == 0})
+	g.numbers[key] = n
+	return n
+}
+
+// Int returns the constant k.
+func (g *Graph) Int(k int) *Node {
+	if n := g.number(strconv.FormatInt(int64(k), 16)); n != nil {
+		return n
+	}
+	return g.Number(new(big.Rat).SetInt64(int64(k)))
+}
+
+// Pi returns the constant π.
+func (g *Graph) Pi() *Node { return g.share(Node{Op: Pi, Shape: Scalar()}) }
+
+// Zeros returns a matrix of zeros.
+func (g *Graph) Zeros(shape Shape) *Node { return g.Broadcast(g.Int(0), shape) }
+
+func (g *Graph) number(key string) *Node {
+	for ; g != nil; g = g.parent {
+		if n := g.numbers[key]; n != nil {
+			return n
+		}
+	}
+	return nil
+}
+
+// share returns the one node that equals proto with at most two arguments.
+func (g *Graph) share(proto Node, args ...*Node) *Node {
+	key := identity{op: proto.Op, transA: proto.TransA, transB: proto.TransB, shape: proto.Shape, reduced: proto.Reduced, view: proto.View}
+	if len(args) > 0 {
+		key.a, key.b = args[0], args[len(args)-1]
+	}
+	for h := g; h != nil; h = h.parent {
+		if n := h.nodes[key]; n != nil {
+			return n
+		}
+	}
+	n := g.derive(proto, args)
+	g.nodes[key] = n
+	return n
+}
+
+// derive makes a node from its arguments. A constant is evaluated at once, so
+// every float64 machine shares its value.
+func (g *Graph) derive(proto Node, args []*Node) *Node {
+	n := &proto
+	n.Args = append(n.Args, args...)
+	for _, arg := range args {
+		n.Stage = max(n.Stage, arg.Stage)
+	}
+	g.add(n)
+	if n.Stage == Constant {
+		values := make([][]float64, len(args))
+		for i, arg := range args {
+			values[i] = arg.floats
+		}
+		if n.Op == Reshape {
+			n.floats = values[0]
+		} else {
+			n.floats = make([]float64, n.Size())
+			kernel(Floats(), n, n.floats, values)()
+		}
+	}
+	return n
+}
+
+func (g *Graph) add(n *Node) *Node {
+	if g.Admit != nil {
+		g.Admit(n)
+	}
+	n.id = g.count
+	g.count++
+	return n
+}

@@ -1,0 +1,368 @@
+package graph
+
+import (
+	"math"
+
+	"lacheck/ball"
+)
+
+// Op is the operation of a node.
+type Op uint8
+
+// Operations on whole matrices.
+const (
+	Input     Op = iota
+	Number       // an exact rational
+	Data         // a constant matrix
+	Pi           // π
+	Reshape      // the same numbers in another shape
+	Gather       // dst[i, j] = src[View(i, j)]: a slice, transpose, diagonal or broadcast
+	Scatter      // dst[View(i, j)] += src[i, j], from zero: the transpose of Gather
+	Concat       // the arguments, end to end
+	MatMul       // a b
+	Solve        // a⁻¹ b
+	Softmax      // exp(a) / Σ exp(a)
+	LogSumExp    // log Σ exp(a)
+	Norm         // √Σ a²
+
+	// Operations on each element, with broadcasting. Each has a row in the table.
+	Add
+	Sub
+	Mul
+	Div
+	Pow
+	Sqr
+	Sqrt
+	Exp
+	Expm1
+	Log
+	Log1p
+	Sin
+	Cos
+	Tan
+	Atan
+	Sinh
+	Cosh
+	Tanh
+	Sigmoid
+	Softplus
+	Abs
+	Relu
+	Sign         // the slope of abs
+	Step         // the slope of relu
+	Kink         // 0, but undefined at 0
+	Ramp         // relu(a)^b for a Number b > 1
+	Lower        // a − 1, but 0 at 0: the exponent in the derivative of a power
+	TanhSlope    // 1 − tanh²a, given b = tanh a
+	SigmoidSlope // σ(a) σ(−a), given b = σ(a)
+	LogPlusExp   // log(b + exp a) for a Number b > 0
+	Share        // exp a / (b + exp a) for a Number b > 0
+	Cosine       // a/b in [−1, 1], where a is an element of a vector of norm b
+
+	opCount
+)
+
+// Elementwise reports whether op acts on each element by itself.
+func (op Op) Elementwise() bool { return op >= Add }
+
+// Name is the name of op in the game language, or "" if it has none.
+func (op Op) Name() string { return table[op].name }
+
+// Functions lists the elementwise operations that the game language names.
+func Functions() []Op {
+	var ops []Op
+	for op := range opCount {
+		if op.Name() != "" {
+			ops = append(ops, op)
+		}
+	}
+	return ops
+}
+
+// slope builds a partial derivative of y = op(a, b).
+type slope func(g *Graph, a, b, y *Node) *Node
+
+// rule defines an elementwise operation. A unary one gets its argument twice.
+type rule struct {
+	name    string
+	float   func(a, b float64) float64
+	ball    func(a, b ball.Real) ball.Real
+	da, db  slope                     // nil where that derivative is 0
+	outside func(a, b ball.Real) bool // certainly outside the domain; nil if the domain is everything
+	kinked  bool                      // not differentiable at a = 0, although da has a value there
+}
+
+var table [opCount]rule
+
+// The slopes call builders that read the table, so it cannot be a plain initializer.
+func init() {
+	type r = ball.Real
+	table = [opCount]rule{
+		Add: {
+			float: func(a, b float64) float64 { return a + b },
+			ball:  r.Add,
+			da:    unitSlope,
+			db:    unitSlope,
+		},
+		Sub: {
+			float: func(a, b float64) float64 { return a - b },
+			ball:  r.Sub,
+			da:    unitSlope,
+			db:    func(g *Graph, _, _, _ *Node) *Node { return g.Int(-1) },
+		},
+		Mul: {
+			float: func(a, b float64) float64 { return a * b },
+			ball:  r.Mul,
+			da:    func(_ *Graph, _, b, _ *Node) *Node { return b },
+			db:    func(_ *Graph, a, _, _ *Node) *Node { return a },
+		},
+		Div: {
+			float:   func(a, b float64) float64 { return a / b },
+			ball:    r.Div,
+			da:      overB,
+			db:      quotientSlope,
+			outside: func(_, b r) bool { return b.IsZero() },
+		},
+		Pow: {
+			float:   pow,
+			ball:    r.Pow,
+			da:      powerSlope,
+			db:      func(g *Graph, a, _, y *Node) *Node { return g.Mul(y, g.Apply(Log, a)) },
+			outside: outsidePow,
+		},
+		Sqr: {
+			float: func(a, _ float64) float64 { return a * a },
+			ball:  func(a, _ r) r { return a.Sqr() },
+			da:    func(g *Graph, a, _, _ *Node) *Node { return g.Mul(g.Int(2), a) },
+		},
+		Sqrt: {
+			name:    "sqrt",
+			float:   func(a, _ float64) float64 { return math.Sqrt(a) },
+			ball:    func(a, _ r) r { return a.Sqrt() },
+			da:      func(g *Graph, _, _, y *Node) *Node { return g.Div(g.reciprocal(y), g.Int(2)) },
+			outside: func(a, _ r) bool { return a.Negative() },
+		},
+		Exp: {
+			name:  "exp",
+			float: func(a, _ float64) float64 { return math.Exp(a) },
+			ball:  func(a, _ r) r { return a.Exp() },
+			da:    func(_ *Graph, _, _, y *Node) *Node { return y },
+		},
+		Expm1: {
+			name:  "expm1",
+			float: func(a, _ float64) float64 { return math.Expm1(a) },
+			ball:  func(a, _ r) r { return a.Expm1() },
+			da:    func(g *Graph, a, _, _ *Node) *Node { return g.Apply(Exp, a) },
+		},
+		Log: {
+			name:    "log",
+			float:   func(a, _ float64) float64 { return math.Log(a) },
+			ball:    func(a, _ r) r { return a.Log() },
+			da:      func(g *Graph, a, _, _ *Node) *Node { return g.reciprocal(a) },
+			outside: func(a, _ r) bool { return a.NonPositive() },
+		},
+		Log1p: {
+			name:    "log1p",
+			float:   func(a, _ float64) float64 { return math.Log1p(a) },
+			ball:    func(a, _ r) r { return a.Log1p() },
+			da:      func(g *Graph, a, _, _ *Node) *Node { return g.reciprocal(g.Add(g.Int(1), a)) },
+			outside: func(a, _ r) bool { return a.LessEq(ball.Int(-1)) },
+		},
+		Sin: {
+			name:  "sin",
+			float: func(a, _ float64) float64 { return math.Sin(a) },
+			ball:  func(a, _ r) r { return a.Sin() },
+			da:    func(g *Graph, a, _, _ *Node) *Node { return g.Apply(Cos, a) },
+		},
+		Cos: {
+			name:  "cos",
+			float: func(a, _ float64) float64 { return math.Cos(a) },
+			ball:  func(a, _ r) r { return a.Cos() },
+			da:    func(g *Graph, a, _, _ *Node) *Node { return g.Neg(g.Apply(Sin, a)) },
+		},
+		Tan: {
+			name:    "tan",
+			float:   func(a, _ float64) float64 { return math.Tan(a) },
+			ball:    func(a, _ r) r { return a.Tan() },
+			da:      func(g *Graph, _, _, y *Node) *Node { return g.Add(g.Int(1), g.Apply(Sqr, y)) },
+			outside: func(_, _ r) bool { return false }, // no ball is exactly a pole
+		},
+		Atan: {
+			name:  "atan",
+			float: func(a, _ float64) float64 { return math.Atan(a) },
+			ball:  func(a, _ r) r { return a.Atan() },
+			da:    func(g *Graph, a, _, _ *Node) *Node { return g.reciprocal(g.Add(g.Int(1), g.Apply(Sqr, a))) },
+		},
+		Sinh: {
+			name:  "sinh",
+			float: func(a, _ float64) float64 { return math.Sinh(a) },
+			ball:  func(a, _ r) r { return a.Sinh() },
+			da:    func(g *Graph, a, _, _ *Node) *Node { return g.Apply(Cosh, a) },
+		},
+		Cosh: {
+			name:  "cosh",
+			float: func(a, _ float64) float64 { return math.Cosh(a) },
+			ball:  func(a, _ r) r { return a.Cosh() },
+			da:    func(g *Graph, a, _, _ *Node) *Node { return g.Apply(Sinh, a) },
+		},
+		Tanh: {
+			name:  "tanh",
+			float: func(a, _ float64) float64 { return math.Tanh(a) },
+			ball:  func(a, _ r) r { return a.Tanh() },
+			da:    func(g *Graph, a, _, y *Node) *Node { return g.Apply(TanhSlope, a, y) },
+		},
+		Sigmoid: {
+			name:  "sigmoid",
+			float: func(a, _ float64) float64 { return share(a, 1) },
+			ball:  func(a, _ r) r { return a.Sigmoid() },
+			da:    func(g *Graph, a, _, y *Node) *Node { return g.Apply(SigmoidSlope, a, y) },
+		},
+		Softplus: {
+			name:  "softplus",
+			float: func(a, _ float64) float64 { return softplus(a) },
+			ball:  func(a, _ r) r { return a.Softplus() },
+			da:    func(g *Graph, a, _, _ *Node) *Node { return g.Apply(Sigmoid, a) },
+		},
+		Abs: {
+			name:   "abs",
+			float:  func(a, _ float64) float64 { return math.Abs(a) },
+			ball:   func(a, _ r) r { return a.Abs() },
+			da:     func(g *Graph, a, _, _ *Node) *Node { return g.Apply(Sign, a) },
+			kinked: true,
+		},
+		Relu: {
+			name:   "relu",
+			float:  func(a, _ float64) float64 { return max(a, 0) },
+			ball:   func(a, _ r) r { return ballRelu(a) },
+			da:     func(g *Graph, a, _, _ *Node) *Node { return g.Apply(Step, a) },
+			kinked: true,
+		},
+		Sign: {
+			float:  func(a, _ float64) float64 { return step(a) - step(-a) },
+			ball:   func(a, _ r) r { return ballJump(a, -1) },
+			kinked: true,
+		},
+		Step: {
+			float:  func(a, _ float64) float64 { return step(a) },
+			ball:   func(a, _ r) r { return ballJump(a, 0) },
+			kinked: true,
+		},
+		Kink: {
+			float: func(a, _ float64) float64 { return 0 / a },
+			ball:  func(a, _ r) r { return ballKink(a) },
+		},
+		Ramp: {
+			float: func(a, b float64) float64 { return pow(max(a, 0), b) },
+			ball:  func(a, b r) r { return ballRelu(a).Pow(b) },
+			da:    func(g *Graph, a, b, _ *Node) *Node { return g.Mul(b, g.Pow(g.Apply(Relu, a), g.Sub(b, g.Int(1)))) },
+		},
+		Lower: {
+			float: func(a, _ float64) float64 { return a - step(math.Abs(a)) },
+			ball:  func(a, _ r) r { return ballLower(a) },
+		},
+		TanhSlope: {
+			float: tanhSlope,
+			ball:  func(a, _ r) r { return sech2(a) },
+			da:    func(g *Graph, _, b, y *Node) *Node { return g.Mul(g.Int(-2), g.Mul(b, y)) },
+		},
+		SigmoidSlope: {
+			float: sigmoidSlope,
+			ball:  func(a, _ r) r { return sech2(a.Mul(ball.Float(0.5))).Mul(ball.Float(0.25)) },
+			da:    func(g *Graph, _, b, y *Node) *Node { return g.Mul(g.Sub(g.Int(1), g.Mul(g.Int(2), b)), y) },
+		},
+		LogPlusExp: {
+			float: func(a, b float64) float64 { return math.Log(b) + softplus(a-math.Log(b)) },
+			ball:  func(a, b r) r { return b.Add(a.Exp()).Log() },
+			da:    func(g *Graph, a, b, _ *Node) *Node { return g.Apply(Share, a, b) },
+		},
+		Share: {
+			float: share,
+			ball:  func(a, b r) r { return ballShare(a.Neg(), b) },
+			da:    func(g *Graph, a, b, y *Node) *Node { return g.Mul(y, g.Apply(Share, g.Neg(a), g.reciprocal(b))) },
+		},
+		Cosine: {
+			float: cosine,
+			ball:  ballCosine,
+			da:    overB,
+			db:    quotientSlope,
+		},
+	}
+}
+
+func unitSlope(g *Graph, _, _, _ *Node) *Node { return g.Int(1) }
+
+func overB(g *Graph, _, b, _ *Node) *Node { return g.reciprocal(b) }
+
+func quotientSlope(g *Graph, _, b, y *Node) *Node { return g.Neg(g.Div(y, b)) }
+
+// powerSlope is b a^(b−1). For a constant b = 0 it is 0 · a⁰, which has no pole at a = 0.
+func powerSlope(g *Graph, a, b, _ *Node) *Node {
+	if b.Stage == Constant && b.rat == nil || b.zero {
+		return g.Mul(b, g.Pow(a, g.Apply(Lower, b)))
+	}
+	return g.Mul(b, g.Pow(a, g.Sub(b, g.Int(1))))
+}
+
+// Slope returns the derivative of the elementwise node n with respect to its
+// argument i, in a shape that broadcasts to n's, or nil if that is 0.
+func (g *Graph) Slope(n *Node, i int) *Node {
+	d := table[n.Op].da
+	if i == 1 {
+		d = table[n.Op].db
+	}
+	if d == nil {
+		return nil
+	}
+	if s := d(g, n.Args[0], n.last(), n); !s.zero {
+		return s
+	}
+	return nil
+}
+
+// Weights returns the derivative of a LogSumExp or Norm node with respect to
+// each element of its argument.
+func (g *Graph) Weights(n *Node) *Node {
+	if n.Op == Norm {
+		return g.Apply(Cosine, n.Args[0], n)
+	}
+	return g.Softmax(n.Args[0], n.Shape)
+}
+
+// KinkAt returns the node at whose zeros n is not differentiable although its
+// slope has a value, or nil if there is none.
+func (n *Node) KinkAt() *Node {
+	switch {
+	case n.Op == Norm:
+		return n
+	case table[n.Op].kinked:
+		return n.Args[0]
+	}
+	return nil
+}
+
+// Restricted reports whether n can be undefined where its arguments are defined.
+func (n *Node) Restricted() bool {
+	if n.Op == Pow {
+		k, ok := n.Args[1].Int()
+		return !ok || k < 0
+	}
+	return n.Op == Solve || table[n.Op].outside != nil
+}
+
+// Excludes reports that the Restricted node n is certainly undefined when its
+// first and last arguments lie in a and b.
+func (n *Node) Excludes(a, b []ball.Real) bool {
+	if n.Op == Solve {
+		rank, ok := ball.Rank(ball.Matrix{Rows: n.Rows, Cols: n.Rows, Data: a})
+		return ok && rank < n.Rows
+	}
+	viewA, viewB := BroadcastView(n.Args[0].Shape, n.Shape), BroadcastView(n.last().Shape, n.Shape)
+	for i := range n.Rows {
+		for j := range n.Cols {
+			if table[n.Op].outside(a[viewA.at(i, j)], b[viewB.at(i, j)]) {
+				return true
+			}
+		}
+	}
+	return false
+}

@@ -1,0 +1,101 @@
+package expr
+
+import (
+	"slices"
+	"strings"
+)
+
+// longestHinted bounds the names for which hints are sought.
+const longestHinted = 40
+
+// suggest returns a hint that names the candidate spelled most like word, or "".
+func suggest(word string, candidates []string) string {
+	letters := []rune(strings.ToLower(word))
+	if len(letters) > longestHinted {
+		return ""
+	}
+	best, least := "", len(letters)/3+1
+	for _, candidate := range candidates {
+		if len(candidate) <= 2*longestHinted {
+			if d := editDistance(letters, []rune(strings.ToLower(candidate))); d < least {
+				best, least = candidate, d
+			}
+		}
+	}
+	if best == "" {
+		return ""
+	}
+	return "did you mean `" + best + "`?"
+}
+
+// editDistance counts insertions, deletions, changes and swaps of neighbours.
+func editDistance(a, b []rune) int {
+	older, old, row := make([]int, len(b)+1), make([]int, len(b)+1), make([]int, len(b)+1)
+	for j := range row {
+		row[j] = j
+	}
+	for i := range a {
+		older, old, row = old, row, older
+		row[0] = i + 1
+		for j := range b {
+			row[j+1] = min(old[j+1], row[j], old[j]) + 1
+			if a[i] == b[j] {
+				row[j+1] = old[j]
+			} else if i > 0 && j > 0 && a[i] == b[j-1] && a[i-1] == b[j] {
+				row[j+1] = min(row[j+1], older[j-1]+1)
+			}
+		}
+	}
+	return row[len(b)]
+}
+
+// factors splits word into the fewest known names, as xy into x and y, or returns nil.
+func factors(word string, known func(string) bool) []string {
+	if len(word) > longestHinted {
+		return nil
+	}
+	splits := map[int][]string{0: {}} // of word[:end]
+	for end := 1; end <= len(word); end++ {
+		for start := range end {
+			if head, ok := splits[start]; ok && known(word[start:end]) && (splits[end] == nil || len(head)+1 < len(splits[end])) {
+				splits[end] = append(slices.Clip(head), word[start:end])
+			}
+		}
+	}
+	return splits[len(word)]
+}
+
+// unknown refuses a name that is not defined, with the likeliest repair.
+func (c *compiler) unknown(t *nameTerm) {
+	names := builtinNames()
+	if !t.library {
+		names = slices.Concat(c.frame.names(), c.scope.order, names)
+	}
+	hint := foreignHint(t.name)
+	if parts := factors(t.name, c.defined); hint == "" && len(parts) > 1 {
+		hint = "write products with *, as in " + strings.Join(parts, "*")
+	}
+	if hint == "" {
+		hint = suggest(t.name, names)
+	}
+	t.refuse(hint, "unknown name `%s`", shorten(t.name))
+}
+
+// foreignHint translates names that other languages have.
+func foreignHint(name string) string {
+	switch name {
+	case "e":
+		return "write exp(x) for e^x"
+	case "T":
+		return "write a transpose as A' or A.T"
+	case "I":
+		return "write the identity as eye(n)"
+	case "inv":
+		return "write solve(A, b) for the inverse of A times b"
+	case "max", "maximum":
+		return "write max(a, b) as a + relu(b - a)"
+	case "min", "minimum":
+		return "write min(a, b) as a - relu(a - b)"
+	}
+	return ""
+}

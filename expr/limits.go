@@ -1,0 +1,57 @@
+package expr
+
+import "lacheck/expr/graph"
+
+// Limits on a game. Input past one is refused before its memory is allocated.
+const (
+	MaxText       = 8 << 20         // bytes of text
+	MaxNesting    = 1000            // brackets and operators inside one another
+	MaxDepth      = 10_000          // the same, with names and functions expanded
+	MaxExpansion  = 10_000_000      // terms, with functions expanded
+	MaxNodes      = 1_000_000       // nodes of the graph
+	MaxVisits     = 4_000_000       // nodes of all losses, a shared one counting once for each
+	MaxTensor     = 100_000_000     // numbers in one vector or matrix
+	MaxNumbers    = 250_000_000     // numbers in all nodes together
+	MaxWork       = 200_000_000_000 // multiplications in all products and solves
+	MaxVariables  = 10_000_000      // scalar variables
+	MaxPlayers    = 10_000          // players
+	MaxDigits     = 2000            // digits of a number, and the size of its exponent
+	MaxParameters = 1000            // parameters of a function
+)
+
+// budget is what a compilation has spent.
+type budget struct {
+	depth, terms, visits int
+	numbers, work        int64
+}
+
+// admit refuses a node that would pass a limit.
+func (c *compiler) admit(n *graph.Node) {
+	if c.g.Len() >= MaxNodes {
+		c.here.fail("the game is past the limit of %d graph nodes", MaxNodes)
+	}
+	size := c.checkSize(n.Shape)
+	if n.Op == graph.Reshape {
+		return
+	}
+	if c.numbers += size; c.numbers > MaxNumbers {
+		c.here.fail("the game's vectors and matrices together are past the limit of %d numbers", MaxNumbers)
+	}
+	switch n.Op {
+	case graph.MatMul:
+		c.work += int64(n.Args[0].Size()) * int64(n.Cols)
+	case graph.Solve:
+		c.work += int64(n.Args[0].Size()) * int64(n.Rows+n.Cols)
+	}
+	if c.work > MaxWork {
+		c.here.fail("the game's matrix products are past the limit of %d multiplications", int64(MaxWork))
+	}
+}
+
+func (c *compiler) checkSize(s graph.Shape) int64 {
+	size := int64(s.Rows) * int64(s.Cols)
+	if size > MaxTensor {
+		c.here.fail("%d×%d is past the limit of %d numbers in a tensor", s.Rows, s.Cols, MaxTensor)
+	}
+	return size
+}

@@ -1,0 +1,59 @@
+package expr
+
+import (
+	"math/big"
+
+	"lacheck/expr/graph"
+)
+
+// Call is a method with its options, as in "gd(lr = [0.05, 0.4])".
+// Whether they exist is for the caller to say, with Errorf.
+type Call struct {
+	Name    string
+	Options []Option
+
+	at place
+}
+
+// Option holds one value, or one for each player. true is 1 and false is 0.
+type Option struct {
+	Name   string
+	Values []*big.Rat
+}
+
+// Errorf returns an *Error at the place of the call.
+func (c *Call) Errorf(format string, args ...any) error { return c.at.errorf(format, args...) }
+
+// ParseCall reads a method where there is no game. source is shown in errors.
+func ParseCall(source, text string) (*Call, error) {
+	return (&Program{Graph: graph.New(), names: &scope{}}).Call(source, text)
+}
+
+// Call reads a method whose options may use the game's constants.
+func (p *Program) Call(source, text string) (_ *Call, err error) {
+	defer catch(&err)
+	return p.compiler().method(only(source, text, (*parser).method)), nil
+}
+
+func (c *compiler) method(t *callTerm) *Call {
+	if len(t.args) > 0 {
+		t.args[0].start().refuse("write "+t.name+"(lr = 0.1)", "an option needs its name")
+	}
+	call, given := &Call{Name: t.name, at: t.place}, map[string]bool{}
+	for _, k := range t.keywords {
+		if given[k.name] {
+			k.fail("`%s` is given twice", k.name)
+		}
+		given[k.name] = true
+		v := c.constant(k.value, "`"+k.name+"`")
+		if v.form == matrix {
+			k.value.start().fail("`%s` takes a number or a list of them, not %s", k.name, v)
+		}
+		values, ok := graph.Exact(v.Node)
+		if !ok {
+			k.value.start().refuse("write it as a decimal or a fraction", "`%s` must be a rational number", k.name)
+		}
+		call.Options = append(call.Options, Option{k.name, values})
+	}
+	return call
+}

@@ -1,0 +1,109 @@
+package expr
+
+import "math/big"
+
+// term is a parsed expression: one of the types below.
+type term interface{ start() place }
+
+func (p place) start() place { return p }
+
+type (
+	numberTerm struct {
+		place
+		value *big.Rat
+	}
+	stringTerm struct {
+		place
+		text string
+	}
+	nameTerm struct {
+		place
+		name    string
+		library bool // written np.name, so never the user's own
+	}
+	// chainTerm applies its links from left to right. A long sum is one chain, not a deep tree.
+	chainTerm struct {
+		place
+		first term
+		links []link
+	}
+	negationTerm struct {
+		place
+		operand term
+	}
+	transposeTerm struct {
+		place
+		operand term
+		numpy   bool // written .T, which in NumPy leaves a vector as it is
+	}
+	listTerm struct {
+		place
+		items []term
+	}
+	indexTerm struct {
+		place
+		operand    term
+		subscripts []subscript
+	}
+	callTerm struct {
+		nameTerm
+		args     []term
+		keywords []binding
+	}
+)
+
+// link is a binary operator with its right operand.
+type link struct {
+	place
+	operator string
+	operand  term
+}
+
+// subscript is from, or the range from:to, whose ends may be nil.
+type subscript struct {
+	place
+	from, to term
+	isRange  bool
+}
+
+// binding is "name = value", or "name in value".
+type binding struct {
+	nameTerm
+	value term
+}
+
+// definition is a named expression, or a function.
+type definition struct {
+	binding
+	isFunction bool
+	parameters []nameTerm
+}
+
+// declaration introduces a variable.
+type declaration struct {
+	nameTerm
+	sizes []term
+}
+
+// side is a keyword with its variables: "min x, b[3]".
+type side struct {
+	place
+	kind      Kind
+	variables []declaration
+}
+
+// playerStatement has two sides if it is zero-sum.
+type playerStatement struct {
+	sides []side
+	body  term
+	text  string
+}
+
+// script is a parsed game.
+type script struct {
+	definitions []*definition
+	players     []playerStatement
+	at, search  []binding
+	using       *callTerm
+	used        map[string]bool // the names that occur in an expression
+}

@@ -1,0 +1,109 @@
+package expr
+
+import (
+	"fmt"
+	"math"
+
+	"lacheck/expr/graph"
+)
+
+// form is how the language sees a node, whose own shape is always two sizes.
+type form uint8
+
+const (
+	scalar form = iota
+	vector      // stored as a column; against a matrix it broadcasts as a row
+	row         // a transposed vector
+	matrix
+)
+
+// value is the result of an expression.
+type value struct {
+	*graph.Node
+	form  form
+	numpy bool // a row made by .T
+}
+
+// shaped gives n the form of something with that many sizes.
+func shaped(n *graph.Node, sizes int) value {
+	return value{Node: n, form: [...]form{scalar, vector, matrix}[sizes]}
+}
+
+// like gives n the form of v.
+func (v value) like(n *graph.Node) value {
+	v.Node = n
+	return v
+}
+
+func (v value) isSquare() bool { return v.form == matrix && v.Rows == v.Cols }
+
+func (v value) isVector() bool { return v.form == vector || v.form == row }
+
+func (v value) String() string {
+	switch v.form {
+	case scalar:
+		return "a scalar"
+	case vector:
+		return fmt.Sprintf("a vector of %d", v.Rows)
+	case row:
+		return fmt.Sprintf("a transposed vector of %d", v.Cols)
+	}
+	return fmt.Sprintf("a %d×%d matrix", v.Rows, v.Cols)
+}
+
+// shapeOf is the shape of the node that holds something with at most two sizes.
+func shapeOf(sizes []int) graph.Shape {
+	shape := [2]int{1, 1}
+	copy(shape[:], sizes)
+	return graph.Shape{Rows: shape[0], Cols: shape[1]}
+}
+
+func (c *compiler) column(v value) *graph.Node { return c.g.Reshape(v.Node, graph.Column(v.Size())) }
+
+// constant evaluates a term that must not depend on the variables.
+func (c *compiler) constant(t term, what string) value {
+	v := c.eval(t)
+	if v.Stage != graph.Constant {
+		t.start().fail("%s must be constant, but this depends on a variable", what)
+	}
+	return v
+}
+
+// integer evaluates a term that must be a whole number. A huge one is clamped.
+func (c *compiler) integer(t term, what string) int64 {
+	if v := c.constant(t, what); v.form == scalar {
+		if exact, ok := graph.Exact(v.Node); ok && exact[0].IsInt() {
+			if k := exact[0].Num(); k.IsInt64() {
+				return k.Int64()
+			}
+			return int64(exact[0].Sign()) * math.MaxInt64
+		}
+	}
+	t.start().fail("%s must be a whole number", what)
+	return 0
+}
+
+// sizes evaluates the sizes of a vector or matrix.
+func (c *compiler) sizes(terms []term) []int {
+	sizes := make([]int, len(terms))
+	for i, t := range terms {
+		switch size := c.integer(t, "a size"); {
+		case size < 1:
+			t.start().fail("a size must be at least 1")
+		case size > MaxTensor:
+			t.start().fail("this size is past the limit of %d numbers in a tensor", MaxTensor)
+		default:
+			sizes[i] = int(size)
+		}
+	}
+	c.checkSize(shapeOf(sizes))
+	return sizes
+}
+
+func stringOf(t term, what string) string {
+	s, ok := t.(*stringTerm)
+	if !ok {
+		t.start().fail("%s must be in quotes", what)
+	}
+	return s.text
+}
