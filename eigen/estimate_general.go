@@ -56,25 +56,29 @@ func (b *generalBlock) reach(m int, noise float64) float64 {
 }
 
 // amplification is the error of a measured value over the change that causes
-// it. That is the condition number, except that m values which have come out
-// all but equal have an unbounded one, and yet move no further than reach(m).
+// it. That is the condition number, with two exceptions. First order says too
+// little once the error nears the distance to another value. And m values that
+// came out all but equal move no further than reach(m), whatever their condition.
 func (b *generalBlock) amplification(i int, noise float64) float64 {
-	within := func(radius float64) (count int) {
-		for j := range b.Values {
-			if b.distance(i, j) <= radius*b.Norm {
-				count++
-			}
+	const margin = 16
+	distances := make([]float64, len(b.Values))
+	for j := range distances {
+		distances[j] = b.distance(i, j) / b.Norm
+	}
+	slices.Sort(distances)
+	nearest, change := distances[1], b.change(noise)
+	shift := b.conditions[i] * change
+	if margin*shift > nearest {
+		shift = max(shift, min(margin*shift, 4*nearest))
+	}
+	if nearest <= b.reach(2, 0) {
+		m := 2
+		for m < len(distances) && distances[m] <= margin*b.reach(m, noise) {
+			m++
 		}
-		return count
+		shift = min(shift, b.reach(m, noise))
 	}
-	m := within(b.reach(2, 0))
-	if m == 1 {
-		return b.conditions[i]
-	}
-	for last := 0; m > last; {
-		last, m = m, within(b.reach(m, noise))
-	}
-	return min(b.conditions[i], b.reach(m, noise)/b.change(noise))
+	return shift / change
 }
 
 // measureSuspects measures every value of a small block, and in a large one

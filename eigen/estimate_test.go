@@ -30,26 +30,19 @@ func (a ratMatrix) rounded(bits uint) *mat.Dense {
 }
 
 func TestEstimatedErrorsCoverPlantedSpectra(t *testing.T) {
-	total, covered := *cases/2, 0
-	for seed := range total {
+	for seed := range *cases / 2 {
 		p := randomPlanted(seeded(seed), 10)
 		bits := []uint{53, 24}[seed%2]
 		e := mustEstimate(t, p.a.rounded(bits))
 		s := e.Spectrum(nil, 1/float64(uint64(1)<<bits))
-		if match(s, p.roots) != nil {
-			covered++
-		} else {
-			t.Logf("seed %d: %v is false of %v", seed, s, p.roots)
+		if match(s, p.roots) == nil {
+			t.Fatalf("seed %d: %v is false of %v", seed, s, p.roots)
 		}
 		for i, z := range e.Values() {
 			if !s[i].Overlaps(ball.Complex{Re: ball.Float(real(z)), Im: ball.Float(imag(z))}) {
 				t.Fatalf("seed %d: value %d, %v, is not in %v", seed, i, z, s[i])
 			}
 		}
-	}
-	t.Logf("%d of %d covered", covered, total)
-	if 1000*covered < 999*total {
-		t.Errorf("the estimated errors cover only %d of %d spectra", covered, total)
 	}
 }
 
