@@ -14,6 +14,13 @@ func outsidePow(a, b ball.Real) bool {
 
 func ballRelu(a ball.Real) ball.Real { return ball.Max(a, ball.Real{}) }
 
+func ballRamp(a, b ball.Real) ball.Real {
+	if a.Negative() {
+		return ball.Real{}.At(a.Prec())
+	}
+	return ballRelu(a).Pow(b)
+}
+
 // ballJump is below for a < 0 and 1 for a > 0, and holds all between if a may be 0.
 func ballJump(a ball.Real, below float64) ball.Real {
 	switch {
@@ -58,9 +65,6 @@ func ballCosine(a, norm ball.Real) ball.Real {
 	unit := ball.Interval(-1, 1)
 	if !norm.Positive() {
 		return unit
-	}
-	if quotient := a.Div(norm); quotient.Lo() >= -1 && quotient.Hi() <= 1 {
-		return quotient
 	}
 	clipped, _ := ball.Intersect(a.Div(norm), unit)
 	return clipped

@@ -20,6 +20,13 @@ func pow(a, b float64) float64 {
 	return result
 }
 
+func ramp(a, b float64) float64 {
+	if a < 0 {
+		return 0
+	}
+	return pow(a, b)
+}
+
 // step is 1 above 0, NaN at NaN, and else 0. It does not branch on the sign,
 // which in a network cannot be predicted.
 func step(a float64) float64 {

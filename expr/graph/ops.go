@@ -51,7 +51,7 @@ const (
 	Sign         // the slope of abs
 	Step         // the slope of relu
 	Kink         // 0, but undefined at 0
-	Ramp         // relu(a)^b for a Number b > 1
+	Ramp         // a^b for a ≥ 0, and 0 below, for a constant b other than 0 and 1
 	Lower        // a − 1, but 0 at 0: the exponent in the derivative of a power
 	TanhSlope    // 1 − tanh²a, given b = tanh a
 	SigmoidSlope // σ(a) σ(−a), given b = σ(a)
@@ -252,9 +252,9 @@ func init() {
 			ball:  func(a, _ r) r { return ballKink(a) },
 		},
 		Ramp: {
-			float: func(a, b float64) float64 { return pow(max(a, 0), b) },
-			ball:  func(a, b r) r { return ballRelu(a).Pow(b) },
-			da:    func(g *Graph, a, b, _ *Node) *Node { return g.Mul(b, g.Pow(g.Apply(Relu, a), g.Sub(b, g.Int(1)))) },
+			float: ramp,
+			ball:  ballRamp,
+			da:    rampSlope,
 		},
 		Lower: {
 			float: func(a, _ float64) float64 { return a - step(math.Abs(a)) },
@@ -301,6 +301,13 @@ func powerSlope(g *Graph, a, b, _ *Node) *Node {
 		return g.Mul(b, g.Pow(a, g.Apply(Lower, b)))
 	}
 	return g.Mul(b, g.Pow(a, g.Sub(b, g.Int(1))))
+}
+
+func rampSlope(g *Graph, a, b, _ *Node) *Node {
+	if b.is(2) {
+		return g.Mul(b, g.Apply(Relu, a))
+	}
+	return g.Mul(b, g.Apply(Ramp, a, g.Sub(b, g.Int(1))))
 }
 
 // Slope returns the derivative of the elementwise node n with respect to its
