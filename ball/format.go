@@ -21,37 +21,65 @@ func (x Real) String() string {
 		}
 		return r.RatString()
 	}
-	e := x.ends(x.Prec() + guardBits)
-	return "[" + formatEnd(e.lo, digits, down) + ", " + formatEnd(e.hi, digits, up) + "]"
+	return "[" + x.Text(digits, down) + ", " + x.Text(digits, up) + "]"
 }
 
-// formatEnd writes x with about that many digits, rounded in the given direction.
-func formatEnd(x *big.Float, digits int, mode big.RoundingMode) string {
+// Text writes a decimal of at most that many significant digits: one not below x
+// for [big.ToPositiveInf], one not above x for [big.ToNegativeInf], and otherwise
+// the one nearest to the middle of x.
+func (x Real) Text(digits int, mode big.RoundingMode) string {
+	lo, hi := x.Bounds()
 	switch {
-	case x.IsInf():
-		return x.String()
-	case x.Sign() == 0:
+	case mode == up && hi.IsInf():
+		return hi.String()
+	case mode == down && lo.IsInf():
+		return lo.String()
+	case mode == up:
+		x = x.Upper()
+	case mode == down:
+		x = x.Lower()
+	default:
+		x = x.Mid()
+	}
+	switch {
+	case x.IsZero():
 		return "0"
-	case x.Sign() < 0 && mode == up:
-		return "-" + formatEnd(new(big.Float).Neg(x), digits, down)
-	case x.Sign() < 0:
-		return "-" + formatEnd(new(big.Float).Neg(x), digits, up)
+	case x.Positive():
+		return x.positiveText(digits, mode)
+	case mode == up:
+		mode = down
+	case mode == down:
+		mode = up
 	}
-	// x·10^shift has about that many digits before the point. Powers of 2 are
-	// applied apart, to stay inside the exponent range.
-	p := Prec(x.Prec()) + Prec(8*digits)
-	shift := digits - 1 - int(math.Floor(float64(exponent(x)-1)*math.Log10E*math.Ln2))
-	scaled, fives := Big(new(big.Float).SetMantExp(x, shift), p), Int(5).At(p).PowInt(max(shift, -shift))
-	if shift < 0 {
-		scaled = scaled.Div(fives)
-	} else {
-		scaled = scaled.Mul(fives)
+	return "-" + x.Neg().positiveText(digits, mode)
+}
+
+// positiveText is Text for one positive number.
+func (x Real) positiveText(digits int, mode big.RoundingMode) string {
+	p := max(x.Prec(), Double) + Prec(8*digits)
+	x = x.At(p)
+	// x·10^shift has that many digits before the point, or one more. It is scaled
+	// in two steps, to stay inside the exponent range.
+	for shift := digits - 1 - int(math.Floor(float64(exponent(x.ends(p).lo)-1)*math.Log10E*math.Ln2)); ; shift-- {
+		scaled := x
+		for _, base := range []int{2, 5} {
+			if power := Int(base).At(p).PowInt(max(shift, -shift)); shift < 0 {
+				scaled = scaled.Div(power)
+			} else {
+				scaled = scaled.Mul(power)
+			}
+		}
+		if len(roundToInt(scaled.ends(p).lo, 0, down).String()) > digits {
+			continue
+		}
+		if mode == up {
+			return placePoint(roundToInt(scaled.ends(p).hi, 0, up).String(), -shift)
+		}
+		if mode != down {
+			scaled = scaled.Add(Float(0.5))
+		}
+		return placePoint(roundToInt(scaled.ends(p).lo, 0, down).String(), -shift)
 	}
-	bound := scaled.ends(p).lo
-	if mode == up {
-		bound = scaled.ends(p).hi
-	}
-	return placePoint(roundToInt(bound, 0, mode).String(), -shift)
 }
 
 // placePoint writes digits·10^power, in scientific notation unless it is of modest size.

@@ -1,0 +1,14 @@
+// Package analysis is the front door of lacheck: a game and options in, a
+// [Report] out.
+//
+// [Analyze] finds the stationary points, encloses the spectrum of the base method
+// at each, checks the assumptions of Theorems 4 and 5 and Corollaries 7 and 8, and
+// finds the periods k and rates α for which Lookahead helps. It starts in float64
+// and raises the precision only while a verdict or a digit is in doubt.
+package analysis
+
+import "lacheck/internal/kernel"
+
+// UseTunedKernels makes large matrix work several times faster. It replaces
+// gonum's BLAS for the whole process, so call it once, from main.
+func UseTunedKernels() { kernel.Use() }

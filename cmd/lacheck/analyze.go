@@ -1,0 +1,79 @@
+package main
+
+import (
+	"errors"
+
+	"github.com/spf13/cobra"
+
+	"lacheck/analysis"
+	"lacheck/internal/render"
+	"lacheck/theorems"
+)
+
+// A request is the input and options of an analysis, as flags give them.
+type request struct {
+	inputFlags
+	options analysis.Options
+}
+
+// newRequest registers every flag of an analysis on cmd.
+func newRequest(cmd *cobra.Command) *request {
+	r := new(request)
+	r.addGame(cmd)
+	r.addImports(cmd)
+	addAnalysisFlags(cmd, &r.options)
+	return r
+}
+
+func (r *request) analyze(cmd *cobra.Command, args []string) (*analysis.Report, error) {
+	in, err := r.input(cmd, args)
+	if err != nil {
+		return nil, err
+	}
+	return withProgress(&r.options, func() (*analysis.Report, error) { return analysis.Analyze(in, r.options) })
+}
+
+func newAnalyze() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "analyze [GAME]",
+		Short: "Find the stationary points, check the theorems, and give the ranges of k and α",
+		Example: `  lacheck analyze --example nonlinear
+  lacheck analyze -e 'min x max y: x*y' --method 'eg(lr=0.2)' --k 5,10`,
+	}
+	r, f := newRequest(cmd), addFormatFlag(cmd)
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		report, err := r.analyze(cmd, args)
+		if err != nil {
+			return err
+		}
+		return render.Write(cmd.OutOrStdout(), f.Format, report, render.Analysis)
+	}
+	return cmd
+}
+
+func newVerify() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "verify [GAME]",
+		Short: "Give a verdict for scripts: exit status 0 holds, 1 fails, 3 undecided",
+		Long: `Verify holds if, at every point analyzed, a theorem or corollary applies and its
+interval (β1, β2) holds an integer or, with --k and --alpha, that setting meets
+the goal. The exit status is 0 if it holds, 1 if it fails and 3 if undecided.`,
+		Example: `  lacheck verify --example nonlinear
+  lacheck verify --example xy --lr 0.3 --k 6 --alpha 0.5`,
+	}
+	r, f := newRequest(cmd), addFormatFlag(cmd)
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		if r.options.K != nil && r.options.Alpha == "" {
+			return errors.New("a setting needs both --k and --alpha")
+		}
+		report, err := r.analyze(cmd, args)
+		if err != nil {
+			return err
+		}
+		if err := render.Write(cmd.OutOrStdout(), f.Format, report, render.Verification); err != nil {
+			return err
+		}
+		return map[theorems.Verdict]error{theorems.Fails: statusFails, theorems.Undecided: statusUndecided}[report.Verdict]
+	}
+	return cmd
+}

@@ -1,0 +1,129 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"strconv"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"lacheck/analysis"
+	"lacheck/dynamics"
+	"lacheck/examples"
+	"lacheck/internal/render"
+)
+
+// inputFlags choose what to analyze.
+type inputFlags struct {
+	analysis.Input
+	example string
+}
+
+// addGame registers the ways to give a game.
+func (f *inputFlags) addGame(cmd *cobra.Command) {
+	cmd.Args = cobra.MaximumNArgs(1)
+	cmd.ValidArgsFunction = cobra.FixedCompletions([]string{"game"}, cobra.ShellCompDirectiveFilterFileExt)
+	cmd.Flags().StringVarP(&f.Text, "expr", "e", "", "the game itself, as `TEXT`")
+	cmd.Flags().StringVar(&f.example, "example", "", "the built-in game `NAME`")
+	cmd.Flags().StringVar(&f.Bilinear, "bilinear", "", "the game min x max y: x'Ay, with A from `FILE`")
+	complete(cmd, "example", examples.Names()...)
+}
+
+// addImports registers the ways to give a model from elsewhere.
+func (f *inputFlags) addImports(cmd *cobra.Command) {
+	cmd.Flags().StringVar(&f.Jacobian, "jacobian", "", "a Jacobian from `FILE`, in place of a game")
+	cmd.Flags().StringVar(&f.Eigenvalues, "eigenvalues", "", "eigenvalues from `FILE`, in place of a game")
+	cmd.Flags().StringVar((*string)(&f.Of), "of", "", "the `MAP` they belong to: field (the gradients) or step (one update)")
+	cmd.Flags().IntSliceVar(&f.Players, "players", nil, "the players' `SIZES` in the Jacobian, as in 2,3")
+	cmd.Flags().BoolVar(&f.Partial, "partial", false, "the eigenvalues are not the whole spectrum")
+	complete(cmd, "of", string(analysis.OfField), string(analysis.OfStep))
+}
+
+// input returns the one input that the flags and arguments name.
+func (f *inputFlags) input(cmd *cobra.Command, args []string) (analysis.Input, error) {
+	given := len(args)
+	for _, name := range []string{"expr", "example", "bilinear", "jacobian", "eigenvalues"} {
+		if cmd.Flags().Changed(name) {
+			given++
+		}
+	}
+	if given != 1 {
+		return f.Input, errors.New("give one game: a file, - for standard input, -e TEXT or --example NAME (see --help)")
+	}
+	in, game := f.Input, analysis.Input{Name: "-e", Text: f.Text}
+	var err error
+	switch {
+	case cmd.Flags().Changed("example"):
+		var example examples.Example
+		example, err = examples.Get(f.example)
+		game = analysis.Input{Name: example.Name, Text: example.Text}
+	case len(args) == 1 && args[0] == "-":
+		game, err = analysis.ReadGameFrom("stdin", cmd.InOrStdin())
+	case len(args) == 1:
+		game, err = analysis.ReadGame(args[0])
+	}
+	in.Name, in.Text, in.Dir = game.Name, game.Text, game.Dir
+	return in, err
+}
+
+// addMethodFlags registers what replaces a game's own statements.
+func addMethodFlags(cmd *cobra.Command, o *analysis.Options) {
+	cmd.Flags().StringVar(&o.Method, "method", "", "the base `METHOD`, as in 'gd_alt(lr=0.1, momentum=-0.5)'")
+	cmd.Flags().StringVar(&o.LR, "lr", "", "the step `SIZE`, or one per player: 0.05,0.4")
+	cmd.Flags().StringArrayVar(&o.Set, "set", nil, "replace a constant: `NAME=VALUE` (repeatable)")
+	cmd.Flags().StringVar(&o.At, "at", "", "start from `POINT`: x=0,y=0, or an .npz checkpoint")
+	cmd.Flags().StringVar((*string)(&o.State), "state", "", "`POLICY` for optimizer state at the sync: keep (default), reset or pullback")
+	complete(cmd, "method", dynamics.Names()...)
+	complete(cmd, "state", string(dynamics.Keep), string(dynamics.Reset), string(dynamics.Pullback))
+}
+
+// addAnalysisFlags registers all of analysis.Options.
+func addAnalysisFlags(cmd *cobra.Command, o *analysis.Options) {
+	addMethodFlags(cmd, o)
+	cmd.Flags().BoolVar(&o.NoRefine, "no-refine", false, "analyze at the start as it is, stationary or not")
+	cmd.Flags().IntSliceVar(&o.K, "k", nil, "the `PERIODS` of the α table, as in 5,19,33")
+	cmd.Flags().StringVar(&o.Alpha, "alpha", "", "with one --k, the `RATE` of a setting to check")
+	cmd.Flags().Var((*count)(&o.KMax), "k-max", "search windows and the best setting up to period `N`")
+	cmd.Flags().Var((*count)(&o.Digits), "digits", fmt.Sprintf("print `N` correct digits, up to %d", analysis.MaxDigits))
+	cmd.Flags().BoolVar(&o.Prove, "prove", false, "prove the results at any size")
+	cmd.Flags().Var((*count)(&o.Top), "top", "compute only the `M` eigenvalues of largest modulus, without forming J")
+}
+
+// A count is a flag that must be positive if it is given.
+type count int
+
+func (c *count) String() string { return strconv.Itoa(int(*c)) }
+func (c *count) Type() string   { return "int" }
+
+func (c *count) Set(text string) error {
+	n, err := strconv.Atoi(text)
+	if err != nil || n < 1 {
+		return errors.New("it must be a whole number, 1 or more")
+	}
+	*c = count(n)
+	return nil
+}
+
+// A format is the --format flag.
+type format struct{ render.Format }
+
+func addFormatFlag(cmd *cobra.Command) *format {
+	f := &format{"table"}
+	cmd.Flags().Var(f, "format", "write as `FORMAT`: "+strings.Join(render.Formats(), ", "))
+	complete(cmd, "format", render.Formats()...)
+	return f
+}
+
+func (f *format) String() string { return string(f.Format) }
+func (f *format) Type() string   { return "format" }
+
+func (f *format) Set(name string) (err error) {
+	f.Format, err = render.ParseFormat(name)
+	return err
+}
+
+// complete offers a flag's values to shell completion.
+func complete(cmd *cobra.Command, flag string, values ...string) {
+	cobra.CheckErr(cmd.RegisterFlagCompletionFunc(flag, cobra.FixedCompletions(values, cobra.ShellCompDirectiveNoFileComp)))
+}

@@ -1,0 +1,77 @@
+// Lacheck says whether Lookahead helps gradient methods converge in a game, for
+// which period k and rate α, and why. Run lacheck help for its commands.
+package main
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"os/signal"
+	"runtime/debug"
+	"syscall"
+
+	"github.com/spf13/cobra"
+
+	"lacheck/analysis"
+	"lacheck/internal/atomicfile"
+)
+
+// A status is an exit status that is a result, so nothing more needs saying.
+type status int
+
+const (
+	statusFails       status = 1
+	statusBadInput    status = 2
+	statusUndecided   status = 3
+	statusInterrupted status = 130
+)
+
+func (s status) Error() string { return fmt.Sprint("exit status ", int(s)) }
+
+// version is set when an archive is built.
+var version string
+
+func main() {
+	analysis.UseTunedKernels()
+	go stopOnInterrupt()
+	err := newRoot().Execute()
+	var result status
+	if err != nil && !errors.As(err, &result) {
+		fmt.Fprintln(os.Stderr, "lacheck:", err)
+		result = statusBadInput
+	}
+	os.Exit(int(result))
+}
+
+// stopOnInterrupt ends the process at Ctrl-C and leaves no half-written file.
+func stopOnInterrupt() {
+	interrupts := make(chan os.Signal, 1)
+	signal.Notify(interrupts, os.Interrupt, syscall.SIGTERM)
+	<-interrupts
+	atomicfile.Abandon()
+	os.Exit(int(statusInterrupted))
+}
+
+func newRoot() *cobra.Command {
+	root := &cobra.Command{
+		Use:   "lacheck",
+		Short: "Check when Lookahead makes gradient methods converge in a game",
+		Long: `lacheck says whether Lookahead helps gradient methods converge in a game, for
+which period k and rate α, and why (Ha and Kim, AISTATS 2022).
+
+Exit status: 0 done, or holds; 1 fails; 2 bad input; 3 undecided.`,
+		Example:       "  lacheck analyze --example nonlinear\n  lacheck verify -e 'min x max y: x*y' --k 6 --alpha 0.5",
+		Version:       buildVersion() + " (Lookahead checker)",
+		SilenceErrors: true,
+		SilenceUsage:  true,
+	}
+	root.AddCommand(newAnalyze(), newVerify(), newTest(), newExamples())
+	return root
+}
+
+func buildVersion() string {
+	if info, ok := debug.ReadBuildInfo(); version == "" && ok {
+		return info.Main.Version
+	}
+	return version
+}

@@ -1,0 +1,50 @@
+package main
+
+import (
+	"os"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/schollz/progressbar/v3"
+	"golang.org/x/term"
+
+	"lacheck/analysis"
+)
+
+// withProgress runs work. If that takes over a second and standard error is a
+// terminal, it shows there the stage that o.Progress was last told.
+func withProgress[R any](o *analysis.Options, work func() (R, error)) (R, error) {
+	if !term.IsTerminal(int(os.Stderr.Fd())) {
+		return work()
+	}
+	var stage atomic.Pointer[string]
+	stage.Store(new("working"))
+	o.Progress = func(s string) { stage.Store(&s) }
+	done := make(chan struct{})
+	var spinner sync.WaitGroup
+	spinner.Go(func() { spin(&stage, done) })
+	defer spinner.Wait()
+	defer close(done)
+	return work()
+}
+
+func spin(stage *atomic.Pointer[string], done <-chan struct{}) {
+	select {
+	case <-done:
+		return
+	case <-time.After(time.Second):
+	}
+	bar := progressbar.NewOptions(-1, progressbar.OptionSetWriter(os.Stderr), progressbar.OptionSpinnerType(14),
+		progressbar.OptionSetSpinnerChangeInterval(0), progressbar.OptionSetElapsedTime(false), progressbar.OptionClearOnFinish())
+	defer bar.Finish()
+	for {
+		bar.Describe(*stage.Load())
+		_ = bar.Add(1) // a lost frame changes nothing
+		select {
+		case <-done:
+			return
+		case <-time.After(100 * time.Millisecond):
+		}
+	}
+}

@@ -1,0 +1,68 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"reflect"
+
+	"github.com/spf13/cobra"
+
+	"lacheck/analysis"
+	"lacheck/internal/golden"
+	"lacheck/internal/render"
+)
+
+func newTest() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "test PATH...",
+		Short: "Compare each game with the golden file beside it",
+		Long: `Test analyzes each game, and each .game file below each folder, with the options
+that NAME.golden.json records, and names every field that moved. With --update it
+writes the golden files, with the options given or else those they record.`,
+		Example: `  lacheck examples xy > xy.game
+  lacheck test xy.game --update --lr 0.2
+  lacheck test .`,
+		Args: cobra.MinimumNArgs(1),
+	}
+	var options analysis.Options
+	addAnalysisFlags(cmd, &options)
+	update, f := cmd.Flags().Bool("update", false, "write the golden files"), addFormatFlag(cmd)
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		var given *analysis.Options
+		if !reflect.ValueOf(options).IsZero() {
+			given = &options
+		}
+		if given != nil && !*update {
+			return errors.New("a test replays the options of its golden file; change them with --update")
+		}
+		games, err := golden.Games(args)
+		if err != nil {
+			return err
+		}
+		var shown analysis.Options
+		outcomes, _ := withProgress(&shown, func() ([]golden.Outcome, error) { return golden.Run(games, *update, given, shown.Progress), nil })
+		if err := render.Write(cmd.OutOrStdout(), f.Format, outcomes, render.Tests); err != nil {
+			return err
+		}
+		return testStatus(cmd, outcomes)
+	}
+	return cmd
+}
+
+// testStatus reports the games that could not be tested, and returns the worst status.
+func testStatus(cmd *cobra.Command, outcomes []golden.Outcome) error {
+	var worst status
+	for _, o := range outcomes {
+		switch o.Result {
+		case golden.Broken:
+			fmt.Fprintln(cmd.ErrOrStderr(), "lacheck:", o.Error)
+			worst = statusBadInput
+		case golden.Moved, golden.Missing:
+			worst = max(worst, statusFails)
+		}
+	}
+	if worst == 0 {
+		return nil
+	}
+	return worst
+}

@@ -1,0 +1,206 @@
+package render
+
+import (
+	"fmt"
+	"slices"
+
+	"lacheck/analysis"
+	"lacheck/theorems"
+)
+
+// How much of a long list is shown.
+const (
+	mostPlayers = 8
+	mostWindows = 6
+)
+
+// Analysis lays out the result of lacheck analyze.
+func Analysis(r *analysis.Report) Document {
+	d := Document{{Facts: heading(r)}}
+	d = d.withNotes(r.Notes)
+	if len(r.Points) == 0 {
+		d = append(d, Section{Lines: []string{"There is no stationary point to analyze."}})
+	}
+	for i := range r.Points {
+		d = append(d, point(&r.Points[i], fmt.Sprintf("point %d: ", i+1))...)
+	}
+	return d
+}
+
+// Verification lays out the result of lacheck verify.
+func Verification(r *analysis.Report) Document {
+	d := Document{{Lines: []string{string(r.Verdict) + ": " + r.Reason}}, {Facts: heading(r)}}
+	d = d.withNotes(r.Notes)
+	for i := range r.Points {
+		p, name := &r.Points[i], fmt.Sprintf("point %d: ", i+1)
+		if p.Setting != nil {
+			d = append(d, Section{Lines: p.Summary[:1]}, Section{Table: settings(p, name)})
+		} else {
+			d = append(d, Section{Lines: p.Summary[:1]}, Section{Table: assumptions(p, name)})
+		}
+		d = d.withNotes(p.Notes)
+	}
+	return d
+}
+
+func heading(r *analysis.Report) []Fact {
+	facts := gameFacts(r.Players)
+	method := r.Method
+	if r.About != "" {
+		method += ", " + r.About
+	}
+	if r.State != nil {
+		method += "; state at the sync: " + string(*r.State)
+	}
+	facts = append(facts, Fact{"Method", method})
+	if r.Search != "" {
+		facts = append(facts, Fact{"Search", r.Search})
+	}
+	return facts
+}
+
+// gameFacts says who minimizes what.
+func gameFacts(players []string) []Fact {
+	var facts []Fact
+	for _, line := range players[:min(len(players), mostPlayers)] {
+		facts = append(facts, Fact{Text: line})
+	}
+	if len(players) > mostPlayers {
+		facts = append(facts, Fact{Text: fmt.Sprintf("and %d more", len(players)-mostPlayers)})
+	}
+	facts[0].Label = "Game"
+	return facts
+}
+
+func (d Document) withNotes(notes []string) Document {
+	if len(notes) == 0 {
+		return d
+	}
+	var s Section
+	for _, note := range notes {
+		s.Lines = append(s.Lines, "Note: "+note)
+	}
+	return append(d, s)
+}
+
+func point(p *analysis.Point, name string) Document {
+	answer, focus := p.Summary, p.Focus()
+	if p.Transverse != nil {
+		answer = slices.Concat(answer, p.Transverse.Summary)
+	}
+	d := Document{{Lines: answer}}.withNotes(p.Notes)
+	if p.Radius == nil {
+		return d
+	}
+	spectrum, shown := eigenvalues(p, name)
+	d = append(d, Section{Table: spectrum})
+	if p.Setting != nil {
+		d = append(d, Section{Table: settings(p, name)}, Section{Table: images(p.Setting, shown, name)})
+	}
+	d = append(d, Section{Table: results(p, name)}, Section{Facts: rangeFacts(p)})
+	if len(focus.Alpha) > 0 {
+		d = append(d, Section{Table: alphas(focus, name)})
+	}
+	return d
+}
+
+func rangeFacts(p *analysis.Point) []Fact {
+	r := p.Focus()
+	facts := []Fact{{"Windows", fmt.Sprintf("%s (k up to %d, %s)", analysis.DescribeRuns(r.Windows, mostWindows), r.KMax, r.Basis)}}
+	if len(r.UndecidedK) > 0 {
+		facts = append(facts, Fact{"In doubt", "k = " + analysis.DescribeRuns(r.UndecidedK, mostWindows)})
+	}
+	if p.Scope == "global" {
+		facts = append(facts, Fact{"Scope", "global: the field is affine"})
+	} else {
+		facts = append(facts, Fact{"Scope", "local: for starts near the point"})
+	}
+	if p.Nash != nil && p.Residual == nil {
+		facts = append(facts, Fact{"Nash", map[string]string{
+			"strict": "a strict local Nash equilibrium", "no": "not a Nash equilibrium", "degenerate": "degenerate: second derivatives do not decide",
+		}[*p.Nash]})
+	}
+	return facts
+}
+
+type namedTheorem struct {
+	name string
+	analysis.Theorem
+}
+
+func namedTheorems(p *analysis.Point) []namedTheorem {
+	list := []namedTheorem{{"Theorem 4 (stabilize)", p.Theorem4}, {"Theorem 5 (accelerate)", p.Theorem5}}
+	if t := p.Transverse; t != nil {
+		list = append(list, namedTheorem{"Theorem 4, transverse", t.Theorem4}, namedTheorem{"Theorem 5, transverse", t.Theorem5})
+	}
+	if p.Corollary7.Verdict != theorems.Holds && p.Corollary7.Reason == p.Corollary8.Reason {
+		return append(list, namedTheorem{"Corollaries 7 and 8", p.Corollary7})
+	}
+	return append(list, namedTheorem{"Corollary 7 (gd)", p.Corollary7}, namedTheorem{"Corollary 8 (pp)", p.Corollary8})
+}
+
+func results(p *analysis.Point, name string) *Table {
+	t := &Table{Name: name + "theorems", Header: []string{"Result", "β1", "β2", "k", "Assumptions"}}
+	for _, r := range namedTheorems(p) {
+		periods, verdict := "", "undecided: "+r.Reason
+		switch r.Verdict {
+		case theorems.Holds:
+			periods, verdict = r.Periods(), "hold ("+string(p.Evidence)+")"
+		case theorems.Fails:
+			verdict = "fail: " + r.Reason
+		}
+		t.Rows = append(t.Rows, []Cell{text(r.name), number(r.Beta1), number(r.Beta2), text(periods), text(verdict)})
+	}
+	return t
+}
+
+// assumptions lists each hypothesis with its own verdict.
+func assumptions(p *analysis.Point, name string) *Table {
+	t := &Table{Name: name + "assumptions", Header: []string{"Result", "Assumption", "Verdict"}}
+	for _, r := range namedTheorems(p) {
+		for _, a := range r.Assumptions {
+			verdict := string(a.Verdict)
+			if a.Reason != "" {
+				verdict += ": " + a.Reason
+			} else {
+				verdict += " (" + string(p.Evidence) + ")"
+			}
+			t.Rows = append(t.Rows, []Cell{text(r.name), text(a.Statement), text(verdict)})
+		}
+		if r.Beta1 != nil && r.Beta2 != nil {
+			interval := fmt.Sprintf("an integer lies in (β1, β2) = (%s, %s)", r.Beta1, r.Beta2)
+			t.Rows = append(t.Rows, []Cell{text(r.name), text(interval), text(r.Periods())})
+		}
+	}
+	return t
+}
+
+func settings(p *analysis.Point, name string) *Table {
+	t := &Table{Name: name + "setting", Header: []string{"Setting", "k", "α", "Radius a cycle", "Rate a step", "Verdict"}}
+	add := func(label string, s *analysis.Setting) {
+		t.Rows = append(t.Rows, []Cell{text(label), integer(s.K), number(&s.Alpha), number(s.Radius), number(s.Rate),
+			text(string(s.Verdict) + " (" + string(p.Evidence) + ")")})
+	}
+	add("given", p.Setting)
+	if p.Transverse != nil {
+		add("transverse", p.Transverse.Setting)
+	}
+	return t
+}
+
+func alphas(r *analysis.Ranges, name string) *Table {
+	t := &Table{Name: name + "alpha", Header: []string{"k", "α above", "α below", "Best α", "Rate a step"}}
+	for _, row := range r.Alpha {
+		cells := []Cell{integer(row.K), number(row.Min), number(row.Max), {}, {}}
+		switch {
+		case row.Verdict == theorems.Fails:
+			cells[1] = text("none")
+		case row.Verdict == theorems.Undecided:
+			cells[1] = text("undecided")
+		case row.Best != nil:
+			cells[3], cells[4] = number(&row.Best.Alpha), number(row.Best.Rate)
+		}
+		t.Rows = append(t.Rows, cells)
+	}
+	return t
+}

@@ -1,0 +1,91 @@
+// Package render lays results out as documents of facts, sentences and tables,
+// and writes a document in each output format.
+package render
+
+import (
+	"encoding/json"
+	"fmt"
+	"io"
+	"slices"
+	"strconv"
+	"strings"
+
+	"lacheck/analysis"
+)
+
+// A Document is a result as a reader sees it, in no format yet.
+type Document []Section
+
+// A Section holds, in this order, any of: labelled facts, sentences, a table.
+type Section struct {
+	Facts []Fact
+	Lines []string
+	Table *Table
+}
+
+// A Fact is a short text with a label. Further lines of one fact have no label.
+type Fact struct{ Label, Text string }
+
+// A Table has one cell a column in every row.
+type Table struct {
+	Name   string // tells it from the document's other tables, where sentences are left out
+	Header []string
+	Rows   [][]Cell
+}
+
+// A Cell is text or a number.
+type Cell struct {
+	Text   string // for people
+	Number string // the same at full precision, for programs; empty for text
+}
+
+func text(s string) Cell { return Cell{Text: s} }
+
+func integer(n int) Cell { return Cell{strconv.Itoa(n), strconv.Itoa(n)} }
+
+// number returns an empty cell for nil.
+func number(n *analysis.Number) Cell {
+	if n == nil {
+		return Cell{}
+	}
+	return Cell{n.String(), n.Decimal()}
+}
+
+// A Format is a way to write results.
+type Format string
+
+// JSON writes the result itself. Every other format writes its Document.
+const JSON Format = "json"
+
+var writers = map[Format]func(io.Writer, Document) error{
+	"table": writeText,
+}
+
+// Formats lists the formats' names.
+func Formats() []string {
+	names := []string{string(JSON)}
+	for f := range writers {
+		names = append(names, string(f))
+	}
+	slices.Sort(names)
+	return names
+}
+
+// ParseFormat returns the format with the given name.
+func ParseFormat(name string) (Format, error) {
+	if !slices.Contains(Formats(), name) {
+		return "", fmt.Errorf("unknown format %q; the formats are %s", name, strings.Join(Formats(), ", "))
+	}
+	return Format(name), nil
+}
+
+// Write writes a result in the format.
+func Write[R any](w io.Writer, f Format, result R, layout func(R) Document) error {
+	if f != JSON {
+		return writers[f](w, layout(result))
+	}
+	encoder := json.NewEncoder(w)
+	encoder.SetEscapeHTML(false)
+	encoder.SetIndent("", " ")
+	return encoder.Encode(result)
+}

@@ -1,0 +1,44 @@
+package render
+
+import (
+	"fmt"
+	"slices"
+
+	"lacheck/examples"
+	"lacheck/internal/golden"
+)
+
+// Examples lays out the list of built-in games.
+func Examples(list []examples.Example) Document {
+	t := &Table{Name: "examples", Header: []string{"Name", "Game"}}
+	for _, e := range list {
+		t.Rows = append(t.Rows, []Cell{text(e.Name), text(e.About)})
+	}
+	return Document{{Table: t}}
+}
+
+// mostDifferences is how many moved fields of one game are listed; JSON has them all.
+const mostDifferences = 200
+
+// Tests lays out the result of lacheck test.
+func Tests(outcomes []golden.Outcome) Document {
+	games := &Table{Name: "games", Header: []string{"Game", "Result"}}
+	moved := &Table{Name: "differences", Header: []string{"Game", "Field", "Golden", "Now"}}
+	for _, o := range outcomes {
+		games.Rows = append(games.Rows, []Cell{text(o.Game), text(string(o.Result))})
+		for _, d := range o.Differences[:min(len(o.Differences), mostDifferences)] {
+			moved.Rows = append(moved.Rows, []Cell{text(o.Game), text(d.Field), text(d.Golden), text(d.Now)})
+		}
+		if more := len(o.Differences) - mostDifferences; more > 0 {
+			moved.Rows = append(moved.Rows, []Cell{text(o.Game), text(fmt.Sprintf("and %d more", more)), {}, {}})
+		}
+	}
+	d := Document{{Table: games}}
+	if len(moved.Rows) > 0 {
+		d = append(d, Section{Table: moved})
+	}
+	if slices.ContainsFunc(outcomes, func(o golden.Outcome) bool { return o.Result == golden.Missing }) {
+		d = d.withNotes([]string{"lacheck test --update writes the golden files."})
+	}
+	return d
+}

@@ -1,0 +1,103 @@
+package render
+
+import (
+	"fmt"
+	"math"
+	"slices"
+
+	"lacheck/analysis"
+	"lacheck/theorems"
+)
+
+// mostEigenvalues is how many rows of a spectrum are shown, unless only its top was computed.
+const mostEigenvalues = 8
+
+// A repeated eigenvalue stands for itself, its conjugate and their copies.
+type repeated struct {
+	analysis.Eigenvalue
+	count int
+}
+
+func distinct(all []analysis.Eigenvalue) []repeated {
+	var list []repeated
+	for _, e := range all {
+		if last := len(list) - 1; last >= 0 && list[last].Re.Enclosure().Same(e.Re.Enclosure()) &&
+			list[last].Im.Enclosure().Abs().Same(e.Im.Enclosure().Abs()) {
+			list[last].count++
+		} else {
+			list = append(list, repeated{e, 1})
+		}
+	}
+	return list
+}
+
+// thatMatter cuts a long spectrum to the eigenvalues of largest modulus, the
+// critical ones of smallest and largest angle, and a neutral one.
+func thatMatter(list []repeated) []repeated {
+	if len(list) <= mostEigenvalues {
+		return list
+	}
+	slowest, fastest := 0, 0
+	for i, e := range list {
+		if e.Critical == theorems.Fails || e.Neutral {
+			continue
+		}
+		if e.Angle.Float64() < list[slowest].Angle.Float64() {
+			slowest = i
+		}
+		if e.Angle.Float64() > list[fastest].Angle.Float64() {
+			fastest = i
+		}
+	}
+	picks := []int{0, 1, 2, 3, slowest, fastest, max(0, slices.IndexFunc(list, func(e repeated) bool { return e.Neutral }))}
+	slices.Sort(picks)
+	var kept []repeated
+	for _, i := range slices.Compact(picks) {
+		kept = append(kept, list[i])
+	}
+	return kept
+}
+
+// eigenvalues also returns how many of them the table stands for.
+func eigenvalues(p *analysis.Point, name string) (t *Table, shown int) {
+	t = &Table{Name: name + "eigenvalues", Header: []string{"Eigenvalue", "Times", "Modulus", "Angle", "Critical"}}
+	list := distinct(p.Eigenvalues)
+	if p.Evidence != analysis.Partial {
+		list = thatMatter(list)
+	}
+	for _, e := range list {
+		shown += e.count
+		if !e.Im.Enclosure().HasZero() {
+			e.count = (e.count + 1) / 2
+		}
+		critical := map[theorems.Verdict]string{theorems.Holds: "yes", theorems.Fails: "no", theorems.Undecided: "maybe"}[e.Critical]
+		if e.Neutral {
+			critical = "neutral"
+		}
+		t.Rows = append(t.Rows, []Cell{text(e.String()), integer(e.count), number(&e.Modulus), number(&e.Angle), text(critical)})
+	}
+	if hidden := len(p.Eigenvalues) - shown; hidden > 0 {
+		t.Rows = append(t.Rows, []Cell{text(fmt.Sprintf("and %d more", hidden)), {}, {}, {}, {}})
+	}
+	return t, shown
+}
+
+// images lists the leading eigenvalues of a setting's cycle.
+func images(s *analysis.Setting, most int, name string) *Table {
+	t := &Table{Name: name + "after Lookahead", Header: []string{"After Lookahead (estimated)", "Modulus"}}
+	for _, z := range s.Eigenvalues[:min(most, len(s.Eigenvalues))] {
+		value := fmt.Sprintf("%.7g", z[0])
+		if z[1] < 0 {
+			continue
+		} else if z[1] > 0 {
+			value += fmt.Sprintf(" ± %.6gi", z[1])
+		}
+		t.Rows = append(t.Rows, []Cell{text(value), estimate(math.Hypot(z[0], z[1]), 7)})
+	}
+	return t
+}
+
+// estimate returns the cell of a number that has no error bound.
+func estimate(x float64, digits int) Cell {
+	return Cell{fmt.Sprintf("%.*g", digits, x), fmt.Sprint(x)}
+}

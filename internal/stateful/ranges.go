@@ -1,0 +1,121 @@
+package stateful
+
+import (
+	"math"
+
+	"lacheck/ball"
+	"lacheck/theorems"
+)
+
+// Periods sorts k = 1, 2, … into those that are admissible and those in doubt,
+// up to kMax or until the budget is spent, and returns the last k it reached.
+// One unit of budget is the proof for one small block at one period.
+func (p *Problem) Periods(kMax int, budget float64) (admissible, doubtful []int, reached int) {
+	sampled := p.Sampled()
+	for reached < kMax && budget > 0 {
+		reached++
+		var r region
+		if sampled {
+			r = p.sampled(reached, 0, 0)
+			budget -= p.probeCost() * float64(len(grid))
+		} else {
+			var work int
+			r, work = p.proved(reached, 0)
+			budget -= float64(work)
+		}
+		switch r.verdict() {
+		case theorems.Holds:
+			admissible = append(admissible, reached)
+		case theorems.Undecided:
+			doubtful = append(doubtful, reached)
+		}
+	}
+	return admissible, doubtful, reached
+}
+
+// Alpha returns the set of α that meets the goal at period k, which can have
+// several pieces. The verdict says whether the set has members.
+func (p *Problem) Alpha(k int) ([]theorems.Range, theorems.Verdict) {
+	r := p.region(k, 0, p.refinements(40))
+	return r.ranges(p.scale(k)), r.verdict()
+}
+
+// refinements returns how many steps a one-dimensional search may take: fewer
+// than wanted where each is a large eigenvalue problem.
+func (p *Problem) refinements(wanted int) int { return max(6, min(wanted, int(2000/p.probeCost()))) }
+
+// region returns the t at which ln(radius/target) is below level.
+func (p *Problem) region(k int, level float64, bisections int) region {
+	if p.Sampled() {
+		return p.sampled(k, level, bisections)
+	}
+	r, _ := p.proved(k, math.Expm1(level))
+	return r
+}
+
+// Fastest returns, of the given admissible periods, the one whose best α has
+// the lowest rate per base step.
+func (p *Problem) Fastest(periods []int) (theorems.Optimum, bool) {
+	k, found := theorems.FastestPeriod(periods, func(k int, level float64) float64 {
+		logRate, _ := p.minimize(k, level)
+		return logRate
+	})
+	if !found {
+		return theorems.Optimum{}, false
+	}
+	_, t := p.minimize(k, math.Inf(1))
+	pr := p.probe(k)
+	alpha, logRate := theorems.ShortestAlpha(pr.sc.step(ball.Float(t)).Mid(), p.accelerating(), func(x ball.Real) float64 {
+		return p.logRate(k, pr.logRadius(pr.sc.position(x).Float64()))
+	})
+	return theorems.Optimum{K: k, Alpha: alpha, LogRate: logRate}, alpha.Positive()
+}
+
+func (p *Problem) logRate(k int, logRadius float64) float64 {
+	return (p.base.LogTarget(k).Float64() + logRadius) / float64(k)
+}
+
+// minimize returns the lowest log rate at k and its t, or +Inf if that rate is
+// not below level. The radius need not be convex, so after each descent the
+// region below the new record is searched again.
+func (p *Problem) minimize(k int, level float64) (logRate, t float64) {
+	bar := min(0, level*float64(k)-p.base.LogTarget(k).Float64())
+	record := math.Inf(1)
+	for range 4 {
+		improved := false
+		for _, piece := range p.region(k, bar, 0) {
+			from, to := piece.from.Float64(), piece.to.Float64()
+			if p.Sampled() { // the minimum may lie up to one grid step outside the samples
+				reach := min(p.reach(k, p.scale(k)), 1e6)
+				from, to = max(0, from-min(from*0.99, reach/16)), min(reach, to+min(to*99, reach/16))
+			}
+			if piece.sign <= 0 {
+				continue
+			}
+			if at, value := goldenSection(p.probe(k).logRadius, from, to, p.refinements(36)); value < min(record, bar) {
+				t, record, improved = at, value, true
+			}
+		}
+		if !improved || p.Sampled() {
+			break
+		}
+		bar = record - 1e-6*math.Abs(record)
+	}
+	return p.logRate(k, record), t
+}
+
+// goldenSection returns the lowest point that it finds of f on (from, to).
+func goldenSection(f func(float64) float64, from, to float64, steps int) (at, value float64) {
+	const share = 2 - math.Phi
+	at = from + share*(to-from)
+	value = f(at)
+	for range steps {
+		next := at + share*(to-at)
+		if v := f(next); v < value {
+			from, at, value = at, next, v
+		} else {
+			from, to = next, from
+		}
+	}
+	return at, value
+}

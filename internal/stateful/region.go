@@ -1,0 +1,98 @@
+package stateful
+
+import (
+	"slices"
+
+	"lacheck/ball"
+	"lacheck/theorems"
+)
+
+// A region lists, in order, the pieces of t that meet a goal (+1) or may (0).
+type region []piece
+
+// restrict keeps the part of the region where p is or may be positive.
+func (r region) restrict(p polynomial) region {
+	var kept region
+	for _, whole := range r {
+		for _, part := range p.signs(whole.span) {
+			if part.sign >= 0 {
+				kept = append(kept, piece{part.span, min(part.sign, whole.sign)})
+			}
+		}
+	}
+	return kept
+}
+
+func (r region) verdict() theorems.Verdict {
+	switch {
+	case slices.ContainsFunc(r, func(p piece) bool { return p.sign > 0 }):
+		return theorems.Holds
+	case len(r) > 0:
+		return theorems.Undecided
+	}
+	return theorems.Fails
+}
+
+// ranges returns the certain pieces. The doubt next to one is where its true end lies.
+func (r region) ranges(sc scale) []theorems.Range {
+	var ranges []theorems.Range
+	for i, p := range r {
+		if p.sign <= 0 {
+			continue
+		}
+		from, to := p.from, p.to
+		for j := i - 1; j >= 0 && r[j].sign == 0 && r[j].to.Equal(r[j+1].from); j-- {
+			from = ball.Hull(from, r[j].from)
+		}
+		for j := i + 1; j < len(r) && r[j].sign == 0 && r[j].from.Equal(r[j-1].to); j++ {
+			to = ball.Hull(to, r[j].to)
+		}
+		ranges = append(ranges, sc.alphaRange(from, to))
+	}
+	if sc.accelerating {
+		slices.Reverse(ranges)
+	}
+	return ranges
+}
+
+// proved returns the t at which every block's radius is below (1 + levelExcess)
+// times the target, and how many blocks it took to find out.
+func (p *Problem) proved(k int, levelExcess float64) (r region, work int) {
+	sc := p.scale(k)
+	r = region{{span{ball.Int(0), ball.Float(p.reach(k, sc))}, 1}}
+	for i, b := range p.blocks {
+		conditions := b.halfPlane(b.minors(k), sc, ball.Float(levelExcess)).conditions()
+		if sc.accelerating && !p.reset && levelExcess == 0 {
+			settleTie(conditions, b.Critical)
+		}
+		for _, c := range conditions {
+			r = r.restrict(c)
+		}
+		if len(r) == 0 { // the next period will probably fail on this block too
+			copy(p.blocks[1:i+1], p.blocks[:i])
+			p.blocks[0] = b
+			return nil, i + 1
+		}
+	}
+	return r, len(p.blocks)
+}
+
+// reach returns a t beyond which the goal cannot be met: α leaves (0, 1), or the
+// trace of a block, at least γ·params − Σ|Eᵢᵢ|, turns positive.
+func (p *Problem) reach(k int, sc scale) float64 {
+	if !sc.accelerating {
+		return 1
+	}
+	end := ball.Int(1).Div(sc.kappa).Hi()
+	if i := slices.IndexFunc(p.blocks, func(b *block) bool { return b.Params > 0 && b.Neutral == 0 }); i >= 0 {
+		b := p.blocks[i]
+		var trace ball.Real
+		for j := range b.size {
+			trace = trace.Add(b.increment.at(k).At(j, j).Abs())
+		}
+		if bound := trace.Div(ball.Int(b.Params)); bound.Finite() {
+			end = min(end, bound.Hi())
+		}
+	}
+	return end
+}

@@ -1,0 +1,154 @@
+package theorems
+
+import (
+	"math"
+
+	"lacheck/ball"
+	"lacheck/eigen"
+)
+
+// A Problem is the spectrum of a base method at one stationary point.
+type Problem struct {
+	Goal   Goal
+	Radius ball.Real // ρ0
+
+	prec     ball.Prec
+	size     int
+	log      ball.Real // ln ρ0
+	norm     ball.Real // ρ0²
+	modes    []*mode
+	critical []*mode // those that may be critical
+	blind    bool    // an unseen eigenvalue may be critical, so nothing can be shown to hold
+}
+
+// New poses the problem for a spectrum of J − I, which must not be empty.
+// Arithmetic is done at the given precision.
+func New(shifted eigen.Spectrum, prec ball.Prec) *Problem {
+	p := &Problem{prec: prec, size: len(shifted), modes: groupModes(shifted, prec)}
+	p.log, p.norm = p.modes[0].log, p.modes[0].norm
+	for _, m := range p.modes[1:] {
+		p.log, p.norm = ball.Max(p.log, m.log), ball.Max(p.norm, m.norm)
+	}
+	p.Radius = p.norm.Sqrt()
+	switch {
+	case p.log.NonNegative():
+		p.setGoal(Stabilize)
+	case p.log.Negative():
+		p.setGoal(Accelerate)
+	default:
+		p.setGoal(UnknownGoal)
+	}
+	return p
+}
+
+// NewPartial poses the problem for part of a spectrum of J − I. The other
+// eigenvalues of J have modulus at most unseen, which may be +Inf. The ranges
+// allow for the worst of them, a real one at +unseen.
+func NewPartial(shifted eigen.Spectrum, unseen float64, prec ball.Prec) *Problem {
+	p := New(shifted, prec)
+	switch {
+	case unseen < min(1, p.Radius.Lo()):
+		worst := newMode(eigen.NewValue(ball.Complex{Re: ball.Float(unseen).Sub(ball.Int(1))}), prec)
+		worst.critical = Fails
+		p.modes = append(p.modes, worst)
+	case p.Goal == Accelerate && math.IsInf(unseen, 1):
+		p.blind = true
+		p.setGoal(UnknownGoal)
+	default:
+		p.blind = true
+	}
+	return p
+}
+
+func (p *Problem) setGoal(g Goal) {
+	p.Goal, p.critical = g, nil
+	for _, m := range p.modes {
+		m.critical = Undecided
+		switch {
+		case g != Accelerate && m.log.NonNegative():
+			m.critical = Holds
+		case g != Accelerate && m.log.Negative(), g == Accelerate && (m.log.Less(p.log) || m.norm.Less(p.norm)):
+			m.critical = Fails
+			continue
+		case g == Accelerate && p.norm.LessEq(m.norm):
+			m.critical = Holds
+		}
+		p.critical = append(p.critical, m)
+	}
+	if g != UnknownGoal && len(p.critical) == 1 {
+		p.critical[0].critical = Holds
+	}
+}
+
+// LogRadius returns ln ρ0, which keeps its digits where ρ0 is close to 1.
+func (p *Problem) LogRadius() ball.Real { return p.log }
+
+// seen weakens a verdict reached on the known eigenvalues to what it says of all.
+func (p *Problem) seen(v Verdict) Verdict {
+	if p.blind {
+		return v.And(Undecided)
+	}
+	return v
+}
+
+// An Eigenvalue describes one entry of the spectrum as an eigenvalue λ of J.
+type Eigenvalue struct {
+	Modulus  ball.Real
+	Angle    ball.Real // |arg λ|
+	Critical Verdict   // |λ| ≥ 1 when stabilizing, |λ| = ρ0 when accelerating
+}
+
+// Eigenvalues describes each entry of the spectrum, in its order.
+func (p *Problem) Eigenvalues() []Eigenvalue {
+	all := make([]Eigenvalue, p.size)
+	for _, m := range p.modes {
+		e := Eigenvalue{Modulus: m.norm.Sqrt(), Angle: m.angle, Critical: m.critical}
+		if p.Goal == Accelerate && e.Critical == Holds && !m.isSingle() {
+			e.Critical = Undecided
+		}
+		for _, i := range m.members {
+			all[i] = e
+		}
+	}
+	return all
+}
+
+// Obstacle returns the place in the spectrum of a real critical λ > 0, which
+// rules out every k and α.
+func (p *Problem) Obstacle() (index int, found bool) {
+	m := p.certainlyCritical(func(m *mode) bool { return m.angle.IsZero() && m.norm.Positive() })
+	if m == nil {
+		return 0, false
+	}
+	return m.members[0], true
+}
+
+// certainlyCritical returns a mode with the property if some critical
+// eigenvalue certainly has it: that mode is critical, or all that may be have it.
+func (p *Problem) certainlyCritical(has func(*mode) bool) *mode {
+	all := p.Goal != UnknownGoal
+	for _, m := range p.critical {
+		switch {
+		case !has(m):
+			all = false
+		case m.critical == Holds:
+			return m
+		}
+	}
+	if all {
+		return p.critical[0]
+	}
+	return nil
+}
+
+// TwoTurns returns the period in which the slowest rotating critical eigenvalue
+// turns twice, or 0 if none certainly rotates.
+func (p *Problem) TwoTurns() float64 {
+	var turns float64
+	for _, m := range p.critical {
+		if m.angle.Positive() {
+			turns = max(turns, 4*math.Pi/m.angle.Float64())
+		}
+	}
+	return turns
+}

@@ -1,0 +1,164 @@
+package theorems
+
+import (
+	"math"
+	"slices"
+
+	"lacheck/ball"
+)
+
+// MaxK is the largest period that the functions here accept.
+const MaxK = 1_000_000_000
+
+// Admissible reports whether some α in (0, 1) meets the goal at period k.
+func (p *Problem) Admissible(k int) Verdict {
+	all := Holds
+	for _, m := range p.critical {
+		all = all.And(p.clears(m, k))
+	}
+	if all == Fails && p.Goal == Accelerate && !p.refuted(k) {
+		all = Undecided
+	}
+	return p.seen(all)
+}
+
+func (p *Problem) refuted(k int) bool {
+	return p.certainlyCritical(func(m *mode) bool { return p.clears(m, k) == Fails }) != nil
+}
+
+// decay returns the c of a critical mode in the test cos kθ < exp(−ck).
+func (p *Problem) decay(m *mode) ball.Real {
+	if p.Goal == Accelerate {
+		return m.log.Neg()
+	}
+	return m.log
+}
+
+// clears tests cos kθ < exp(−ck): Re λᵏ < 1 to stabilize, Re λᵏ < |λᵏ|² to accelerate.
+func (p *Problem) clears(m *mode, k int) Verdict {
+	period := ball.Int(k)
+	v := Below(p.decay(m).Mul(period).Neg().Expm1().Neg(), versine(m.angle.Mul(period)))
+	if v == Undecided {
+		return Below(ball.Int(0), p.algebraicMargin(m, k))
+	}
+	return v
+}
+
+// algebraicMargin is positive when the mode clears k, and exactly 0 at a known tie.
+func (p *Problem) algebraicMargin(m *mode, k int) ball.Real {
+	switch {
+	case k == 1 && p.Goal != Accelerate:
+		return m.value.Re.Neg()
+	case k == 1 && m.value.OnProximalCircle:
+		return ball.Int(0)
+	case !m.isExact():
+		return ball.Undefined()
+	}
+	re, norm := m.algebraicPower(k)
+	if p.Goal == Accelerate {
+		return norm.Sub(re)
+	}
+	return ball.Int(1).Sub(re)
+}
+
+// Periods sorts k = 1, …, kMax into those that are admissible and those in
+// doubt, each ascending. The others certainly are not admissible.
+func (p *Problem) Periods(kMax int) (admissible, doubtful []int) {
+	open := make([]int, kMax)
+	for i := range open {
+		open[i] = i + 1
+	}
+	inDoubt := make([]bool, kMax+1)
+	for _, m := range p.critical {
+		var failed []int
+		open, failed = p.sift(m, open, inDoubt)
+		if p.Goal == Accelerate && m.critical != Holds {
+			doubtful = append(doubtful, slices.DeleteFunc(failed, p.refuted)...)
+		}
+	}
+	for _, k := range open {
+		if inDoubt[k] || p.blind {
+			doubtful = append(doubtful, k)
+		} else {
+			admissible = append(admissible, k)
+		}
+	}
+	slices.Sort(doubtful)
+	return admissible, doubtful
+}
+
+// sift removes from open the periods that one mode certainly does not clear.
+func (p *Problem) sift(m *mode, open []int, inDoubt []bool) (kept, failed []int) {
+	if len(open) == 0 {
+		return nil, nil
+	}
+	d := newDial(m.angle, p.decay(m), open[len(open)-1])
+	for i := 0; i < len(open); i++ {
+		k := open[i]
+		verdict, alsoClear := d.read(k)
+		if verdict == Undecided {
+			verdict = p.clears(m, k)
+		}
+		switch verdict {
+		case Holds:
+			skip, _ := slices.BinarySearch(open[i+1:min(len(open), i+1+alsoClear)], k+alsoClear+1)
+			i += skip
+		case Fails:
+			failed, open[i] = append(failed, k), 0
+		default:
+			inDoubt[k] = true
+		}
+	}
+	if len(failed) > 0 {
+		open = slices.DeleteFunc(open, func(k int) bool { return k == 0 })
+	}
+	return open, failed
+}
+
+// A dial settles the plain cases of cos kθ < exp(−ck) with a few float64
+// operations. With d the distance from kθ to the nearest whole turn, the test
+// passes if d > π/2 or d² > 2ck, as cos d ≤ exp(−d²/2) up to π/2, and fails if
+// d²/2 ≤ ck/(1 + ck), as cos d ≥ 1 − d²/2 and exp(−ck) ≤ 1/(1 + ck).
+type dial struct {
+	turns, drift float64 // θ/2π, and a bound on the error that each unit of k adds to kθ/2π
+	cLow, cHigh  float64
+	guard        float64 // d/2π above this passes at every k up to the last
+}
+
+// slack covers the rounding of the few operations in a dial's comparisons.
+const slack = 1 + 0x1p-40
+
+func newDial(angle, c ball.Real, last int) dial {
+	turns := angle.At(ball.Plain).Div(ball.Pi(ball.Plain).Mul(ball.Int(2)))
+	d := dial{turns: turns.Float64(), cLow: c.Lo(), cHigh: max(c.Hi(), 0x1p-900)}
+	if !angle.IsZero() {
+		d.drift = (turns.Radius() + 0x1p-52*d.turns + 0x1p-400) * slack // the floor keeps d² from underflowing
+	}
+	d.guard = (d.reach(float64(last)) + float64(last)*d.drift) * slack
+	return d
+}
+
+// reach bounds arccos(exp(−ck))/2π from above.
+func (d dial) reach(k float64) float64 {
+	return min(0.25, math.Sqrt(2*k*d.cHigh)/(2*math.Pi)) * slack
+}
+
+// read returns the verdict at k and, if it holds, how many of the next periods pass too.
+func (d dial) read(period int) (verdict Verdict, alsoClear int) {
+	k := float64(period)
+	phase := float64(k * d.turns)
+	fraction := phase - math.Floor(phase)
+	distance := min(fraction, 1-fraction)
+	if distance > d.guard {
+		room := (1 - fraction - d.guard - 0x1p-50) / (d.turns * slack)
+		return Holds, int(max(0, min(room, MaxK)))
+	}
+	if distance > (d.reach(k)+k*d.drift)*slack {
+		return Holds, 0
+	}
+	farthest, ck := 2*math.Pi*(distance+k*d.drift), min(k*d.cLow, 1e300)
+	if ck >= 0 && farthest*farthest/2*slack <= ck/(1+ck) {
+		return Fails, 0
+	}
+	return Undecided, 0
+}
