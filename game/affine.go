@@ -23,9 +23,7 @@ func (g *Game) solveAffine(r request) *Search {
 	s := newNewton(g, r.matrixFree)
 	project := g.projector(s.field, r.matrixFree)
 	p, count := s.nearestSolution(r, project)
-	admissible := func(p *Point) bool {
-		return p != nil && s.field.inDomain(p.X) && (search.Box == nil || p.inRange(r.prove))
-	}
+	admissible := func(p *Point) bool { return p != nil && s.admissible(p, search.Box, r.prove) }
 	if p != nil && count != one && search.Box != nil && !admissible(p) {
 		for _, anchor := range g.anchorsInBox(search.Box, project) {
 			r.start, r.exactStart = anchor.floats(), anchor.at
@@ -45,11 +43,13 @@ func (g *Game) solveAffine(r request) *Search {
 	return search
 }
 
-func (p *Point) inRange(proved bool) bool {
-	if proved {
-		return p.game.inRange(p.certificate())
+// admissible reports whether p may lie in the game's domain and, if there is one, in the search box.
+func (s *newton) admissible(p *Point, within box, prove bool) bool {
+	if g := s.field.game; prove {
+		c := p.certificate()
+		return !g.outsideDomain(c.box) && (within == nil || g.inRange(c))
 	}
-	return p.game.searchRange().overlaps(boxAround(p.X, stalledDistance))
+	return s.field.inDomain(p.X) && (within == nil || within.overlaps(boxAround(p.X, stalledDistance)))
 }
 
 // nearestSolution returns the solution nearest the start, or nil, and what is proved of their number.

@@ -17,6 +17,7 @@ func TestAffine(t *testing.T) {
 		"min x max y: x*y - 100*x; at x = 5, y = 5":          {[][]float64{{0, 100}}, true},
 		"p = 9 - a - b; max a: a*p; max b: b*p":              {[][]float64{{3, 3}}, true},
 		"field x: x + y - 1; field y: x + (1 + 1e-30)*y - 1": {[][]float64{{1, 0}}, true},
+		"min x: x^2 + log(y); min y: y^2":                    {nil, true},
 		"min x max y: x + y":                                 {nil, true},
 		"min x max y: x + pi*y":                              {nil, true},
 		"field x: x + y - 1; field y: x + y - 1 - 1e-30":     {nil, true},

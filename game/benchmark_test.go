@@ -45,7 +45,7 @@ func BenchmarkFind(b *testing.B) {
 }
 
 func BenchmarkEnclose3400(b *testing.B) {
-	p := only(b, find(b, "min x max y: -log(2 + exp(-x*y)) + x/10 - y^2; at x = 0, y = 0"))
+	p := only(b, find(b, "min x max y: -log(2 + exp(-x*y)) + x/100 - y^2; at x = 0, y = 0"))
 	for b.Loop() {
 		p.Enclose(3400)
 	}

@@ -70,6 +70,15 @@ func (b box) radius() float64 {
 	return r
 }
 
+// norm encloses the largest entry of |b|.
+func (b box) norm() ball.Real {
+	var norm ball.Real
+	for _, x := range b {
+		norm = ball.Max(norm, x.Abs())
+	}
+	return norm
+}
+
 // share is the volume of b as a fraction of whole's, flat sides left out.
 func (b box) share(whole box) float64 {
 	s := 1.0

@@ -3,6 +3,7 @@ package game
 import (
 	"math"
 
+	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 
 	"lacheck/ball"
@@ -14,6 +15,8 @@ const (
 	maxSingularError = 1e-2
 	// maxIsolationPrec caps the effort on a point that is most likely singular.
 	maxIsolationPrec = 512
+	// maxResolvingPrec caps the search for the digits of a field that cancels.
+	maxResolvingPrec = 4096
 	// tightRadius is a few units in the last place.
 	tightRadius = 2e-15
 )
@@ -110,21 +113,34 @@ func outOfRange(v box) bool {
 	})
 }
 
-// recedes reports whether Newton's method, at high precision, goes on from x
-// in long steps with a falling residual. The field then only decays, in a
-// direction that float64 cannot resolve beside the others.
+// recedes reports whether Newton's method, at high precision, goes on from x in
+// steps that do not shrink, with a falling residual. The field then only decays,
+// and float64 lost it to cancellation.
 func (g *Game) recedes(x []float64) bool {
-	at, residual := pointBox(x).at(widePrec), math.Inf(1)
+	at := pointBox(x)
+	p := g.resolvingPrec(at)
+	residual, shortest := ball.Float(math.MaxFloat64), minSingularError
 	for range 3 {
-		next, ok := g.newtonImage(g.wholeSystem(), at, widePrec, widePrec)
-		if !ok || separation(at.floats(), next.floats()) < 1e-3 {
+		next, ok := g.newtonImage(g.wholeSystem(), at, p, p)
+		if !ok {
 			return false
 		}
+		length, previous := floats.Distance(at.floats(), next.floats(), 2), residual
 		at = next.mid()
-		previous := residual
-		if residual = largest(g.encloseField(at, widePrec).floats()); !(residual < previous) {
+		if residual = g.encloseField(at, p).norm(); length < shortest || !residual.Less(previous) {
 			return false
 		}
+		shortest = 0.95 * length // at a root of multiplicity m, steps shrink by 1 − 1/m
 	}
 	return true
+}
+
+// resolvingPrec is a precision with digits to spare after the cancellation in v(x), if there is one within reach.
+func (g *Game) resolvingPrec(x box) ball.Prec {
+	resolved := func(r ball.Real) bool { return r.IsZero() || !r.HasZero() }
+	p := widePrec
+	for p < maxResolvingPrec && !g.encloseField(x, p).all(resolved) {
+		p *= 2
+	}
+	return p + widePrec
 }

@@ -96,7 +96,7 @@ func (g *Game) resolve(o Options) (request, error) {
 // newtonAtStart returns Newton's method, placed at the start.
 func (g *Game) newtonAtStart(r request) (*newton, error) {
 	s := newNewton(g, r.matrixFree)
-	if !s.moveTo(r.start) {
+	if !s.moveTo(r.start) || r.prove && g.outsideDomain(r.exactStart(ball.Plain)) {
 		return nil, fmt.Errorf("%s is outside the game's domain: a loss or its gradient is undefined or infinite there", g.describe(r.start))
 	}
 	return s, nil
@@ -127,13 +127,28 @@ func (g *Game) fromStart(r request) (*Search, error) {
 	if s.run(s.safeStep) {
 		p = s.confirm(r.prove)
 	}
-	if p == nil && g.small() && s.moveTo(r.start) && s.run(s.fullStep) {
-		p = s.confirm(r.prove)
+	if p == nil && g.small() {
+		p = s.retry(r)
 	}
 	if p == nil {
 		return nil, fmt.Errorf(`no stationary point is reached by Newton's method from %s: start nearer to one, or use "search"`, g.describe(r.start))
 	}
 	return &Search{Kind: FromStart, Points: []*Point{p}}, nil
+}
+
+// retry takes steps that can leave a local minimum of |v|, and then
+// starts beside the start, which may be a saddle of |v|.
+func (s *newton) retry(r request) *Point {
+	for _, start := range [][]float64{r.start, s.nudged(r.start, 0), s.nudged(r.start, 1)} {
+		for _, step := range []func() bool{s.fullStep, s.pathSteps(), s.safeStep} {
+			if s.moveTo(start) && s.run(step) {
+				if p := s.confirm(r.prove); p != nil {
+					return p
+				}
+			}
+		}
+	}
+	return nil
 }
 
 // confirm turns the candidate at which s ended into a point, or returns nil if it is none.

@@ -75,13 +75,21 @@ func (g *Game) boxCost() float64 {
 	return 400 + 3*g.operations*(n+2) + n*n*(10+min(2*n, 50))
 }
 
+// operations weighs a node by its cost, in multiplications.
 func operations(n *graph.Node) float64 {
 	if n.Stage == graph.Constant {
 		return 0
 	}
-	if n.Op == graph.MatMul {
+	switch n.Op {
+	case graph.MatMul:
 		left, _ := n.Factors()
 		return float64(n.Size() * left.Shape().Cols)
+	case graph.Solve:
+		return float64(n.Rows * (n.Size() + n.Args[0].Size()))
+	case graph.Softmax, graph.LogSumExp:
+		return float64(20 * n.Args[0].Size())
+	case graph.Input, graph.Reshape, graph.Gather, graph.Scatter, graph.Concat, graph.Add, graph.Sub, graph.Mul, graph.Sqr:
+		return float64(n.Size())
 	}
-	return float64(n.Size())
+	return float64(5 * n.Size())
 }

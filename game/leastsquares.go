@@ -58,26 +58,45 @@ func scaleRows(a *mat.Dense, weights []float64) blas64.General {
 	return scaled.RawMatrix()
 }
 
-func largest(x []float64) float64 { return floats.Norm(x, math.Inf(1)) }
+// largest is max |x|, several times as fast as floats.Norm.
+func largest(x []float64) float64 {
+	m := 0.0
+	for _, c := range x {
+		m = max(m, math.Abs(c))
+	}
+	return m
+}
 
 func vector(x []float64) blas64.Vector { return blas64.Vector{N: len(x), Inc: 1, Data: x} }
-
-func column(x []float64) blas64.General {
-	return blas64.General{Rows: len(x), Cols: 1, Stride: 1, Data: x}
-}
 
 // luSolver overwrites a. It is nil when a is singular.
 func luSolver(a blas64.General) solver {
 	n := a.Rows
 	pivots, work := make([]int, 2*n), make([]float64, 4*n)
 	norm := lapack64.Lange(lapack.MaxRowSum, a, work)
-	if !lapack64.Getrf(a, pivots[:n]) || lapack64.Gecon(lapack.MaxRowSum, a, norm, work, pivots[n:]) < singularCondition {
+	if !lapack64.Getrf(a, pivots[:n]) {
+		return nil
+	}
+	// The estimate costs as much as the factors, so only a small pivot calls for it.
+	if smallestPivot(a) < 1e-6 && lapack64.Gecon(lapack.MaxRowSum, a, norm, work, pivots[n:]) < singularCondition {
 		return nil
 	}
 	return func(b []float64) []float64 {
-		lapack64.Getrs(blas.NoTrans, a, column(b), pivots[:n])
+		for i, p := range pivots[:n] {
+			b[i], b[p] = b[p], b[i]
+		}
+		blas64.Trsv(blas.NoTrans, blas64.Triangular{N: n, Stride: n, Data: a.Data, Uplo: blas.Lower, Diag: blas.Unit}, vector(b))
+		blas64.Trsv(blas.NoTrans, blas64.Triangular{N: n, Stride: n, Data: a.Data, Uplo: blas.Upper, Diag: blas.NonUnit}, vector(b))
 		return b
 	}
+}
+
+func smallestPivot(lu blas64.General) float64 {
+	smallest := math.Inf(1)
+	for i := range lu.Rows {
+		smallest = min(smallest, math.Abs(lu.Data[i*lu.Stride+i]))
+	}
+	return smallest
 }
 
 // gramSolver repeats x += a'(a a' + μI)⁻¹(b − a x). Every step lies in a's row
@@ -95,7 +114,8 @@ func gramSolver(a blas64.General) solver {
 		x, r := make([]float64, a.Cols), slices.Clone(b)
 		for previous := math.Inf(1); largest(r) < 0.9*previous; {
 			previous = largest(r)
-			lapack64.Potrs(factor, column(r))
+			blas64.Trsv(blas.Trans, factor, vector(r))
+			blas64.Trsv(blas.NoTrans, factor, vector(r))
 			blas64.Gemv(blas.Trans, 1, a, vector(r), 1, vector(x))
 			copy(r, b)
 			blas64.Gemv(blas.NoTrans, -1, a, vector(x), 1, vector(r))

@@ -1,11 +1,13 @@
 package game
 
 import (
+	"cmp"
 	"math"
 	"math/rand/v2"
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/mat"
 
 	"lacheck/ball"
 )
@@ -17,6 +19,8 @@ const (
 	stalledDistance   = 1e-10
 	// maxNewtonSteps allows for the linear convergence at a multiple root.
 	maxNewtonSteps = 150
+	// nudge is a relative move that is small, yet far above the error of a multiple root.
+	nudge = 1e-2
 	// underflow is the size below which a float64 result may have lost all its digits.
 	underflow = 1e-290
 )
@@ -35,6 +39,8 @@ type newton struct {
 	kink           bool      // a derivative at x is not finite
 	trialX, trialV []float64
 	probes         [2][]float64
+	kept           solver // in a large game, the last factorization, reused while it converges fast
+	slowSteps      int
 }
 
 func newNewton(g *Game, matrixFree bool) *newton {
@@ -55,6 +61,7 @@ func newNewton(g *Game, matrixFree bool) *newton {
 // moveTo sets the current point, and reports whether the game is defined there.
 func (s *newton) moveTo(x []float64) bool {
 	copy(s.x, x)
+	s.kept, s.slowSteps = nil, 0
 	return s.field.evalInDomain(s.v, s.x)
 }
 
@@ -66,20 +73,23 @@ func (s *newton) solve(start []float64) []float64 {
 	return nil
 }
 
+// nudged returns x moved a little along one of the probes.
+func (s *newton) nudged(x []float64, probe int) []float64 {
+	y := make([]float64, len(x))
+	for i, u := range s.probes[probe] {
+		y[i] = x[i] + nudge*u*scale(x[i])
+	}
+	return y
+}
+
 // run takes steps from the current point, and reports whether it ended at a candidate.
 func (s *newton) run(step func() bool) bool {
-	checkpoint := math.Inf(1)
 	for i := 0; ; i++ {
 		distance := s.distance()
 		if distance <= convergedDistance {
 			return true
 		}
-		stuck := false
-		if i%10 == 0 {
-			residual := floats.Norm(s.v, 2)
-			stuck, checkpoint = residual > 0.9*checkpoint && residual <= checkpoint, residual
-		}
-		if stuck || i == maxNewtonSteps || !step() {
+		if i == maxNewtonSteps || !step() {
 			return distance <= stalledDistance || s.atRoundingLevel()
 		}
 		if s.leash != nil && !s.leash.contains(pointBox(s.x)) {
@@ -153,15 +163,32 @@ func (s *newton) linearize() (operator, solver, bool) {
 
 // safeStep lowers the residual by a shortened Newton step, or else by a Levenberg–Marquardt step.
 func (s *newton) safeStep() bool {
+	distance := s.scaledResidual(s.v)
+	if s.kept != nil && s.try(s.kept(s.v), 1) && s.scaledResidual(s.trialV) < distance/4 {
+		return s.accept()
+	}
 	h, solve, ok := s.linearize()
 	if !ok {
 		return false
 	}
-	step, distance := solve(s.v), s.scaledResidual(s.v)
-	if s.try(step, 1) && (s.scaledResidual(s.trialV) < distance/2 || s.descends(1)) {
-		return s.accept()
+	if !s.matrixFree && !s.field.game.small() {
+		s.kept = solve
 	}
-	return distance > stalledDistance && (s.backtrack(step) || s.damp(h))
+	step := solve(s.v)
+	if s.try(step, 1) && (s.scaledResidual(s.trialV) < distance/2 || s.descends(1)) {
+		return !s.crawling() && s.accept()
+	}
+	return distance > stalledDistance && (s.backtrack(step) || s.damp(h)) && !s.crawling() && s.accept()
+}
+
+// crawling reports whether the trial step is one of many in a row that gain
+// almost nothing, as they do near a local minimum of |v|.
+func (s *newton) crawling() bool {
+	s.slowSteps++
+	if floats.Norm(s.trialV, 2) < 0.99*floats.Norm(s.v, 2) {
+		s.slowSteps = 0
+	}
+	return s.slowSteps > 8
 }
 
 // fullStep is Newton's own step, shortened only to stay in the domain. It can leave a local minimum of |v|.
@@ -170,7 +197,30 @@ func (s *newton) fullStep() bool {
 	if !ok {
 		return false
 	}
-	step := solve(s.v)
+	return s.take(solve(s.v))
+}
+
+// pathSteps returns the steps of Smale's global Newton method. They follow the
+// curve on which v keeps its direction, in short moves, and go on through a
+// fold of it by turning round where det H changes sign.
+func (s *newton) pathSteps() func() bool {
+	const stride = 0.1
+	orientation := 0.0
+	return func() bool {
+		h := s.field.Jacobian(s.x)
+		if !allFinite(h.RawMatrix().Data) {
+			return false
+		}
+		_, sign := mat.LogDet(h)
+		orientation = cmp.Or(orientation, sign)
+		step := newSolver(h)(s.v)
+		floats.Scale(sign*orientation*min(1, stride*scale(largest(s.x))/largest(step)), step)
+		return s.take(step)
+	}
+}
+
+// take moves by as much of step as the domain allows.
+func (s *newton) take(step []float64) bool {
 	for t := 1.0; t > 1e-12 && largest(step) > 0; t /= 2 {
 		if s.try(step, t) {
 			return s.accept()
@@ -179,27 +229,27 @@ func (s *newton) fullStep() bool {
 	return false
 }
 
-// backtrack halves the step: as often as the domain needs, and a few times more.
+// backtrack looks for a trial point by halving the step: as often as the domain needs, and a few times more.
 func (s *newton) backtrack(step []float64) bool {
 	for t, tries := 0.5, 8; t > 1e-12 && tries > 0; t /= 2 {
 		if !s.try(step, t) {
 			continue
 		}
 		if s.descends(t) {
-			return s.accept()
+			return true
 		}
 		tries--
 	}
 	return false
 }
 
-// damp tries Levenberg–Marquardt steps, each about a tenth as long as the last.
+// damp looks for one by Levenberg–Marquardt steps, each about a tenth as long as the last.
 func (s *newton) damp(h operator) bool {
 	h.transpose(s.trialV, s.v)
 	shift := floats.Norm(s.trialV, 2) / (10 * scale(largest(s.x))) // |step| <= |H'v| / shift
 	for range 8 {
 		if s.try(h.leastSquares(s.v, shift), 1) && s.descends(1e-2) {
-			return s.accept()
+			return true
 		}
 		shift *= 10
 	}

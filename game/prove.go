@@ -121,7 +121,7 @@ func (g *Game) refine(c certificate, p ball.Prec) certificate {
 		working := min(top, ball.Prec(2*max(bits, guardBits)+guardBits))
 		slopePrec := working
 		if !g.small() && top <= plainRange { // more steps, but far cheaper ones
-			slopePrec = ball.Plain
+			working, slopePrec = top, ball.Plain
 		}
 		image, ok := g.newtonImage(c.system, c.box, working, slopePrec)
 		if !ok {

@@ -13,8 +13,6 @@ const (
 	maxContinua = 4
 	// maxJoins is how many further points are compared with those representatives.
 	maxJoins = 16
-	// nudge is the relative move that tells an isolated point from one on a curve.
-	nudge = 1e-2
 )
 
 // representatives thins the candidates to one point for each multiple root, and
@@ -55,13 +53,15 @@ func simpler(x, y []float64) int {
 	return cmp.Or(cmp.Compare(floats.Count(awkward, x), floats.Count(awkward, y)), cmp.Compare(floats.Norm(x, 2), floats.Norm(y, 2)))
 }
 
-// known reports whether x is, within its error, an isolated root or one of points.
+// known reports whether x is, within its error, an isolated root or one of
+// points, or lies where subdivision has left no room for another.
 func (s *searcher) known(x []float64, points []*Point) bool {
 	near := boxAround(x, 10*minSingularError)
 	if s.prove {
 		near = boxAround(x, 2*s.game.estimateError(x))
 	}
-	return slices.ContainsFunc(s.roots, func(c certificate) bool { return near.overlaps(c.box) }) ||
+	return !slices.ContainsFunc(s.abandoned, near.overlaps) && !slices.ContainsFunc(s.pending, near.overlaps) ||
+		slices.ContainsFunc(s.roots, func(c certificate) bool { return near.overlaps(c.box) }) ||
 		slices.ContainsFunc(points, func(p *Point) bool {
 			return near.contains(pointBox(p.X)) || s.prove && near.overlaps(p.certificate().region)
 		})
@@ -88,12 +88,8 @@ func (s *searcher) confirm(x []float64) *Point {
 
 // onContinuum reports whether Newton's method, started beside x, finds another stationary point beside it.
 func (s *searcher) onContinuum(x []float64) bool {
-	start := make([]float64, len(x))
-	for _, probe := range s.newton.probes {
-		for i := range x {
-			start[i] = x[i] + nudge*probe[i]*scale(x[i])
-		}
-		if y := s.newton.solve(start); y != nil && separation(x, y) > nudge/30 && separation(x, y) < 5*nudge {
+	for probe := range s.newton.probes {
+		if y := s.newton.solve(s.newton.nudged(x, probe)); y != nil && separation(x, y) > nudge/30 && separation(x, y) < 5*nudge {
 			return true
 		}
 	}

@@ -14,6 +14,7 @@ const (
 	searchWork   = 6e7 // for subdivision, in the units of Game.boxCost
 	startWork    = 4e8 // for a round of Newton starts, in the same units
 	maxStarts    = 128
+	maxRoots     = 2000 // subdivision stops there, as a field may have infinitely many
 	minStarts    = 3
 	firstPortion = 8 // subdivision pauses after this fraction of its work
 )
@@ -203,5 +204,7 @@ func (s *searcher) consider(x []float64) {
 			return
 		}
 	}
-	s.candidates = append(s.candidates, x)
+	if !slices.ContainsFunc(s.candidates, func(y []float64) bool { return separation(x, y) < stalledDistance }) {
+		s.candidates = append(s.candidates, x)
+	}
 }

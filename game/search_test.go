@@ -61,14 +61,15 @@ func TestIncompleteSearches(t *testing.T) {
 		text string
 		want [][]float64
 	}{
-		"triple root":       {"field x: sin(x) - x", [][]float64{{0}}},
-		"double roots":      {"field x: (x^2 - 1)^2*(x - 3); field y: y - x", [][]float64{{-1, -1}, {1, 1}, {3, 3}}},
-		"quartic":           {"min x max y: x^4 - y^4 + x^2*y^2", [][]float64{{0, 0}}},
-		"two axes":          {"min x max y: x^2*y^2", [][]float64{{0, 0}, {0, 1}, {1, 0}}},
-		"a ring and centre": {"min x, y: (x^2 + y^2 - 1)^2", [][]float64{{0, 0}, {1, 0}}},
-		"softmax":           {softmax, [][]float64{make([]float64, 6)}},
-		"a kink":            {"field x: 2*x + abs(x)", [][]float64{{0}}},
-		"one branch of two": {"min x: x^2/2 - log(x)", [][]float64{{1}}},
+		"triple root":         {"field x: sin(x) - x", [][]float64{{0}}},
+		"double roots":        {"field x: (x^2 - 1)^2*(x - 3); field y: y - x", [][]float64{{-1, -1}, {1, 1}, {3, 3}}},
+		"quartic":             {"min x max y: x^4 - y^4 + x^2*y^2", [][]float64{{0, 0}}},
+		"two axes":            {"min x max y: x^2*y^2", [][]float64{{0, 0}, {0, 1}, {1, 0}}},
+		"a ring and centre":   {"min x, y: (x^2 + y^2 - 1)^2", [][]float64{{0, 0}, {1, 0}}},
+		"softmax":             {softmax, [][]float64{make([]float64, 6)}},
+		"cancelling gradient": {"min x max y: exp(x*y)/(1 + exp(x*y))", [][]float64{{0, 0}}},
+		"a kink":              {"field x: 2*x + abs(x)", [][]float64{{0}}},
+		"one branch of two":   {"min x: x^2/2 - log(x)", [][]float64{{1}}},
 	} {
 		t.Run(name, func(t *testing.T) {
 			s := find(t, c.text)

@@ -22,7 +22,7 @@ const (
 // pending or the budget is spent. It keeps this invariant: every stationary
 // point of the search box is among s.roots, or lies in a pending or abandoned box.
 func (s *searcher) subdivide(budget int) {
-	for s.examined < budget && len(s.pending) > 0 {
+	for s.examined < budget && len(s.pending) > 0 && len(s.roots) < maxRoots {
 		x := s.pending[0]
 		s.pending = s.pending[1:]
 		s.examine(x)
