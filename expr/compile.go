@@ -17,13 +17,16 @@ func Compile(name, text string, config Config) (_ *Program, err error) {
 		place{src: parser.src}.refuse("a game reads `min x max y: x*y`", "the game has no players")
 	}
 	p := &Program{Name: name, Graph: graph.New(), names: newScope(s, config.Load)}
-	p.names.replace(config.Set)
+	settings := p.names.replace(config.Set)
 	c := newCompiler(p.Graph, p.names)
 	c.declarePlayers(p, s.players)
 	for _, d := range s.definitions {
 		if !d.isFunction && c.eval(&d.nameTerm).Stage == graph.Constant {
 			p.Constants = append(p.Constants, d.name)
 		}
+	}
+	for _, b := range settings {
+		c.constant(b.value, "`"+b.name+"`")
 	}
 	c.definePlayers(p, s.players)
 	c.locate(p, s, config.At)
@@ -70,8 +73,9 @@ func (s *scope) enter(t nameTerm, d *definition) {
 	s.order = append(s.order, t.name)
 }
 
-// replace applies Config.Set.
-func (s *scope) replace(settings []string) {
+// replace applies Config.Set, and returns what it set.
+func (s *scope) replace(settings []string) []binding {
+	var all []binding
 	replaced := map[string]bool{}
 	for _, setting := range settings {
 		for _, b := range only("--set", setting, (*parser).bindings) {
@@ -86,9 +90,11 @@ func (s *scope) replace(settings []string) {
 				b.fail("`%s` is set twice", b.name)
 			default:
 				e.definition.value, replaced[b.name] = b.value, true
+				all = append(all, b)
 			}
 		}
 	}
+	return all
 }
 
 // settable is the hint for a misspelled constant.

@@ -55,6 +55,18 @@ func (floatArithmetic) each(op Op, dst, a, b []float64) {
 		floats.ScaleTo(dst, a[0], b)
 	case op == Mul:
 		floats.ScaleTo(dst, b[0], a)
+	case op == Relu:
+		for i, x := range a[:len(dst)] {
+			dst[i] = relu(x)
+		}
+	case op == Step:
+		for i, x := range a[:len(dst)] {
+			dst[i] = step(x)
+		}
+	case op == Tanh:
+		for i, x := range a[:len(dst)] {
+			dst[i] = tanh(x)
+		}
 	default:
 		apply(table[op].float, dst, a, b)
 	}

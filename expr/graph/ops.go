@@ -207,7 +207,7 @@ func init() {
 		},
 		Tanh: {
 			name:  "tanh",
-			float: func(a, _ float64) float64 { return math.Tanh(a) },
+			float: func(a, _ float64) float64 { return tanh(a) },
 			ball:  func(a, _ r) r { return a.Tanh() },
 			da:    func(g *Graph, a, _, y *Node) *Node { return g.Apply(TanhSlope, a, y) },
 		},
@@ -232,7 +232,7 @@ func init() {
 		},
 		Relu: {
 			name:   "relu",
-			float:  func(a, _ float64) float64 { return max(a, 0) },
+			float:  func(a, _ float64) float64 { return relu(a) },
 			ball:   func(a, _ r) r { return ballRelu(a) },
 			da:     func(g *Graph, a, _, _ *Node) *Node { return g.Apply(Step, a) },
 			kinked: true,
