@@ -31,6 +31,8 @@ type Table struct {
 	Name   string // tells it from the document's other tables, where sentences are left out
 	Header []string
 	Rows   [][]Cell
+
+	Details *Table // further columns of the first rows, for programs: the numbers within a text cell
 }
 
 // A Cell is text or a number.
@@ -58,7 +60,10 @@ type Format string
 const JSON Format = "json"
 
 var writers = map[Format]func(io.Writer, Document) error{
-	"table": writeText,
+	"table":    writeText,
+	"csv":      writeCSV,
+	"markdown": writeMarkdown,
+	"latex":    writeLaTeX,
 }
 
 // Formats lists the formats' names.

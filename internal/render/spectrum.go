@@ -60,10 +60,13 @@ func thatMatter(list []repeated) []repeated {
 
 // eigenvalues also returns how many of them the table stands for.
 func eigenvalues(p *analysis.Point, name string) (t *Table, shown int) {
-	t = &Table{Name: name + "eigenvalues", Header: []string{"Eigenvalue", "Times", "Modulus", "Angle", "Critical"}}
+	t = &Table{Name: name + "eigenvalues", Header: []string{"Eigenvalue", "Times", "Modulus", "Angle", "Critical"}, Details: complexParts()}
 	list := distinct(p.Eigenvalues)
 	if p.Evidence != analysis.Partial {
 		list = thatMatter(list)
+	}
+	if p.Goal == theorems.Accelerate && (len(list) == 1 || list[1].Critical == theorems.Fails) {
+		list[0].Critical = theorems.Holds // no other can be the slowest
 	}
 	for _, e := range list {
 		shown += e.count
@@ -75,6 +78,7 @@ func eigenvalues(p *analysis.Point, name string) (t *Table, shown int) {
 			critical = "neutral"
 		}
 		t.Rows = append(t.Rows, []Cell{text(e.String()), integer(e.count), number(&e.Modulus), number(&e.Angle), text(critical)})
+		t.Details.Rows = append(t.Details.Rows, []Cell{number(&e.Re), number(&e.Im)})
 	}
 	if hidden := len(p.Eigenvalues) - shown; hidden > 0 {
 		t.Rows = append(t.Rows, []Cell{text(fmt.Sprintf("and %d more", hidden)), {}, {}, {}, {}})
@@ -84,7 +88,7 @@ func eigenvalues(p *analysis.Point, name string) (t *Table, shown int) {
 
 // images lists the leading eigenvalues of a setting's cycle.
 func images(s *analysis.Setting, most int, name string) *Table {
-	t := &Table{Name: name + "after Lookahead", Header: []string{"After Lookahead (estimated)", "Modulus"}}
+	t := &Table{Name: name + "after Lookahead", Header: []string{"After Lookahead (estimated)", "Modulus"}, Details: complexParts()}
 	for _, z := range s.Eigenvalues[:min(most, len(s.Eigenvalues))] {
 		value := fmt.Sprintf("%.7g", z[0])
 		if z[1] < 0 {
@@ -93,9 +97,12 @@ func images(s *analysis.Setting, most int, name string) *Table {
 			value += fmt.Sprintf(" ± %.6gi", z[1])
 		}
 		t.Rows = append(t.Rows, []Cell{text(value), estimate(math.Hypot(z[0], z[1]), 7)})
+		t.Details.Rows = append(t.Details.Rows, []Cell{estimate(z[0], 7), estimate(z[1], 7)})
 	}
 	return t
 }
+
+func complexParts() *Table { return &Table{Header: []string{"Re", "Im"}} }
 
 // estimate returns the cell of a number that has no error bound.
 func estimate(x float64, digits int) Cell {
