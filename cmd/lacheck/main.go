@@ -34,7 +34,7 @@ var version string
 func main() {
 	analysis.UseTunedKernels()
 	go stopOnInterrupt()
-	err := newRoot().Execute()
+	err := namedAfter(os.Args[0], newRoot()).Execute()
 	var result status
 	if err != nil && !errors.As(err, &result) {
 		fmt.Fprintln(os.Stderr, "lacheck:", err)
