@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"lacheck/ball"
 	"lacheck/game"
 	"lacheck/theorems"
 )
@@ -41,7 +42,7 @@ func (m *model) summarize(subject string, r *Ranges, evidence Evidence) []string
 		behaviour, effect = "converges", "is faster"
 	case r.Goal == theorems.UnknownGoal:
 		behaviour = "may or may not converge"
-	case r.Radius.value.Lo() <= 1:
+	case !ball.Int(1).Less(r.Radius.value):
 		behaviour = "does not converge"
 	}
 	radius := "radius "
@@ -75,6 +76,10 @@ func whyNothingHelps(r *Ranges, evidence Evidence) string {
 		return "No k or α is faster than that."
 	case evidence == Partial && len(r.UndecidedK) > 0:
 		return "No range of k and α is safe, because eigenvalues that were not computed may be critical too."
+	case r.KMax == 0:
+		return "With optimizer state this Jacobian is too large to search for k and α; --k and --alpha check one setting."
+	case r.Basis == Sampled:
+		return fmt.Sprintf("No sample of k up to %d and α helps. A larger --k-max, a smaller step, another step ratio or another method could.", r.KMax)
 	case len(r.UndecidedK) > 0:
 		return fmt.Sprintf("No k up to %d is certain to help; some are undecided.", r.KMax)
 	}
@@ -102,6 +107,7 @@ func (m *model) pointNotes(p *Point) []string {
 	add(slices.ContainsFunc(p.theorems(), func(t *Theorem) bool { return t.narrowed }),
 		"A tie could not be settled, so (β1, β2) takes the safe side: the true interval may be wider.")
 	add(r.Basis == Sampled, "The ranges are sampled in α, so a narrow one may be missed. The best setting, and a given one, have error bounds.")
+	add(r.stride > 1, fmt.Sprintf("To bound the work, only multiples of %d were tried for k.", r.stride))
 	add(r.capped, fmt.Sprintf("The search for windows stopped at k = %d to bound the work.", r.KMax))
 	add(r.Best != nil && r.Best.K == r.KMax, fmt.Sprintf("The best k lies at the edge of the search, %d; a larger --k-max may find a better one.", r.KMax))
 	add(p.Radius != nil && p.Digits < m.Digits, fmt.Sprintf("Only %d of the %d digits could be made certain; no others are printed.", p.Digits, m.Digits))

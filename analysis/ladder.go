@@ -92,9 +92,11 @@ func (p *Point) settled(digits int) bool {
 		slices.ContainsFunc(p.theorems(), func(t *Theorem) bool { return t.narrowed }) {
 		return false
 	}
+	if p.Focus().Basis == Sampled && digits == 0 {
+		return true // samples gain nothing from precision
+	}
 	for _, r := range p.all() {
-		nearOne := r.Radius.value.Sub(ball.Int(1))
-		if len(r.UndecidedK) > 0 || r.unconfirmed && r.Basis != Sampled || !nearOne.HasZero() && certainDigits(nearOne) < 4 ||
+		if len(r.UndecidedK) > 0 || r.unconfirmed || r.Best != nil && certainDigits(r.Best.Rate.value.Sub(ball.Int(1))) < 4 ||
 			slices.ContainsFunc(r.Alpha, func(row AlphaRow) bool { return row.Verdict == theorems.Undecided }) {
 			return false
 		}
@@ -114,7 +116,9 @@ func (p *Point) certainDigits(most int) int {
 	for _, r := range p.all() {
 		results = append(results, r.Radius)
 		for _, row := range r.Alpha {
-			results = append(results, row.Min, row.Max)
+			if r.Basis != Sampled {
+				results = append(results, row.Min, row.Max)
+			}
 		}
 		if r.Best != nil && r.Best.Radius.value.Lo() > 1e-4*r.Best.Rate.value.Hi() { // a radius near 0 has few digits, and needs none
 			results = append(results, r.Best.Rate)

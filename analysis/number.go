@@ -17,6 +17,9 @@ type Number struct {
 	digits   int // Options.Digits
 }
 
+// inFull is the rounding of an exact number that is written with all its digits.
+const inFull = big.AwayFromZero
+
 // Enclosure returns an interval that holds the number.
 func (n Number) Enclosure() ball.Real { return n.value }
 
@@ -66,11 +69,12 @@ func (n Number) offset(within float64) (ball.Real, bool) {
 // Options.Digits asks otherwise, all of them right. A number very near 1 is
 // written as its distance from 1.
 func (n Number) String() string {
-	if n.digits > 0 || n.value.IsExact() && n.rounding == big.AwayFromZero {
-		return n.Decimal()
-	}
 	d, near := n.offset(1e-5)
 	switch {
+	case near && n.rounding == inFull:
+		return "1 − " + d.Neg().Text(20, big.ToNearestEven)
+	case n.digits > 0 || n.rounding == inFull:
+		return n.Decimal()
 	case near && d.Negative():
 		return "1 − " + n.text(d.Neg(), opposite(n.rounding), 4)
 	case near:
@@ -102,9 +106,12 @@ func opposite(rounding big.RoundingMode) big.RoundingMode {
 
 // Decimal writes the number at full precision, as JSON has it.
 func (n Number) Decimal() string {
-	if r, exact := n.value.Exact(); exact && n.rounding == big.AwayFromZero {
-		places, _ := r.FloatPrec()
-		return r.FloatString(places)
+	if n.rounding == inFull {
+		r, _ := n.value.Exact()
+		if places, terminates := r.FloatPrec(); terminates {
+			return r.FloatString(places)
+		}
+		n.rounding = big.ToNearestEven
 	}
 	nines := 0 // an end of an interval keeps the digits that tell it from 1
 	if d, near := n.offset(1e-8); near && n.rounding != big.ToNearestEven {
@@ -129,7 +136,7 @@ type notation struct{ digits int }
 func (w notation) value(x ball.Real) Number { return Number{x, big.ToNearestEven, w.digits} }
 
 // chosen returns a decimal that is written in full, because a rate belongs to it.
-func (w notation) chosen(x ball.Real) Number { return Number{x, big.AwayFromZero, w.digits} }
+func (w notation) chosen(x ball.Real) Number { return Number{x, inFull, w.digits} }
 
 // finite returns nil for a number that is not known to exist.
 func (w notation) finite(x ball.Real, rounding big.RoundingMode) *Number {

@@ -27,7 +27,10 @@ func (a *attempt) ranges(problem *theorems.Problem, spectrum eigen.Spectrum, tra
 	a.applyTheorems(&r, problem, spectrum, transverse)
 	admissible, doubtful, reached := r.solver.periods(a.kMax(problem))
 	r.KMax, r.Windows, r.UndecidedK = reached, runs(admissible), runs(doubtful)
-	r.capped = reached < a.kMax(problem)
+	r.capped, r.stride = reached < a.kMax(problem), 1
+	if s, hasState := r.solver.(statefulSolver); hasState {
+		r.stride = s.Stride()
+	}
 	r.Best, r.unconfirmed = a.best(&r, admissible)
 	r.Alpha = []AlphaRow{}
 	for _, k := range a.tablePeriods(&r) {
@@ -94,7 +97,7 @@ func (a *attempt) tablePeriods(r *Ranges) []int {
 		return a.site.K
 	}
 	first, last := r.Windows[0][0], r.Windows[0][1]
-	step := 1
+	step := r.stride
 	for i := 0; (last-first)/step > defaultRows; i++ {
 		step = step * [...]int{4, 5, 4}[i%3] / 2 // 1, 2, 5, 10, 20, …
 	}

@@ -107,6 +107,7 @@ type Ranges struct {
 
 	solver      solver
 	capped      bool   // the work allowed ran out before the wanted KMax
+	stride      int    // between the periods that were sampled
 	unconfirmed bool   // error bounds did not confirm the best setting
 	obstacle    string // the real positive eigenvalue that rules out every setting, if there is one
 }

@@ -82,11 +82,11 @@ func (x Real) positiveText(digits int, mode big.RoundingMode) string {
 	}
 }
 
-// placePoint writes digits·10^power, in scientific notation unless it is of modest size.
+// placePoint writes digits·10^power, in scientific notation if it is small or would need zeros that are not digits.
 func placePoint(digits string, power int) string {
 	leading := power + len(digits) - 1
 	suffix := ""
-	if leading < -4 || leading > 15 {
+	if leading < -4 || power > 0 {
 		power, suffix = 1-len(digits), fmt.Sprintf("e%+03d", leading)
 	}
 	r, _ := new(big.Rat).SetString(digits + "e" + strconv.Itoa(power))

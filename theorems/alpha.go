@@ -109,8 +109,8 @@ func (c cycle) alphaMin() ball.Real {
 
 // Complement returns 1 − g, at a precision that keeps all the digits of a tiny g.
 func Complement(g ball.Real) ball.Real {
-	if g.Positive() && g.Hi() < 0x1p-10 {
-		low, _ := g.Bounds()
+	if size := g.Abs(); size.Positive() && size.Hi() < 0x1p-10 {
+		low, _ := size.Bounds()
 		g = g.At(max(g.Prec(), 64) + ball.Prec(min(-low.MantExp(nil), maxComplementBits)))
 	}
 	return ball.Int(1).Sub(g)

@@ -84,6 +84,15 @@ func logOfNonNegative(x ball.Real) ball.Real {
 	return ball.Hull(nearZero, x.Upper().Log())
 }
 
+// modulus returns |λ| from |λ|² or, where that would lose its distance from 1, from ln |λ|.
+func modulus(norm, log ball.Real) ball.Real {
+	root := norm.Sqrt()
+	if log.Abs().Hi() < 1e-5 && !root.IsExact() {
+		return Complement(log.Expm1().Neg())
+	}
+	return root
+}
+
 func (m *mode) isReal() bool { return m.value.Im.IsZero() }
 
 // isSingle reports that all members certainly have one modulus and one angle.

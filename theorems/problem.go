@@ -29,7 +29,7 @@ func New(shifted eigen.Spectrum, prec ball.Prec) *Problem {
 	for _, m := range p.modes[1:] {
 		p.log, p.norm = ball.Max(p.log, m.log), ball.Max(p.norm, m.norm)
 	}
-	p.Radius = p.norm.Sqrt()
+	p.Radius = modulus(p.norm, p.log)
 	switch {
 	case p.log.NonNegative():
 		p.setGoal(Stabilize)
@@ -102,7 +102,7 @@ type Eigenvalue struct {
 func (p *Problem) Eigenvalues() []Eigenvalue {
 	all := make([]Eigenvalue, p.size)
 	for _, m := range p.modes {
-		e := Eigenvalue{Modulus: m.norm.Sqrt(), Angle: m.angle, Critical: m.critical}
+		e := Eigenvalue{Modulus: modulus(m.norm, m.log), Angle: m.angle, Critical: m.critical}
 		if p.Goal == Accelerate && e.Critical == Holds && !m.isSingle() {
 			e.Critical = Undecided
 		}

@@ -58,6 +58,9 @@ func (p *Problem) Theorem5() Result {
 	radius := p.goalIs(Accelerate, "0 < radius < 1", "the base method does not converge")
 	if positive := Below(ball.Int(0), p.norm); radius.Verdict == Holds && positive != Holds {
 		radius.Verdict, radius.Reason = positive, "the radius cannot be told from 0"
+		if positive == Fails {
+			radius.Reason = "the radius is 0"
+		}
 	}
 	return p.theorem(radius)
 }

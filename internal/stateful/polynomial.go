@@ -50,7 +50,7 @@ func (p polynomial) at(t ball.Real) ball.Real {
 	return sum
 }
 
-// A span is the open interval of t between two exact numbers.
+// A span is the open interval of t between two numbers.
 type span struct{ from, to ball.Real }
 
 // A piece is a span on which a polynomial's sign is known, or is not.

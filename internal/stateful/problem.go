@@ -29,15 +29,27 @@ type Problem struct {
 	blocks []*block
 	reset  bool
 	prove  bool
+	coarse *Problem // the same in float64, which settles most periods; itself at that precision
+	stride int      // Periods sampled every stride-th period
 }
 
 // New poses the problem. The goal and ρ0 come from base, the spectrum of all the
 // blocks. Unless prove is set, a large block's radius is only estimated.
 func New(base *theorems.Problem, blocks []Block, reset, prove bool) *Problem {
-	p := &Problem{base: base, reset: reset, prove: prove}
+	p := &Problem{base: base, reset: reset, prove: prove, stride: 1}
+	p.coarse = p
+	if blocks[0].D.Prec() > ball.Plain {
+		p.coarse = &Problem{base: base, reset: reset, prove: prove, stride: 1}
+		p.coarse.coarse = p.coarse
+	}
 	for _, b := range blocks {
-		if b.Params > 0 || !reset {
-			p.blocks = append(p.blocks, p.newBlock(b))
+		if b.Params == 0 && reset {
+			continue
+		}
+		p.blocks = append(p.blocks, p.newBlock(b))
+		if p.coarse != p {
+			b.D = b.D.WithPrec(ball.Plain)
+			p.coarse.blocks = append(p.coarse.blocks, p.newBlock(b))
 		}
 	}
 	return p
@@ -70,7 +82,11 @@ func (p *Problem) scale(k int) scale {
 	if !p.accelerating() {
 		return scale{}
 	}
-	return scale{true, ball.Int(1).Div(p.base.LogTarget(k).Neg().Expm1())}
+	log := p.base.LogTarget(k)
+	if p.coarse == p && log.Lo() > -500 {
+		log = log.At(ball.Plain)
+	}
+	return scale{true, ball.Int(1).Div(log.Neg().Expm1())}
 }
 
 // step returns α, or 1 − α when accelerating, at t.

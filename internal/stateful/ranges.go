@@ -2,26 +2,31 @@ package stateful
 
 import (
 	"math"
+	"slices"
 
 	"lacheck/ball"
 	"lacheck/theorems"
 )
 
+// fineCost is the work of a proof above float64, in the units of [Problem.Periods].
+const fineCost = 30
+
 // Periods sorts k = 1, 2, … into those that are admissible and those in doubt,
 // up to kMax or until the budget is spent, and returns the last k it reached.
 // One unit of budget is the proof for one small block at one period.
 func (p *Problem) Periods(kMax int, budget float64) (admissible, doubtful []int, reached int) {
-	sampled := p.Sampled()
+	if p.Sampled() {
+		admissible, reached = p.coarse.samplePeriods(kMax, budget)
+		return admissible, nil, reached
+	}
+	fineBudget := budget
 	for reached < kMax && budget > 0 {
 		reached++
-		var r region
-		if sampled {
-			r = p.sampled(reached, 0, 0)
-			budget -= p.probeCost() * float64(len(grid))
-		} else {
-			var work int
+		r, work := p.coarse.proved(reached, 0)
+		budget -= float64(work)
+		if r.verdict() == theorems.Undecided && p.coarse != p && fineBudget > 0 {
 			r, work = p.proved(reached, 0)
-			budget -= float64(work)
+			fineBudget -= fineCost * float64(work)
 		}
 		switch r.verdict() {
 		case theorems.Holds:
@@ -36,13 +41,16 @@ func (p *Problem) Periods(kMax int, budget float64) (admissible, doubtful []int,
 // Alpha returns the set of α that meets the goal at period k, which can have
 // several pieces. The verdict says whether the set has members.
 func (p *Problem) Alpha(k int) ([]theorems.Range, theorems.Verdict) {
-	r := p.region(k, 0, p.refinements(40))
+	if p.Sampled() {
+		p = p.coarse
+	}
+	r := p.region(k, 0, p.refinements(30))
 	return r.ranges(p.scale(k)), r.verdict()
 }
 
 // refinements returns how many steps a one-dimensional search may take: fewer
 // than wanted where each is a large eigenvalue problem.
-func (p *Problem) refinements(wanted int) int { return max(6, min(wanted, int(2000/p.probeCost()))) }
+func (p *Problem) refinements(wanted int) int { return max(5, min(wanted, int(500/p.probeCost()))) }
 
 // region returns the t at which ln(radius/target) is below level.
 func (p *Problem) region(k int, level float64, bisections int) region {
@@ -56,6 +64,10 @@ func (p *Problem) region(k int, level float64, bisections int) region {
 // Fastest returns, of the given admissible periods, the one whose best α has
 // the lowest rate per base step.
 func (p *Problem) Fastest(periods []int) (theorems.Optimum, bool) {
+	p = p.coarse
+	if len(periods) > 1 {
+		periods = slices.DeleteFunc(slices.Clone(periods), func(k int) bool { return k%p.stride != 0 })
+	}
 	k, found := theorems.FastestPeriod(periods, func(k int, level float64) float64 {
 		logRate, _ := p.minimize(k, level)
 		return logRate
@@ -83,16 +95,8 @@ func (p *Problem) minimize(k int, level float64) (logRate, t float64) {
 	record := math.Inf(1)
 	for range 4 {
 		improved := false
-		for _, piece := range p.region(k, bar, 0) {
-			from, to := piece.from.Float64(), piece.to.Float64()
-			if p.Sampled() { // the minimum may lie up to one grid step outside the samples
-				reach := min(p.reach(k, p.scale(k)), 1e6)
-				from, to = max(0, from-min(from*0.99, reach/16)), min(reach, to+min(to*99, reach/16))
-			}
-			if piece.sign <= 0 {
-				continue
-			}
-			if at, value := goldenSection(p.probe(k).logRadius, from, to, p.refinements(36)); value < min(record, bar) {
+		for _, s := range p.region(k, bar, 0).stretches() {
+			if at, value := goldenSection(p.probe(k).logRadius, s.from.Lo(), s.to.Hi(), p.refinements(36)); value < min(record, bar) {
 				t, record, improved = at, value, true
 			}
 		}

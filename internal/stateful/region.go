@@ -33,21 +33,30 @@ func (r region) verdict() theorems.Verdict {
 	return theorems.Fails
 }
 
-// ranges returns the certain pieces. The doubt next to one is where its true end lies.
-func (r region) ranges(sc scale) []theorems.Range {
-	var ranges []theorems.Range
+// stretches returns the certain pieces, with each end widened by the doubt next
+// to it, which is where the true end lies.
+func (r region) stretches() []span {
+	var all []span
 	for i, p := range r {
 		if p.sign <= 0 {
 			continue
 		}
-		from, to := p.from, p.to
 		for j := i - 1; j >= 0 && r[j].sign == 0 && r[j].to.Equal(r[j+1].from); j-- {
-			from = ball.Hull(from, r[j].from)
+			p.from = ball.Hull(p.from, r[j].from)
 		}
 		for j := i + 1; j < len(r) && r[j].sign == 0 && r[j].from.Equal(r[j-1].to); j++ {
-			to = ball.Hull(to, r[j].to)
+			p.to = ball.Hull(p.to, r[j].to)
 		}
-		ranges = append(ranges, sc.alphaRange(from, to))
+		all = append(all, p.span)
+	}
+	return all
+}
+
+// ranges returns the stretches as ranges of α, in rising order.
+func (r region) ranges(sc scale) []theorems.Range {
+	var ranges []theorems.Range
+	for _, s := range r.stretches() {
+		ranges = append(ranges, sc.alphaRange(s.from, s.to))
 	}
 	if sc.accelerating {
 		slices.Reverse(ranges)

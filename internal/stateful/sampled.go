@@ -64,39 +64,81 @@ func withoutNeutral[E any](values []E, n int, target float64, position func(E) c
 }
 
 // grid lists where t is sampled, as shares of its reach: closely near 0, where
-// ranges are often narrow, and evenly above.
-var grid = [...]float64{1e-5, 1e-3, 0.01, 0.03, 1. / 16, 2. / 16, 3. / 16, 4. / 16, 5. / 16, 6. / 16, 7. / 16,
-	8. / 16, 9. / 16, 10. / 16, 11. / 16, 12. / 16, 13. / 16, 14. / 16, 15. / 16, 0.999}
-
-// sampled returns the t at which samples put the log radius below level. Each end
-// is moved outward by the given number of bisections.
-func (p *Problem) sampled(k int, level float64, bisections int) region {
-	pr := p.probe(k)
-	reach := min(p.reach(k, pr.sc), 1e6)
-	edge := func(inside, outside float64) ball.Real {
-		for range bisections {
-			if t := (inside + outside) / 2; pr.logRadius(t) < level {
-				inside = t
-			} else {
-				outside = t
-			}
-		}
-		return ball.Float(inside)
+// ranges are often narrow, and evenly above. Large blocks get fewer samples.
+func (p *Problem) grid() []float64 {
+	if p.probeCost() > 100 {
+		return []float64{0.01, 0.1, 0.3, 0.5, 0.7, 0.9}
 	}
+	shares := []float64{1e-5, 1e-3, 0.01, 0.03}
+	for i := 1.0; i < 16; i++ {
+		shares = append(shares, i/16)
+	}
+	return append(shares, 0.999)
+}
+
+func (p *Problem) sampledReach(k int) float64 { return min(p.reach(k, p.scale(k)), 1e6) }
+
+// samplePeriods tries as many periods as the budget allows. If those would not
+// cover one turn of the slowest critical eigenvalue it spreads them over that
+// turn, and counts the periods between two admissible samples as admissible.
+func (p *Problem) samplePeriods(kMax int, budget float64) (admissible []int, reached int) {
+	const fewest = 6 // samples; unless even that is far past the budget
+	samples := int(budget / (p.probeCost() * float64(len(p.grid()))))
+	if p.probeCost() < budget {
+		samples = max(samples, fewest)
+	}
+	if samples == 0 {
+		return nil, 0
+	}
+	p.stride = max(1, int(min(p.base.TwoTurns()/2, float64(kMax)))/samples)
+	for k := p.stride; k <= min(kMax, samples*p.stride); k += p.stride {
+		if reached = k; len(p.sampled(k, 0, 0)) == 0 {
+			continue
+		}
+		from := k
+		if n := len(admissible); n > 0 && admissible[n-1] == k-p.stride {
+			from = k - p.stride + 1
+		}
+		for ; from <= k; from++ {
+			admissible = append(admissible, from)
+		}
+	}
+	return admissible, reached
+}
+
+// Stride returns the distance between the periods that [Problem.Periods] sampled.
+func (p *Problem) Stride() int { return p.coarse.stride }
+
+// sampled returns the t at which samples put the log radius below level. The
+// doubt at each end is narrowed by the given number of bisections.
+func (p *Problem) sampled(k int, level float64, bisections int) region {
+	pr, reach := p.probe(k), p.sampledReach(k)
 	var r region
-	before, wasInside := 0.0, false
-	for i, share := range grid {
+	start, before, wasInside := 0.0, 0.0, false
+	add := func(from, to float64, sign int) { r = append(r, piece{span{ball.Float(from), ball.Float(to)}, sign}) }
+	for i, share := range p.grid() {
 		t := share * reach
 		inside := pr.logRadius(t) < level
-		switch {
-		case inside && i == 0:
-			r = append(r, piece{span{ball.Int(0), ball.Float(reach)}, 1})
-		case inside && !wasInside:
-			r = append(r, piece{span{edge(t, before), ball.Float(reach)}, 1})
-		case !inside && wasInside:
-			r[len(r)-1].to = edge(before, t)
+		if inside != wasInside && i > 0 {
+			low, high := before, t
+			for range bisections {
+				if middle := (low + high) / 2; pr.logRadius(middle) < level == inside {
+					high = middle
+				} else {
+					low = middle
+				}
+			}
+			if wasInside {
+				add(start, low, 1)
+			}
+			add(low, high, 0)
+			start = high
 		}
 		before, wasInside = t, inside
+	}
+	if wasInside {
+		add(start, before, 1)
+		add(before, reach, 0)
 	}
 	return r
 }
@@ -106,7 +148,7 @@ func (p *Problem) probeCost() float64 {
 	var cost float64
 	for _, b := range p.blocks {
 		n := float64(b.size)
-		cost += 0.1 + n*n/200 + n*n*n/3e4
+		cost += 0.1 + n*n/400 + n*n*n/2e5
 	}
 	return cost
 }
