@@ -2,6 +2,7 @@ package game
 
 import (
 	"slices"
+	"sync"
 	"testing"
 
 	"lacheck/ball"
@@ -86,6 +87,34 @@ func TestIsolateFromSpoiledGuesses(t *testing.T) {
 			}
 		}
 	}
+}
+
+func TestPinStaysInItsRegion(t *testing.T) {
+	g := compile(t, "field x: x*(x - 1); field y: y^2 - 2")
+	for _, c := range []struct {
+		x    int
+		y    ball.Real
+		want bool
+	}{{0, ball.Interval(1.4, 1.5), true}, {0, ball.Interval(1.5, 1.6), false}, {1, ball.Interval(1.4, 1.5), false}} {
+		region := box{ball.Interval(-0.1, 0.1), c.y}
+		if _, ok := g.pin(certificate{box: region, region: region}, box{ball.Int(c.x), c.y}); ok != c.want {
+			t.Errorf("x = %d, y in %v: pinned %v", c.x, c.y, ok)
+		}
+	}
+}
+
+func TestConcurrentEnclosuresAgree(t *testing.T) {
+	p := only(t, find(t, forsaken))
+	want := p.Enclose(200).Jacobian()
+	var group sync.WaitGroup
+	for range 4 {
+		group.Go(func() {
+			if got := p.Enclose(200).Jacobian(); !slices.EqualFunc(got.Data, want.Data, ball.Real.Same) {
+				t.Errorf("H = %v, want %v", got.Data, want.Data)
+			}
+		})
+	}
+	group.Wait()
 }
 
 func TestNash(t *testing.T) {

@@ -176,3 +176,24 @@ func TestPlantedRoots(t *testing.T) {
 		t.Errorf("only %d of %d searches were complete", complete, *cases)
 	}
 }
+
+func TestKnownRootDoesNotSettleItsNeighbour(t *testing.T) {
+	s := &searcher{game: compile(t, "field x: x^2 - 2"), roots: []certificate{{box: box{ball.Interval(-1.5, 1)}}}}
+	x := box{ball.Interval(1, 2)}
+	if s.settle(x, s.game.jacobianOver(x, ball.Plain)) {
+		t.Error("the root at √2 was lost")
+	}
+}
+
+func TestRecord(t *testing.T) {
+	root := func(lo, hi, margin float64) certificate {
+		return certificate{box: box{ball.Interval(lo, hi)}, region: box{ball.Interval(lo-margin, hi+margin)}}
+	}
+	s := &searcher{whole: box{ball.Interval(-9, 9)}}
+	if s.record(root(0, 2, 2)) != 0 || s.record(root(1, 3, 0)) != 0 || s.record(root(5, 6, 0)) != 1 || s.leftover().Hull != nil {
+		t.Errorf("recorded %v", s.roots)
+	}
+	if s.record(root(5.5, 7, 0)); s.leftover().Hull == nil {
+		t.Error("two enclosures that may hold different roots left the search complete")
+	}
+}
