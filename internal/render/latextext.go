@@ -40,8 +40,9 @@ var latexSpellings = sync.OnceValue(func() map[rune]string {
 })
 
 // latexText spells text so that pdflatex prints it as it is.
-func latexText(s string) string {
-	runes := []rune(norm.NFD.String(oneLine(s)))
+func latexText(s string) string { return latexRunes([]rune(norm.NFC.String(oneLine(s)))) }
+
+func latexRunes(runes []rune) string {
 	var letters []string
 	for i, r := range runes {
 		accent, known := latexSpellings()[r]
@@ -66,11 +67,11 @@ func latexRune(r rune) string {
 	case r <= unicode.MaxASCII:
 		return string(r)
 	case strings.ContainsRune(raised, r):
-		return `\textsuperscript{` + latexText(plain) + "}"
+		return `\textsuperscript{` + latexRunes([]rune(plain)) + "}"
 	case strings.ContainsRune(lowered, r):
-		return `\textsubscript{` + latexText(plain) + "}"
+		return `\textsubscript{` + latexRunes([]rune(plain)) + "}"
 	case plain != string(r):
-		return latexText(plain)
+		return latexRunes([]rune(plain)) // a letter and its accents, or a variant such as 𝑥
 	}
 	return fmt.Sprintf(`\texttt{<U+%04X>}`, r)
 }
