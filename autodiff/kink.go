@@ -8,7 +8,7 @@ import (
 
 // moving returns the inputs, and the nodes of order that depend on them.
 func moving(order, inputs []*graph.Node) map[*graph.Node]bool {
-	moves := map[*graph.Node]bool{}
+	moves := make(map[*graph.Node]bool, len(order))
 	for _, n := range inputs {
 		moves[n] = true
 	}

@@ -24,7 +24,7 @@ type element struct {
 // reverse returns, for each input, the gradient of Σᵢ ⟨seeds[i], outputs[i]⟩ with
 // the seeds held fixed. order is graph.Order of the outputs.
 func reverse(g *graph.Graph, order, inputs, outputs, seeds []*graph.Node) []*graph.Node {
-	r := adjoints{g, map[*graph.Node]*adjoint{}}
+	r := adjoints{g, make(map[*graph.Node]*adjoint, len(order))}
 	for n := range moving(order, inputs) {
 		r.of[n] = &adjoint{}
 	}

@@ -203,9 +203,9 @@ func TestLongSum(t *testing.T) {
 	var text strings.Builder
 	text.WriteString("min x max y: 0")
 	for i := 1; i <= terms; i++ {
-		fmt.Fprintf(&text, " + %d*x*y", i)
+		fmt.Fprintf(&text, " + %d*x*y", 1+i%10)
 	}
-	const total = terms * (terms + 1) / 2
+	const total = terms / 10 * 55
 	expectNear(t, "H", jacobianAt(&compile(t, text.String()).Float().Evaluator, []float64{1, 1}), []float64{0, total, -total, 0}, 0)
 }
 

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strconv"
 
 	"lacheck/expr/graph"
 )
@@ -52,14 +53,13 @@ type compiler struct {
 	builtins []builtin
 	active   map[*definition]bool // being expanded
 	results  map[string]value     // of calls of functions, load and randn, by their arguments
-	serials  map[value]uint64     // short names for arguments
 	checked  map[*graph.Node]bool // constants seen to be finite
 	regulars map[*graph.Node]bool // constants seen to be regular
 }
 
 func newCompiler(g *graph.Graph, s *scope) *compiler {
 	c := &compiler{g: g, scope: s, active: map[*definition]bool{}, results: map[string]value{},
-		serials: map[value]uint64{}, checked: map[*graph.Node]bool{}, regulars: map[*graph.Node]bool{}}
+		checked: map[*graph.Node]bool{}, regulars: map[*graph.Node]bool{}}
 	g.Admit = c.admit
 	return c
 }
@@ -194,22 +194,34 @@ func (c *compiler) call(t *callTerm) value {
 		t.keywords[0].fail("`%s` takes its arguments in order, without names", t.name)
 	}
 	checkCount(t, len(e.definition.parameters), len(e.definition.parameters))
-	arguments, key := make([]value, len(t.args)), []byte(t.name+"(")
+	arguments := make([]value, len(t.args))
 	for i, arg := range t.args {
 		arguments[i] = c.eval(arg)
-		key = binary.AppendUvarint(key, c.serial(arguments[i]))
 	}
-	return c.once(string(key), func() value { return c.expand(e.definition, arguments) })
+	return c.apply(e.definition, arguments)
 }
 
-func (c *compiler) serial(v value) uint64 {
-	if c.serials[v] == 0 {
-		c.serials[v] = uint64(len(c.serials) + 1)
+// apply expands a function. It remembers costly results, so that functions which
+// call one another repeatedly take time in proportion to the graph they make.
+func (c *compiler) apply(d *definition, arguments []value) value {
+	const costly = 64 // terms
+	key := append(make([]byte, 0, 64), d.name+"("...)
+	for _, v := range arguments {
+		key = append(binary.AppendUvarint(key, uint64(v.ID())), byte(v.form))
+		key = strconv.AppendBool(key, v.numpy)
 	}
-	return c.serials[v]
+	if v, ok := c.results[string(key)]; ok {
+		return v
+	}
+	before := c.terms
+	v := c.expand(d, arguments)
+	if c.terms-before > costly {
+		c.results[string(key)] = v
+	}
+	return v
 }
 
-// once computes the result of a call the first time it is asked for.
+// once makes a constant the first time it is asked for, so that it is one node.
 func (c *compiler) once(key string, compute func() value) value {
 	v, ok := c.results[key]
 	if !ok {

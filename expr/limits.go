@@ -13,6 +13,7 @@ const (
 	MaxTensor     = 100_000_000     // numbers in one vector or matrix
 	MaxNumbers    = 250_000_000     // numbers in all nodes together
 	MaxWork       = 200_000_000_000 // multiplications in all products and solves
+	MaxExact      = 1_000_000       // numbers from which sizes, indices and options are computed
 	MaxVariables  = 10_000_000      // scalar variables
 	MaxPlayers    = 10_000          // players
 	MaxDigits     = 2000            // digits of a number, and the size of its exponent
@@ -21,8 +22,8 @@ const (
 
 // budget is what a compilation has spent.
 type budget struct {
-	depth, terms, visits int
-	numbers, work        int64
+	depth, terms, visits        int
+	numbers, exactNumbers, work int64
 }
 
 // admit refuses a node that would pass a limit.

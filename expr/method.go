@@ -49,7 +49,7 @@ func (c *compiler) method(t *callTerm) *Call {
 		if v.form == matrix {
 			k.value.start().fail("`%s` takes a number or a list of them, not %s", k.name, v)
 		}
-		values, ok := graph.Exact(v.Node)
+		values, ok := c.exact(k.value, v)
 		if !ok {
 			k.value.start().refuse("write it as a decimal or a fraction", "`%s` must be a rational number", k.name)
 		}

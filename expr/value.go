@@ -3,6 +3,7 @@ package expr
 import (
 	"fmt"
 	"math"
+	"math/big"
 
 	"lacheck/expr/graph"
 )
@@ -69,10 +70,23 @@ func (c *compiler) constant(t term, what string) value {
 	return v
 }
 
+// exact returns the numbers of the constant v, the value of t, if they are rational.
+func (c *compiler) exact(t term, v value) ([]*big.Rat, bool) {
+	if v.Op != graph.Number {
+		for _, n := range graph.Order(v.Node) {
+			c.exactNumbers += int64(n.Size())
+		}
+		if c.exactNumbers > MaxExact {
+			t.start().refuse("write it as a plain number", "computing this exactly is past the limit of %d numbers", MaxExact)
+		}
+	}
+	return graph.Exact(v.Node)
+}
+
 // integer evaluates a term that must be a whole number. A huge one is clamped.
 func (c *compiler) integer(t term, what string) int64 {
 	if v := c.constant(t, what); v.form == scalar {
-		if exact, ok := graph.Exact(v.Node); ok && exact[0].IsInt() {
+		if exact, ok := c.exact(t, v); ok && exact[0].IsInt() {
 			if k := exact[0].Num(); k.IsInt64() {
 				return k.Int64()
 			}

@@ -12,22 +12,27 @@ type Graph struct {
 	Admit func(*Node)
 
 	parent  *Graph
-	nodes   map[identity]*Node
 	numbers map[string]*Node
+	simple  map[operation]*Node // elementwise nodes, which are most, have this short key
+	others  map[identity]*Node
 	count   int
 }
 
+// operation is an op with the IDs of its first and last arguments.
+type operation struct{ op, a, b int32 }
+
 // identity is what makes two nodes the same.
 type identity struct {
-	op             Op
+	operation
 	transA, transB bool
-	a, b           *Node
 	shape, reduced Shape
 	view           View
 }
 
 // New returns an empty graph.
-func New() *Graph { return &Graph{nodes: map[identity]*Node{}, numbers: map[string]*Node{}} }
+func New() *Graph {
+	return &Graph{numbers: map[string]*Node{}, simple: map[operation]*Node{}, others: map[identity]*Node{}}
+}
 
 // Extend returns a graph that builds on the nodes of g, which must not grow
 // afterwards. Several extensions may grow concurrently; their own nodes do not mix.
@@ -93,18 +98,29 @@ func (g *Graph) number(key string) *Node {
 
 // share returns the one node that equals proto with at most two arguments.
 func (g *Graph) share(proto Node, args ...*Node) *Node {
-	key := identity{op: proto.Op, transA: proto.TransA, transB: proto.TransB, shape: proto.Shape, reduced: proto.Reduced, view: proto.View}
+	key := identity{operation{op: int32(proto.Op)}, proto.TransA, proto.TransB, proto.Shape, proto.Reduced, proto.View}
 	if len(args) > 0 {
-		key.a, key.b = args[0], args[len(args)-1]
+		key.a, key.b = int32(args[0].id), int32(args[len(args)-1].id)
 	}
 	for h := g; h != nil; h = h.parent {
-		if n := h.nodes[key]; n != nil {
+		if n := h.find(key); n != nil {
 			return n
 		}
 	}
 	n := g.derive(proto, args)
-	g.nodes[key] = n
+	if n.Op.Elementwise() {
+		g.simple[key.operation] = n
+	} else {
+		g.others[key] = n
+	}
 	return n
+}
+
+func (g *Graph) find(key identity) *Node {
+	if Op(key.op).Elementwise() {
+		return g.simple[key.operation]
+	}
+	return g.others[key]
 }
 
 // derive makes a node from its arguments. A constant is evaluated at once, so

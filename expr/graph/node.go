@@ -67,6 +67,9 @@ type Node struct {
 	rat    *big.Rat             // Number
 }
 
+// ID tells n from every other node of its graph.
+func (n *Node) ID() int { return n.id }
+
 // IsZero reports that n is 0 wherever it is defined.
 func (n *Node) IsZero() bool { return n.zero }
 
