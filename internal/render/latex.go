@@ -37,7 +37,7 @@ func latexFacts(page *bytes.Buffer, facts []Fact) {
 	if len(facts) == 0 {
 		return
 	}
-	page.WriteString("\n\\begin{description}\n")
+	page.WriteString("\n\\begin{description}\\raggedright\n")
 	for _, f := range facts {
 		fmt.Fprintf(page, "\\item[%s] %s\n", latexText(f.Label), latexText(f.Text))
 	}
