@@ -2,9 +2,11 @@ package analysis
 
 import (
 	"fmt"
+	"io"
 	"slices"
 	"strings"
 
+	"lacheck/dynamics"
 	"lacheck/expr"
 	"lacheck/internal/matfile"
 )
@@ -19,13 +21,25 @@ type checkpoint struct {
 	arrays map[string]matfile.Array
 }
 
-// secondMomentKey names Adam's bias-corrected second moment, one number for each scalar variable.
-const secondMomentKey = "optimizer.second_moment"
+// CheckpointVersion is the version of the format that [Run.WriteCheckpoint] writes.
+const CheckpointVersion = 1
+
+// The arrays of a checkpoint besides the variables, whose names cannot hold a dot.
+const (
+	versionKey      = "lacheck.version"
+	bufferKey       = "optimizer.buffer."           // then the method's name, on which its meaning depends
+	secondMomentKey = "optimizer.second_moment"     // Adam's, with bias correction
+	rawMomentKey    = "optimizer.raw_second_moment" // and without
+	updatesKey      = "optimizer.updates"
+)
 
 func readCheckpoint(path string, program *expr.Program) (*checkpoint, error) {
 	arrays, err := matfile.ReadAll(path)
 	if err != nil {
 		return nil, err
+	}
+	if version, found := arrays[versionKey]; found && !slices.Equal(version.Data, []float64{CheckpointVersion}) {
+		return nil, fmt.Errorf("%s is not a checkpoint of format %d, which this lacheck reads", path, CheckpointVersion)
 	}
 	c := &checkpoint{path: path, arrays: arrays}
 	squeeze := func(shape []int) []int {
@@ -61,4 +75,48 @@ func (m *model) freezeFromCheckpoint() error {
 	}
 	m.method = frozen
 	return nil
+}
+
+// state returns what the checkpoint holds of a method's optimizer state, or nil if it is another method's.
+func (c *checkpoint) state(method *dynamics.Method) (*dynamics.State, error) {
+	s := &dynamics.State{}
+	if method.States() > 0 {
+		if s.Buffer = c.arrays[bufferKey+method.Name()].Data; s.Buffer == nil {
+			return nil, nil
+		}
+	}
+	if method.Adaptive() {
+		if s.SecondMoment = c.arrays[rawMomentKey].Data; s.SecondMoment == nil {
+			return nil, nil
+		}
+		s.Updates = mapSlice(c.arrays[updatesKey].Data, func(n float64) int { return int(min(n, 1<<53)) })
+	}
+	if err := method.Start(nil, c.x, nil).Restore(*s); err != nil {
+		return nil, fmt.Errorf("%s: %w", c.path, err)
+	}
+	return s, nil
+}
+
+// WriteCheckpoint writes where the run ended as an .npz file, which Options.At and
+// SimulateOptions.From read: the variables by name, and the optimizer's state.
+func (r *Run) WriteCheckpoint(w io.Writer) error {
+	if r.Ending == Stopped {
+		return fmt.Errorf("the %s run stopped after %d steps, so it has no checkpoint", r.Name(), r.Steps)
+	}
+	arrays := map[string]matfile.Array{versionKey: {Data: []float64{CheckpointVersion}}}
+	for _, v := range r.model.game.Program.Variables {
+		arrays[v.Name] = matfile.Array{Shape: v.Shape, Data: r.Final[v.Offset : v.Offset+v.Size]}
+	}
+	state := r.run.State()
+	for key, data := range map[string][]float64{
+		bufferKey + r.model.method.Name(): state.Buffer,
+		secondMomentKey:                   r.run.SecondMoment(),
+		rawMomentKey:                      state.SecondMoment,
+		updatesKey:                        mapSlice(state.Updates, func(n int) float64 { return float64(n) }),
+	} {
+		if len(data) > 0 {
+			arrays[key] = matfile.Array{Shape: []int{len(data)}, Data: data}
+		}
+	}
+	return matfile.WriteNPZ(w, arrays)
 }
