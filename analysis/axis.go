@@ -119,6 +119,8 @@ func (s *sweeper) checkOption() error {
 		return errors.New("nothing can vary: the input is the base map itself, and has no constants")
 	case s.isMap || !slices.Contains(dynamics.OptionNames(), s.target):
 		return fmt.Errorf("%s cannot vary; these can: %s", s.name, strings.Join(names, ", "))
+	case s.target == "lr" && s.player < 0 && s.LR != "":
+		return errors.New("--lr would be lost, as lr varies: leave it out, or vary one player's, as in lr[1]")
 	case s.player >= len(s.sizes):
 		return fmt.Errorf("%s names no player; they count from 0 to %d", s.name, len(s.sizes)-1)
 	}

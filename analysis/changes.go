@@ -36,6 +36,7 @@ type Change struct {
 	At       float64  `json:"at"` // the shortest decimal from Low to High
 	Low      float64  `json:"low"`
 	High     float64  `json:"high"`
+	Sharp    bool     `json:"sharp"` // Low and High agree to about seven digits
 	Below    string   `json:"below"`
 	Above    string   `json:"above"`
 }
@@ -98,7 +99,7 @@ func (s *sweeper) changes(rows []Row) []Change {
 				continue
 			}
 			if last != nil && last.answer(q) != rows[i].answer(q) {
-				brackets = append(brackets, bracket{q, *last, rows[i]})
+				brackets = append(brackets, bracket{question: q, low: *last, high: rows[i]})
 			}
 			last = &rows[i]
 		}
@@ -118,11 +119,12 @@ func (s *sweeper) changes(rows []Row) []Change {
 type bracket struct {
 	question  Question
 	low, high Row
+	sharp     bool
 }
 
 func (b bracket) change() Change {
 	lo, hi := b.low.Value, b.high.Value
-	return Change{b.question, nearestFloat(shortDecimal(lo/2+hi/2, (hi-lo)*0.5001)), lo, hi, b.low.answer(b.question), b.high.answer(b.question)}
+	return Change{b.question, nearestFloat(shortDecimal(lo/2+hi/2, (hi-lo)*0.5001)), lo, hi, b.sharp, b.low.answer(b.question), b.high.answer(b.question)}
 }
 
 // resolution is the relative width at which a bisection ends.
@@ -133,7 +135,8 @@ func (s *sweeper) narrow(b *bracket) {
 	floor := resolution * resolution * (b.high.Value - b.low.Value) // for a change at 0
 	for moved := true; moved; {
 		lo, hi := b.low.Value, b.high.Value
-		if hi-lo <= max(floor, resolution*max(math.Abs(lo), math.Abs(hi))) {
+		wanted := max(floor, resolution*max(math.Abs(lo), math.Abs(hi)))
+		if b.sharp = hi-lo <= 10*wanted; hi-lo <= wanted {
 			return
 		}
 		moved = slices.ContainsFunc([]float64{0.5, 0.2, 0.8}, func(share float64) bool {

@@ -51,7 +51,7 @@ func (e *experiment) ending(r *Run, w *watcher, stop error) (Ending, string) {
 	}
 	trend := w.farthest[1]/w.farthest[0] - 1
 	// Where the linearization holds, a rate other than 1 is a slow spiral and no cycle.
-	spiral := w.farthest[1] < w.linear && r.Predicted != nil && !r.Predicted.value.Contains(plainNumber(1).value)
+	spiral := w.farthest[1] < w.linear && r.Predicted != nil && !r.Predicted.value.Contains(PlainNumber(1).value)
 	switch {
 	case r.K > 0 && w.reach <= arrived*to && !spiral:
 		return Cycling, "ends in a cycle: each sync returns to one point, which is not stationary."

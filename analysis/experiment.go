@@ -12,7 +12,6 @@ import (
 
 	"lacheck/dynamics"
 	"lacheck/game"
-	"lacheck/theorems"
 )
 
 // An experiment is a simulation with everything chosen. Its runs only read it.
@@ -55,6 +54,8 @@ func (m *model) plan(so SimulateOptions) (_ *experiment, err error) {
 		return nil, errors.New("no stationary point is known to start near: give a start, as in --from x=1,y=1")
 	case e.lookahead == nil && m.K != nil:
 		return nil, fmt.Errorf("no α is known to help at k = %d: give one with --alpha", m.K[0])
+	case e.lookahead == nil && so.NeedLookahead:
+		return nil, errors.New("no setting is known to help, so there is no Lookahead run: give one with --k and --alpha")
 	case e.lookahead == nil:
 		e.note("No setting is known to help, so only the base method runs; give one with --k and --alpha.")
 	}
@@ -223,7 +224,7 @@ func (e *experiment) perform(la *dynamics.Lookahead, predicted *Number, progress
 		r.Distance = finiteOrNil(floats.Distance(r.Final, e.point, 2))
 	}
 	r.Residual, r.Values = finiteOrNil(residual(field, r.Final)), evaluate(e.formulas, r.Final)
-	r.Measured, r.MeasuredOver = w.rate()
+	r.Measured, r.MeasuredOver, r.Local = w.rate()
 	r.Ending, r.Summary = e.ending(r, w, err)
 	return r
 }
@@ -233,12 +234,4 @@ func residual(field *game.Field, x []float64) float64 {
 	v := make([]float64, len(x))
 	field.Eval(v, x)
 	return floats.Norm(v, math.Inf(1))
-}
-
-// belowOne says whether a rate certainly lies below 1.
-func belowOne(rate *Number) theorems.Verdict {
-	if rate == nil {
-		return theorems.Undecided
-	}
-	return theorems.Below(rate.value, plainNumber(1).value)
 }

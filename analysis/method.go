@@ -49,16 +49,13 @@ func (m *model) placeMethodError(call *expr.Call, err error) error {
 }
 
 func (m *model) methodCall() (*expr.Call, error) {
-	call, parse := expr.Call{Name: "gd"}, expr.ParseCall
-	if m.game != nil {
-		parse = m.game.Program.Call
-		if using := m.game.Program.Using; using != nil {
-			call = *using
-		}
+	call := expr.Call{Name: "gd"}
+	if m.game != nil && m.game.Program.Using != nil {
+		call = *m.game.Program.Using
 	}
 	isLR := func(o expr.Option) bool { return o.Name == "lr" }
 	if m.Method != "" {
-		given, err := parse("--method", m.Method)
+		given, err := m.parseCall("--method", m.Method)
 		if err != nil {
 			return nil, err
 		}
@@ -75,6 +72,14 @@ func (m *model) methodCall() (*expr.Call, error) {
 		call.Options = append(slices.DeleteFunc(slices.Clone(call.Options), isLR), expr.Option{Name: "lr", Values: values})
 	}
 	return &call, nil
+}
+
+// parseCall reads a method, whose options may use the game's constants.
+func (m *model) parseCall(flag, text string) (*expr.Call, error) {
+	if m.game == nil {
+		return expr.ParseCall(flag, text)
+	}
+	return m.game.Program.Call(flag, text)
 }
 
 // parseNumbers reads exact numbers, such as "0.1", "1/3" or "0.05,0.4", with the game language's own reader.

@@ -23,6 +23,9 @@ type SimulateOptions struct {
 	Every   int      // the trajectory keeps every so many steps; by default at most 10,000 points
 	Show    []string // formulas to evaluate where each run ends
 	Predict bool     // analyze the game even if it is large
+
+	// NeedLookahead makes it an error, before any run, that no setting is given or found.
+	NeedLookahead bool
 }
 
 // A Simulation is a run of the base method, and one of Lookahead from the same start.
@@ -50,12 +53,13 @@ type Run struct {
 	Steps        int       `json:"steps"` // fewer than asked for if the run stopped
 	Ending       Ending    `json:"ending"`
 	Summary      string    `json:"summary"`
-	Distance     *float64  `json:"distance"`       // from Final to Simulation.Point
-	Residual     *float64  `json:"residual"`       // max |v(Final)|
-	Predicted    *Number   `json:"predicted_rate"` // per base step, near Simulation.Point
-	Measured     *float64  `json:"measured_rate"`  // per base step, from how far a cycle moves
-	MeasuredOver *[2]int   `json:"measured_over"`  // the first and last step that Measured rests on
-	Values       []Value   `json:"values"`         // the players' objectives, then SimulateOptions.Show
+	Distance     *float64  `json:"distance"`         // from Final to Simulation.Point
+	Residual     *float64  `json:"residual"`         // max |v(Final)|
+	Predicted    *Number   `json:"predicted_rate"`   // per base step, near Simulation.Point
+	Measured     *float64  `json:"measured_rate"`    // per base step, from how far a cycle moves
+	MeasuredOver *[2]int   `json:"measured_over"`    // the first and last step that Measured rests on
+	Local        bool      `json:"measured_locally"` // those steps stay near enough to Simulation.Point for Predicted to apply
+	Values       []Value   `json:"values"`           // the players' objectives, then SimulateOptions.Show
 	Final        []float64 `json:"final"`
 
 	Trajectory Trajectory `json:"-"`

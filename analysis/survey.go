@@ -50,4 +50,5 @@ func nearest(points []*game.Point, x []float64) *game.Point {
 	})
 }
 
-func plainNumber(x float64) Number { return notation{}.value(ball.Float(x)) }
+// PlainNumber returns x as a Number, to be written as the results are.
+func PlainNumber(x float64) Number { return notation{}.value(ball.Float(x)) }

@@ -36,6 +36,9 @@ type Row struct {
 // stationary point, and locates the values at which a verdict changes. It uses all
 // cores, and its result does not depend on their number. An error means bad input.
 func Sweep(in Input, o Options, so SweepOptions) (*Series, error) {
+	if o.K != nil && o.Alpha == "" {
+		return nil, errors.New("a setting needs both --k and --alpha")
+	}
 	axis, err := so.axis()
 	if err != nil {
 		return nil, err
@@ -45,6 +48,9 @@ func Sweep(in Input, o Options, so SweepOptions) (*Series, error) {
 		return nil, err
 	}
 	series := &Series{Heading: s.heading(), Name: axis.name, Log: so.Log, Evidence: Proved}
+	if s.site != nil && axis.player < 0 {
+		series.Method = nameWithout(s.method, axis.target)
+	}
 	series.Rows = s.rows()
 	if !slices.ContainsFunc(series.Rows, func(r Row) bool { return r.Ranges != nil }) {
 		return nil, fmt.Errorf("no value can be analyzed; at %s = %g: %s", axis.name, series.Rows[0].Value, series.Rows[0].Problem)
@@ -53,7 +59,7 @@ func Sweep(in Input, o Options, so SweepOptions) (*Series, error) {
 		series.Evidence = weaker(series.Evidence, r.evidence)
 	}
 	series.Changes = s.changes(series.Rows)
-	series.Notes = append(series.Notes, s.notes...)
+	series.Notes = append(series.Notes, slices.Compact(s.notes)...)
 	return series, nil
 }
 
@@ -156,7 +162,11 @@ func (s *sweeper) siteAt(value *big.Rat, last []float64, notes *[]string) (_ *si
 func (s *sweeper) modelAt(value *big.Rat) (*model, error) {
 	o := s.Options
 	o.Set, o.Progress = append(slices.Clone(o.Set), s.target+"="+value.RatString()), nil
-	return load(s.in, o)
+	m, err := load(s.in, o)
+	if err != nil {
+		return nil, err
+	}
+	return m, m.limitSize()
 }
 
 // newRow analyzes a site, unless err says why there is none.

@@ -61,7 +61,7 @@ func stride(every, steps, dim int) (int, error) {
 // WriteCSV writes both trajectories, a point a row: the run's name, the step, and the variables.
 func (s *Simulation) WriteCSV(w io.Writer) error {
 	out := csv.NewWriter(w) // it keeps the first error for Error
-	row := append([]string{"run", "step"}, coordinateNames(s.Variables)...)
+	row := append([]string{"run", "step"}, s.Coordinates()...)
 	_ = out.Write(row)
 	for _, r := range s.Runs() {
 		for i, step := range r.Trajectory.Steps {
@@ -91,10 +91,10 @@ func (s *Simulation) WriteNPY(w io.Writer) error {
 	return matfile.WriteNPY(w, matfile.Array{Shape: []int{rows, columns}, Data: data})
 }
 
-// coordinateNames names each scalar of a point, as in x, b[0] and W[0,1].
-func coordinateNames(variables []Variable) []string {
+// Coordinates names each scalar of a point, as in x, b[0] and W[0,1].
+func (h *Heading) Coordinates() []string {
 	var names []string
-	for _, v := range variables {
+	for _, v := range h.Variables {
 		switch len(v.Shape) {
 		case 0:
 			names = append(names, v.Name)

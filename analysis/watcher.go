@@ -88,6 +88,8 @@ func (w *watcher) followOrbit(step int, x []float64) {
 	}
 }
 
+func (w *watcher) outside(s sample) bool { return s.distance > w.linear }
+
 // telling returns the samples that show the local rate: those above rounding error
 // and, of a run that leaves the linear range for good, those before it does.
 func (w *watcher) telling() []sample {
@@ -98,23 +100,22 @@ func (w *watcher) telling() []sample {
 			break
 		}
 	}
-	outside := func(s sample) bool { return s.distance > w.linear }
-	if exit := slices.IndexFunc(samples, outside); exit >= 2 && outside(samples[len(samples)-1]) {
+	if exit := slices.IndexFunc(samples, w.outside); exit >= 2 && w.outside(samples[len(samples)-1]) {
 		return samples[:exit]
 	}
 	return samples
 }
 
 // rate fits the growth of the move per base step, over the later half of the telling steps.
-func (w *watcher) rate() (rate *float64, over *[2]int) {
+func (w *watcher) rate() (rate *float64, over *[2]int, local bool) {
 	samples := w.telling()
 	if len(samples) < 2 {
-		return nil, nil
+		return nil, nil, false
 	}
 	last := samples[len(samples)-1].step
 	first := slices.IndexFunc(samples, func(s sample) bool { return s.step >= last/2 })
 	samples = samples[min(first, len(samples)-2):]
 	_, slope := stat.LinearRegression(mapSlice(samples, func(s sample) float64 { return float64(s.step) }),
 		mapSlice(samples, func(s sample) float64 { return math.Log(s.move) }), nil, false)
-	return finiteOrNil(math.Exp(slope)), &[2]int{samples[0].step, last}
+	return finiteOrNil(math.Exp(slope)), &[2]int{samples[0].step, last}, !slices.ContainsFunc(samples, w.outside)
 }

@@ -1,0 +1,105 @@
+package analysis
+
+import (
+	"cmp"
+	"math"
+	"math/big"
+	"slices"
+
+	"lacheck/dynamics"
+)
+
+// The search for a step size tries lr·|μ|max from 10^leastPower to 10^mostPower, and then closes in on the best.
+const (
+	leastPower, mostPower = -3, 1
+	triesPerPower         = 6
+	refinements           = 5
+	tuningKMax            = 100 // unless Options.KMax is given
+)
+
+// fieldSize returns the largest modulus of an eigenvalue of H, or 1 if that is not
+// known to be positive. The decomposition that it makes serves all methods.
+func (s *site) fieldSize() float64 {
+	plain, err := dynamics.New("gd", []dynamics.Option{{Name: "lr", Values: []*big.Rat{big.NewRat(1, 1)}}}, s.sizes)
+	if err != nil {
+		return 1
+	}
+	p, _ := s.survey(plain, 1) // a failure comes up again with each method
+	size := 0.0
+	for _, e := range p.Eigenvalues {
+		size = max(size, math.Hypot(e.Re.Float64()-1, e.Im.Float64()))
+	}
+	return cmp.Or(size, 1)
+}
+
+// A tuner searches the step sizes of the site's method, which keep their ratio between the players.
+type tuner struct {
+	*site
+	tries []try // by ascending step size
+}
+
+type try struct {
+	lr       float64   // of the first player
+	standing *Standing // nil where the analysis fails
+}
+
+// tune returns the best scores that it finds, alone and with Lookahead. They are never worse than the given ones.
+func (s *site) tune(given *Standing, size float64) *Standing {
+	t := &tuner{s, []try{{given.Alone.LR[0], given}}}
+	unit := given.Alone.LR[0] / slices.Max(given.Alone.LR) / size / s.method.LargestGain()
+	for i := leastPower * triesPerPower; i <= mostPower*triesPerPower; i++ {
+		lr := unit * math.Pow(10, float64(i)/triesPerPower)
+		t.try(lr, lr/20)
+	}
+	best := *given
+	best.Alone = *t.best(func(s *Standing) *Score { return &s.Alone })
+	best.Lookahead = t.best(func(s *Standing) *Score { return s.Lookahead })
+	return &best
+}
+
+// try analyzes a short decimal within slack of lr.
+func (t *tuner) try(lr, slack float64) {
+	if lr == 0 || math.IsInf(lr, 0) {
+		return
+	}
+	first := shortDecimal(lr, slack)
+	place, tried := slices.BinarySearchFunc(t.tries, nearestFloat(first), func(t try, lr float64) int { return cmp.Compare(t.lr, lr) })
+	if tried {
+		return
+	}
+	option := t.method.Options()[0]
+	factor := new(big.Rat).Quo(first, option.Values[0])
+	for _, value := range option.Values {
+		value.Mul(value, factor)
+	}
+	next := try{lr: nearestFloat(first)}
+	if method, err := t.method.With(option); err == nil {
+		next.standing, _ = t.standing(method, cmp.Or(t.KMax, tuningKMax)) // a step size that fails is no candidate
+	}
+	t.tries = slices.Insert(t.tries, place, next)
+}
+
+// best halves the gaps beside the leading step size a few times, and returns its score, or nil if none has one.
+func (t *tuner) best(of func(*Standing) *Score) *Score {
+	for round := 0; ; round++ {
+		var leader *Score
+		var place int
+		for i, try := range t.tries {
+			if try.standing != nil && of(try.standing).cost() < leader.cost() {
+				leader, place = of(try.standing), i
+			}
+		}
+		if leader == nil {
+			return nil
+		}
+		if atEdge := place == 0 || place == len(t.tries)-1; atEdge || round == refinements {
+			score := *leader
+			score.AtEdge = atEdge
+			return &score
+		}
+		lr := t.tries[place].lr
+		for _, neighbour := range []float64{t.tries[place-1].lr, t.tries[place+1].lr} {
+			t.try((lr+neighbour)/2, math.Abs(lr-neighbour)/5)
+		}
+	}
+}

@@ -1,0 +1,117 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"lacheck/analysis"
+	"lacheck/internal/atomicfile"
+	"lacheck/internal/render"
+)
+
+// addRunFlags registers what directs a simulation, besides the method and the setting.
+func addRunFlags(cmd *cobra.Command, o *analysis.SimulateOptions) {
+	cmd.Flags().StringVar(&o.From, "from", "", "start the runs at `POINT`: x=2.5,y=-1, or an .npz checkpoint")
+	cmd.Flags().Var((*count)(&o.Steps), "steps", "take `N` base steps; by default 1000, or 20 cycles")
+}
+
+func newSimulate() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "simulate [GAME]",
+		Short: "Run the base method and Lookahead, and measure their rates",
+		Long: `Simulate runs the real, nonlinear dynamics with and without Lookahead. It starts at
+the game's at or near its stationary point, with the best setting that the analysis
+finds, unless --from, --k and --alpha say otherwise.`,
+		Example: `  lacheck simulate --example nonlinear --from x=2.5,y=-1 --steps 1500 --k 50 --alpha 0.3
+  lacheck simulate --example dirac-gan --trajectory run.csv --save-lookahead end.npz`,
+	}
+	var (
+		in    inputFlags
+		o     analysis.Options
+		so    analysis.SimulateOptions
+		k     count
+		files runFiles
+	)
+	in.addGame(cmd)
+	addMethodFlags(cmd, &o)
+	addRunFlags(cmd, &so)
+	cmd.Flags().Var(&k, "k", "Lookahead's `PERIOD`")
+	cmd.Flags().StringVar(&o.Alpha, "alpha", "", "Lookahead's `RATE`; by default the best at --k")
+	cmd.Flags().StringArrayVar(&so.Show, "show", nil, "print the final value of `FORMULA`, such as a name of the game (repeatable)")
+	cmd.Flags().BoolVar(&so.Predict, "predict", false, "analyze even a large game, to predict the rates")
+	cmd.Flags().StringVar(&files.trajectory, "trajectory", "", "write the points of both runs to `FILE`, .csv or .npy")
+	cmd.Flags().Var((*count)(&so.Every), "every", "thin the trajectory to every `N`-th step")
+	cmd.Flags().StringVar(&files.base, "save-base", "", "write the end of the base run to the checkpoint `FILE`.npz")
+	cmd.Flags().StringVar(&files.lookahead, "save-lookahead", "", "write the end of the Lookahead run to the checkpoint `FILE`.npz")
+	f := addFormatFlag(cmd)
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		input, err := in.input(cmd, args)
+		if err != nil {
+			return err
+		}
+		if err := files.check(&so); err != nil {
+			return err
+		}
+		if k > 0 {
+			o.K = []int{int(k)}
+		}
+		s, err := withProgress(&o, func() (*analysis.Simulation, error) { return analysis.Simulate(input, o, so) })
+		if err != nil {
+			return err
+		}
+		return errors.Join(files.write(s), render.Write(cmd.OutOrStdout(), f.Format, s, render.Simulation))
+	}
+	return cmd
+}
+
+// runFiles are the paths that a simulation is written to; "" for none.
+type runFiles struct{ trajectory, base, lookahead string }
+
+// check refuses, before a long run, what could not be written after it, and asks for the points that the files need.
+func (f runFiles) check(so *analysis.SimulateOptions) error {
+	switch {
+	case f.trajectory == "" && so.Every > 0:
+		return errors.New("--every thins a trajectory, so it needs --trajectory")
+	case f.base != "" && filepath.Clean(f.base) == filepath.Clean(f.lookahead):
+		return errors.New("--save-base and --save-lookahead need different files")
+	case f.trajectory != "":
+		so.Every = max(so.Every, 1)
+	}
+	so.NeedLookahead = f.lookahead != ""
+	return errors.Join(checkOutput("--trajectory", f.trajectory, ".csv", ".npy"),
+		checkOutput("--save-base", f.base, ".npz"), checkOutput("--save-lookahead", f.lookahead, ".npz"))
+}
+
+func checkOutput(flag, path string, extensions ...string) error {
+	if path == "" {
+		return nil
+	}
+	if !slices.Contains(extensions, strings.ToLower(filepath.Ext(path))) {
+		return fmt.Errorf("%s needs a file that ends in %s, not %s", flag, strings.Join(extensions, " or "), path)
+	}
+	if _, err := os.Stat(filepath.Dir(path)); err != nil {
+		return fmt.Errorf("%s: %w", flag, err)
+	}
+	return nil
+}
+
+func (f runFiles) write(s *analysis.Simulation) error {
+	write := func(path string, fill func(io.Writer) error) error {
+		if path == "" {
+			return nil
+		}
+		return atomicfile.Write(path, fill)
+	}
+	trajectory := s.WriteCSV
+	if strings.EqualFold(filepath.Ext(f.trajectory), ".npy") {
+		trajectory = s.WriteNPY
+	}
+	return errors.Join(write(f.base, s.Base.WriteCheckpoint), write(f.lookahead, s.Lookahead.WriteCheckpoint), write(f.trajectory, trajectory))
+}

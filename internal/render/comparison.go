@@ -1,0 +1,70 @@
+package render
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"lacheck/analysis"
+	"lacheck/theorems"
+)
+
+// Comparison lays out the result of lacheck compare.
+func Comparison(c *analysis.Comparison) Document {
+	facts := gameFacts(c.Players)
+	if point := c.Describe(c.Point); point != "" {
+		facts = append(facts, Fact{"Point", point})
+	}
+	facts = append(facts, Fact{"Rates", fmt.Sprintf("per gradient evaluation, lower is faster (%s); state at the sync: %s", c.Evidence, *c.State)})
+	d := Document{{Facts: facts}, {Lines: []string{"At the given step size:"}, Table: standings("given", c.Given)}}
+	notes := slices.Clone(c.Notes)
+	if len(c.Tuned) > 0 {
+		d = append(d, Section{Lines: []string{"At the best step sizes that a numerical search found:"}, Table: standings("tuned", c.Tuned)})
+	}
+	if len(c.Skipped) > 0 {
+		t := &Table{Name: "skipped", Header: []string{"Not ranked", "Reason"}}
+		for _, s := range c.Skipped {
+			t.Rows = append(t.Rows, []Cell{text(s.Method), text(s.Reason)})
+		}
+		d = append(d, Section{Table: t})
+	}
+	if slices.ContainsFunc(c.Given, func(s analysis.Standing) bool { return s.Implicit }) {
+		notes = append(notes, "Methods that solve a system in each step come last, as that cost is not counted.")
+	}
+	if slices.ContainsFunc(c.Tuned, func(s analysis.Standing) bool { return s.Alone.AtEdge || s.Lookahead != nil && s.Lookahead.AtEdge }) {
+		notes = append(notes, "A step size marked (edge) is the smallest or the largest that was tried.")
+	}
+	return d.withNotes(notes)
+}
+
+func standings(name string, list []analysis.Standing) *Table {
+	t := &Table{Name: name, Header: []string{"Method", "Gradients", "lr alone", "Rate alone", "Converges", "lr", "k", "α", "Rate with Lookahead"}}
+	for _, s := range list {
+		cost := float(&s.Gradients)
+		if s.Implicit {
+			cost.Text += " + solve"
+		}
+		converges := map[theorems.Verdict]string{theorems.Holds: "yes", theorems.Fails: "no", theorems.Undecided: "undecided"}[s.Alone.Converges]
+		row := []Cell{text(s.Method), cost, stepSize(&s.Alone), number(&s.Alone.PerGradient), text(converges), {}, {}, {}, text("none found")}
+		if la := s.Lookahead; la != nil {
+			copy(row[5:], []Cell{stepSize(la), integer(la.K), number(la.Alpha), number(&la.PerGradient)})
+		}
+		t.Rows = append(t.Rows, row)
+	}
+	return t
+}
+
+func stepSize(s *analysis.Score) Cell {
+	cell := float(&s.LR[0])
+	if len(s.LR) > 1 {
+		texts := make([]string, len(s.LR))
+		for i := range s.LR {
+			texts[i] = float(&s.LR[i]).Text
+		}
+		cell = text(strings.Join(texts, ","))
+	}
+	if s.AtEdge {
+		cell.Text += " (edge)"
+	}
+	return cell
+}

@@ -1,0 +1,94 @@
+package render
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+
+	"lacheck/analysis"
+	"lacheck/theorems"
+)
+
+// Series lays out the result of lacheck sweep.
+func Series(s *analysis.Series) Document {
+	first, last := exactly(s.Rows[0].Value), exactly(s.Rows[len(s.Rows)-1].Value)
+	facts := append(headingFacts(s.Heading), Fact{"Sweep", fmt.Sprintf("%s from %s to %s (%s at each value)", s.Name, first.Text, last.Text, s.Evidence)})
+	moves := slices.ContainsFunc(s.Rows, func(r analysis.Row) bool { return s.Describe(r.X) != s.Describe(s.Rows[0].X) })
+	if point := s.Describe(s.Rows[0].X); point != "" && !moves {
+		facts = append(facts, Fact{"Point", point})
+	}
+	found := Section{Lines: []string{"No verdict differs from one value to the next."}}
+	if len(s.Changes) > 0 {
+		found = Section{Lines: []string{"Verdicts change here, as located by numerical bisection:"}, Table: changes(s)}
+	}
+	return append(Document{{Facts: facts}, found}.withNotes(s.Notes), Section{Table: seriesRows(s, moves)})
+}
+
+// exactly returns a cell with all the digits of x.
+func exactly(x float64) Cell {
+	digits := strconv.FormatFloat(x, 'g', -1, 64)
+	return Cell{digits, digits}
+}
+
+func changes(s *analysis.Series) *Table {
+	t := &Table{Name: "changes", Header: []string{s.Name, "Change in", "Below", "Above"}}
+	for _, c := range s.Changes {
+		at := Cell{strconv.FormatFloat(c.At, 'g', 7, 64), exactly(c.At).Number}
+		if !c.Sharp {
+			at.Text = exactly(c.Low).Text + " to " + exactly(c.High).Text
+		}
+		t.Rows = append(t.Rows, []Cell{at, text(string(c.Question)), text(c.Below), text(c.Above)})
+	}
+	return t
+}
+
+func seriesRows(s *analysis.Series, withPoint bool) *Table {
+	withSetting := slices.ContainsFunc(s.Rows, func(r analysis.Row) bool { return r.Ranges != nil && r.Ranges.Setting != nil })
+	t := &Table{Name: "values", Header: []string{s.Name, "Radius", "Goal", "Theorem", "Windows", "k up to", "Best k", "α", "Rate a step"}}
+	if withSetting {
+		t.Header = append(t.Header, "Given setting", "Its rate")
+	}
+	if withPoint {
+		t.Header = append(t.Header, "Point")
+	}
+	for _, row := range s.Rows {
+		cells := make([]Cell, len(t.Header))
+		cells[0], cells[4] = exactly(row.Value), text(row.Problem)
+		if row.Ranges != nil {
+			copy(cells[1:], rangeCells(row.Ranges))
+		}
+		if withPoint {
+			cells[len(cells)-1] = text(s.Describe(row.X))
+		}
+		t.Rows = append(t.Rows, cells)
+	}
+	return t
+}
+
+func rangeCells(r *analysis.Ranges) []Cell {
+	windows := analysis.DescribeRuns(r.Windows, 1)
+	if len(r.Windows) == 0 && len(r.UndecidedK) > 0 {
+		windows = "undecided"
+	}
+	cells := []Cell{number(r.Radius), text(string(r.Goal)), text(applicable(r)), text(windows), integer(r.KMax), {}, {}, {}}
+	if b := r.Best; b != nil {
+		copy(cells[5:], []Cell{integer(b.K), number(&b.Alpha), number(b.Rate)})
+	}
+	if s := r.Setting; s != nil {
+		cells = append(cells, text(string(s.Verdict)), number(s.Rate))
+	}
+	return cells
+}
+
+// applicable names the theorem whose assumptions hold, with its periods.
+func applicable(r *analysis.Ranges) string {
+	switch {
+	case r.Theorem4.Verdict == theorems.Holds:
+		return "4: k = " + r.Theorem4.Periods()
+	case r.Theorem5.Verdict == theorems.Holds:
+		return "5: k = " + r.Theorem5.Periods()
+	case r.Theorem4.Verdict.Or(r.Theorem5.Verdict) == theorems.Undecided:
+		return "undecided"
+	}
+	return "none"
+}
