@@ -57,6 +57,9 @@ func (x Real) Text(digits int, mode big.RoundingMode) string {
 // positiveText is Text for one positive number.
 func (x Real) positiveText(digits int, mode big.RoundingMode) string {
 	p := max(x.Prec(), Double) + Prec(8*digits)
+	if x.hasRat() { // room to stay exact while it is scaled
+		p += Prec(ratBits(x.ext.rat))
+	}
 	x = x.At(p)
 	// x·10^shift has that many digits before the point, or one more. It is scaled
 	// in two steps, to stay inside the exponent range.
