@@ -26,10 +26,12 @@ func (x Real) String() string {
 
 // Text writes a decimal of at most that many significant digits: one not below x
 // for [big.ToPositiveInf], one not above x for [big.ToNegativeInf], and otherwise
-// the one nearest to the middle of x.
+// the one nearest to the middle of x. It needs digits ≥ 1.
 func (x Real) Text(digits int, mode big.RoundingMode) string {
 	lo, hi := x.Bounds()
 	switch {
+	case !x.Defined():
+		return x.String()
 	case mode == up && hi.IsInf():
 		return hi.String()
 	case mode == down && lo.IsInf():

@@ -46,6 +46,7 @@ func TestText(t *testing.T) {
 		digits                int
 		below, nearest, above string
 	}{
+		{Undefined(), 3, "undefined", "undefined", "undefined"},
 		{Real{}.Neg(), 3, "0", "0", "0"},
 		{exact("1/10"), 1, "0.1", "0.1", "0.1"},
 		{exact("-1/10"), 40, "-0.1", "-0.1", "-0.1"},
