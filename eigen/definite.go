@@ -110,12 +110,15 @@ func (s Spectrum) definiteness() Definiteness {
 	some := func(is func(ball.Real) bool) bool {
 		return slices.ContainsFunc(s, func(v Value) bool { return is(v.Re) })
 	}
+	every := func(is func(ball.Real) bool) bool {
+		return !some(func(x ball.Real) bool { return !is(x) })
+	}
 	switch {
 	case some(ball.Real.Negative):
 		return Indefinite
-	case !some(ball.Real.HasZero):
+	case every(ball.Real.Positive):
 		return Positive
-	case some(ball.Real.IsZero) && !some(func(x ball.Real) bool { return !x.NonNegative() }):
+	case some(ball.Real.IsZero) && every(ball.Real.NonNegative):
 		return Semidefinite
 	}
 	return Unknown

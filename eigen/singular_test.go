@@ -140,3 +140,12 @@ func TestDefinite(t *testing.T) {
 		t.Errorf("[0, 1] is %v", got)
 	}
 }
+
+func TestUndefinedEigenvalueSettlesNothing(t *testing.T) {
+	for _, other := range []int{0, 1} {
+		s := Spectrum{realValue(ball.Int(other)), realValue(ball.Undefined())}
+		if got := s.definiteness(); got != Unknown {
+			t.Errorf("%d and an undefined eigenvalue give %v", other, got)
+		}
+	}
+}
