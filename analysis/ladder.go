@@ -10,8 +10,32 @@ import (
 	"lacheck/theorems"
 )
 
-// wantedDigits is how many digits must be right before the precision stops rising, unless Options.Digits is set.
-const wantedDigits = 10
+// How many digits must be right before the precision stops rising, unless Options.Digits is set.
+// Past cheapRows a higher rung costs many times the first, so those that a table prints will do.
+const (
+	wantedDigits  = 10
+	printedDigits = 7
+	cheapRows     = 24
+)
+
+// decomposedRows returns the size of the matrix whose spectrum is computed.
+func (s *site) decomposedRows(method *dynamics.Method) int {
+	if s.isBilinear() {
+		return min(s.sizes[0], s.sizes[1])
+	}
+	if _, spectral := method.RowScale(ball.Plain); spectral {
+		return s.dim()
+	}
+	return s.dim() * (1 + method.States())
+}
+
+// settles reports that p needs no higher rung.
+func (s *site) settles(p *Point, method *dynamics.Method) bool {
+	if s.decomposedRows(method) > cheapRows {
+		return p.settled(s.Digits, printedDigits)
+	}
+	return p.settled(s.Digits, wantedDigits)
+}
 
 // precisions lists the rungs in the order in which they are tried. The cost of
 // high precision grows with the cube of the size, so large games stop earlier.
@@ -20,14 +44,8 @@ func (s *site) precisions(method *dynamics.Method) []ball.Prec {
 		bits := ball.Prec(float64(s.Digits)*math.Log2(10)) + 80
 		return []ball.Prec{bits, 2*bits + 200, 4*bits + 400}[:max(1, min(3, 120/s.dim()))]
 	}
-	rows := s.dim() * (1 + method.States())
-	if s.isBilinear() {
-		rows = min(s.sizes[0], s.sizes[1])
-	} else if _, spectral := method.RowScale(ball.Plain); spectral {
-		rows = s.dim()
-	}
-	switch {
-	case rows <= 24:
+	switch rows := s.decomposedRows(method); {
+	case rows <= cheapRows:
 		return []ball.Prec{ball.Plain, 128, 400}
 	case rows <= 64:
 		return []ball.Prec{ball.Plain, ball.Double, 128}
@@ -43,7 +61,7 @@ func (s *site) analyze(method *dynamics.Method, d depth) (Point, error) {
 		return s.climb(method, d)
 	}
 	blurred, err := s.attempt(method, rung{prove: s.proving(), noise: s.rounding}, d)
-	if err != nil || s.Digits == 0 && s.rounding < 1e-15 && (!s.proving() || blurred.settled(0)) {
+	if err != nil || s.Digits == 0 && s.rounding < 1e-15 && (!s.proving() || s.settles(&blurred, method)) {
 		return blurred, err // it also covers the numbers as they are
 	}
 	sharp, err := s.climb(method, d)
@@ -60,7 +78,7 @@ func (s *site) climb(method *dynamics.Method, d depth) (p Point, err error) {
 		if err != nil && !errors.Is(err, dynamics.ErrSingular) && !errors.Is(err, dynamics.ErrOverflow) {
 			break
 		}
-		if err == nil && (p.settled(s.Digits) || p.Evidence == Partial && s.Digits == 0 || d == brief && p.decided()) {
+		if err == nil && (s.settles(&p, method) || p.Evidence == Partial && s.Digits == 0 || d == brief && p.decided()) {
 			break
 		}
 	}
@@ -87,22 +105,22 @@ func (p *Point) decided() bool {
 }
 
 // settled reports that more precision would change nothing that is shown.
-func (p *Point) settled(digits int) bool {
+func (p *Point) settled(digits, byDefault int) bool {
 	if !p.decided() || p.nashOpen || p.stationary == theorems.Undecided || p.Evidence == Numerical ||
 		slices.ContainsFunc(p.theorems(), func(t *Theorem) bool { return t.narrowed }) {
 		return false
 	}
-	if p.Focus().Basis == Sampled && digits == 0 {
-		return true // samples gain nothing from precision
-	}
 	for _, r := range p.all() {
+		if r.Basis == Sampled {
+			continue // samples gain nothing from precision
+		}
 		if len(r.UndecidedK) > 0 || r.unconfirmed || r.Best != nil && certainDigits(r.Best.Rate.value.Sub(ball.Int(1))) < 4 ||
 			slices.ContainsFunc(r.Alpha, func(row AlphaRow) bool { return row.Verdict == theorems.Undecided }) {
 			return false
 		}
 	}
 	if digits == 0 {
-		digits = wantedDigits
+		digits = byDefault
 	}
 	return p.certainDigits(digits+1) > digits && p.located(digits)
 }
@@ -144,10 +162,13 @@ func (p *Point) located(digits int) bool {
 	}
 	tolerance := ball.Int(10).At(64).PowInt(-digits)
 	return !slices.ContainsFunc(numbers, func(n Number) bool {
-		if n.digits == 0 { // without Options.Digits, small numbers may have few digits
+		zero := tolerance
+		if n.digits == 0 && len(p.Eigenvalues) > exactlySettled { // where precision is dear, small numbers may have few digits
 			return n.value.Radius() > tolerance.Lo()*max(1, n.value.Abs().Lo())
+		} else if n.digits == 0 {
+			zero = tolerance.Sqr() // so that a square of a tiny step is not taken for 0
 		}
-		return certainDigits(n.value) <= digits && !(n.value.HasZero() && n.value.Abs().Less(tolerance))
+		return certainDigits(n.value) <= digits && !(n.value.HasZero() && n.value.Abs().Less(zero))
 	})
 }
 
