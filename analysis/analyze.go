@@ -25,6 +25,7 @@ func Analyze(in Input, o Options) (*Report, error) {
 	r := m.newReport(search)
 	for i, s := range sites {
 		m.progress(fmt.Sprintf("point %d of %d", i+1, len(sites)))
+		s.oneMethod = true
 		p, err := s.analyze(m.method, full)
 		if err != nil {
 			return nil, err

@@ -7,6 +7,7 @@ import (
 	"math"
 	"slices"
 
+	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 
 	"lacheck/ball"
@@ -19,7 +20,8 @@ import (
 // step is turned into one of the field, H = I − J, which gd with lr 1 turns back.
 type imported struct {
 	Input
-	data matfile.Array
+	data      matfile.Array
+	noiseGain float64 // turns the relative noise of a Jacobian's entries into that of H's
 }
 
 func (m *model) loadImported(in Input) (err error) {
@@ -63,6 +65,9 @@ func (d *imported) readJacobian() (err error) {
 	}
 	if s := d.data.Shape; len(s) != 2 || s[0] != s[1] {
 		return fmt.Errorf("%s has shape %v, but a Jacobian is a square matrix", d.Jacobian, s)
+	}
+	if d.noiseGain = 1; d.Of == OfStep {
+		d.noiseGain = min(1e100, 1+math.Sqrt(float64(d.data.Shape[0]))/distanceFromIdentity(d.matrix()))
 	}
 	return nil
 }
@@ -146,8 +151,17 @@ func (d *imported) enclose(prec ball.Prec, noise float64) ball.Matrix {
 }
 
 // estimate returns a fresh copy of H in float64.
-func (d *imported) estimate() *mat.Dense {
-	h := mat.DenseCopyOf(d.matrix())
+func (d *imported) estimate() *mat.Dense { return d.toField(mat.DenseCopyOf(d.matrix())) }
+
+// surrender is estimate without the copy. It uses up the data.
+func (d *imported) surrender() *mat.Dense {
+	h := d.matrix()
+	d.data.Data = nil
+	return d.toField(h)
+}
+
+// toField turns the file's matrix into H, in place.
+func (d *imported) toField(h *mat.Dense) *mat.Dense {
 	if d.Of == OfStep {
 		h.Scale(-1, h)
 		for i := range d.data.Shape[0] {
@@ -157,12 +171,13 @@ func (d *imported) estimate() *mat.Dense {
 	return h
 }
 
-// noiseGain turns the relative noise of the file's entries into that of H's.
-func (d *imported) noiseGain() float64 {
-	if d.Of == OfField {
-		return 1
+// distanceFromIdentity is the Frobenius norm of a − I.
+func distanceFromIdentity(a *mat.Dense) (distance float64) {
+	for i := range a.RawMatrix().Rows {
+		row := a.RawRowView(i)
+		distance = floats.Norm([]float64{distance, floats.Norm(row[:i], 2), row[i] - 1, floats.Norm(row[i+1:], 2)}, 2)
 	}
-	return min(1e100, 1+math.Sqrt(float64(d.data.Shape[0]))/mat.Norm(d.estimate(), 2))
+	return distance
 }
 
 // spectrum returns the listed eigenvalues as those of H.

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/mat"
 
 	"lacheck/ball"
 	"lacheck/dynamics"
@@ -41,7 +42,9 @@ func (s *site) linearize(method *dynamics.Method, r rung) (*linear, error) {
 		l.partial, l.unseen = s.imported.Partial, math.Inf(1)
 		l.blocks, err = eigenBlocks(method, s.imported.spectrum(r.prec, r.noise))
 	case s.isBilinear() && method.SplitsBilinear():
-		l.blocks, err = s.singularBlocks(g, method, r)
+		if l.blocks, err = s.singularBlocks(g, method, r); err == nil && r.prec >= ball.Double && r.noise == 0 && s.dim() <= exactlySettled {
+			err = s.adoptExactValues(l.blocks, g, method, r)
+		}
 	case spectral && r.prove && !exact:
 		l.blocks, err = s.enclosedEigenBlocks(g, method, scale, r)
 	case spectral && !r.prove:
@@ -78,6 +81,28 @@ func (s *site) singularBlocks(g *ground, method *dynamics.Method, r rung) ([]dyn
 		}
 	}
 	return blocks, nil
+}
+
+// adoptExactValues takes from a rational J what an irrational σ hides: where σ² is
+// rational, Re λ and |λ|² may be too.
+func (s *site) adoptExactValues(blocks []dynamics.Block, g *ground, method *dynamics.Method, r rung) error {
+	inexact := func(v eigen.Value) bool { return !v.Re.IsExact() || !v.Norm.IsExact() }
+	if method.States() > 0 || !slices.ContainsFunc(spectrumOf(blocks), inexact) || !s.encloseJacobian(g, r).IsExact() {
+		return nil
+	}
+	whole, err := s.wholeBlock(g, method, r)
+	if err != nil {
+		return err
+	}
+	for _, b := range blocks {
+		for i, v := range b.Values {
+			candidates := slices.DeleteFunc(spectrumOf(whole), func(w eigen.Value) bool { return !w.Overlaps(v.Complex) })
+			if !slices.ContainsFunc(candidates, func(w eigen.Value) bool { return !w.Re.Equal(candidates[0].Re) || !w.Norm.Equal(candidates[0].Norm) }) {
+				b.Values[i].Re, b.Values[i].Norm = candidates[0].Re, candidates[0].Norm
+			}
+		}
+	}
+	return nil
 }
 
 // eigenBlocks gives each eigenvalue μ of H a block whose Values are μ's own images.
@@ -131,7 +156,12 @@ func (s *site) enclosedEigenBlocks(g *ground, method *dynamics.Method, scale []b
 func (s *site) estimatedEigenBlocks(g *ground, method *dynamics.Method, scale []ball.Real, r rung) (_ []dynamics.Block, err error) {
 	estimated := s.estimated
 	if estimated == nil || scale != nil {
-		h := s.estimateJacobian(g)
+		var h *mat.Dense
+		if s.imported != nil && s.oneMethod && scale == nil {
+			h = s.imported.surrender()
+		} else {
+			h = s.estimateJacobian(g)
+		}
 		for i, factor := range scale {
 			floats.Scale(factor.Float64(), h.RawRowView(i))
 		}
@@ -161,7 +191,7 @@ func (s *site) noiseOfH(r rung) float64 {
 	if s.imported == nil || r.noise == 0 {
 		return r.noise
 	}
-	return r.noise * s.imported.noiseGain()
+	return r.noise * s.imported.noiseGain
 }
 
 func (s *site) wholeBlock(g *ground, method *dynamics.Method, r rung) (_ []dynamics.Block, err error) {

@@ -27,6 +27,7 @@ type site struct {
 
 	grounds   map[rung]*ground
 	estimated *eigen.Estimated // of H, when not proving
+	oneMethod bool             // no other method will be analyzed here, so H need not outlast its decomposition
 }
 
 // ground is what is known of a site at one rung, before any method is applied.
