@@ -61,16 +61,29 @@ func (p *packed) condition(z complex128, distance float64) float64 {
 	solveTransposed(y, z, epsilon*distance, func(i int, row []float64) {
 		copy(row, p.rows[i][len(p.rows[i])-len(row):])
 	})
-	// Mirrored in its antidiagonal, H' is Hessenberg too.
-	solveTransposed(x, z, epsilon*distance, func(i int, row []float64) {
-		for k := range row {
-			r := len(row) - 1 - k
-			row[k] = p.rows[r][n-i-r]
-		}
-	})
+	solveTransposed(x, z, epsilon*distance, p.mirrored())
 	slices.Reverse(x.re)
 	slices.Reverse(x.im)
 	return max(1, x.norm()*y.norm()/cmplx.Abs(x.dot(y)))
+}
+
+// mirrored loads, in order, the rows of H' mirrored in its antidiagonal, which is Hessenberg
+// too. They are columns of H, so it gathers several at once, and reads each cache line once.
+func (p *packed) mirrored() func(i int, row []float64) {
+	const batch = 16
+	n := len(p.rows)
+	columns := padded(batch, n)
+	return func(i int, row []float64) {
+		if i%batch == 0 {
+			for r := range len(row) {
+				last := n - i - r // the place of column n-1-i in row r
+				for c, x := range p.rows[r][max(0, last-batch+1) : last+1] {
+					columns.Set(min(last, batch-1)-c, n-1-r, x)
+				}
+			}
+		}
+		copy(row, columns.Row(i % batch)[n-len(row):])
+	}
 }
 
 // solveTransposed overwrites b with a multiple of (H - zI)'⁻¹ b. It eliminates with row
