@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"encoding/csv"
 	"io"
+	"slices"
 	"strconv"
 	"strings"
 	"unicode"
@@ -21,8 +22,12 @@ func writeCSV(w io.Writer, d Document) error {
 			if cell.Number != "" {
 				cell.Text = ""
 			}
+			column := header[i]
+			if slices.Contains(header[:i], column) { // a swept constant may be named like a column
+				column += " (2)"
+			}
 			if cell.Number != "" || cell.Text != "" {
-				records = append(records, []string{inert(table), strconv.Itoa(rows[table]), inert(header[i]), cell.Number, inert(cell.Text)})
+				records = append(records, []string{inert(table), strconv.Itoa(rows[table]), inert(column), cell.Number, inert(cell.Text)})
 			}
 		}
 	}
