@@ -96,8 +96,8 @@ func TestLaTeXFitsTablesToThePage(t *testing.T) {
 		table.Rows = append(table.Rows, []Cell{integer(k), text(strings.Repeat("word ", 20))})
 	}
 	got := written(t, "latex", Document{{Table: table}})
-	opening := `\begin{tabularx}{\linewidth}{@{}r>{\raggedright\arraybackslash}X@{}}` + "\n\\toprule\nk & Why \\\\\n\\midrule\n"
-	if strings.Count(got, opening) != 2 || strings.Count(got, " & word") != len(table.Rows) {
+	opening := `\begin{tabular}{@{}rl@{}}` + "\n\\toprule\nk & Why \\\\\n\\midrule\n"
+	if strings.Count(got, opening) != 2 || strings.Count(got, ` & \parbox[t]{20em}{\raggedright word`) != len(table.Rows) {
 		t.Errorf("want two wrapping tables that hold every row, got\n%s", got)
 	}
 }

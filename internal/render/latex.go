@@ -10,16 +10,15 @@ import (
 )
 
 const (
-	latexRows   = 40 // a tabular cannot break across pages, so a longer table is cut into several
-	latexLine   = 75 // about how many characters fit on a line of the article class
-	latexGap    = 2  // the space between columns, in characters
-	latexPhrase = 24 // text longer than this may wrap
+	latexRows   = 40                                                               // a tabular cannot break across pages, so a longer table is cut into several
+	latexPhrase = 45                                                               // longer text wraps within its cell
+	latexFit    = `\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}` // shrinks, never enlarges
 )
 
 // writeLaTeX writes a fragment for \input, in ASCII.
 func writeLaTeX(w io.Writer, d Document) error {
 	var page bytes.Buffer
-	page.WriteString("% Needs \\usepackage{booktabs,tabularx}\n")
+	page.WriteString("% Needs \\usepackage{booktabs,graphicx}\n")
 	for _, s := range d {
 		latexFacts(&page, s.Facts)
 		for _, line := range s.Lines {
@@ -39,62 +38,43 @@ func latexFacts(page *bytes.Buffer, facts []Fact) {
 	}
 	page.WriteString("\n\\begin{description}\\raggedright\n")
 	for _, f := range facts {
-		fmt.Fprintf(page, "\\item[%s] %s\n", latexText(f.Label), latexText(f.Text))
+		start := `\\`
+		if f.Label != "" {
+			start = `\item[` + latexText(f.Label) + "]"
+		}
+		fmt.Fprintln(page, start, latexText(f.Text))
 	}
 	page.WriteString("\\end{description}\n")
 }
 
 func latexTable(page *bytes.Buffer, t *Table) {
-	columns, wide := latexColumns(t)
-	size, environment, width := "", "tabular", ""
-	if wide {
-		size = `\footnotesize`
-	}
-	if strings.Contains(columns, "X") {
-		environment, width = "tabularx", `{\linewidth}`
-	}
 	var header []Cell
-	for _, name := range t.Header {
-		header = append(header, text(name))
-	}
-	for first := 0; first == 0 || first < len(t.Rows); first += latexRows {
-		fmt.Fprintf(page, "\n%% %s\n\\begin{center}%s\n", latexText(t.Name), size)
-		fmt.Fprintf(page, "\\begin{%s}%s{@{}%s@{}}\n\\toprule\n%s\\midrule\n", environment, width, columns, latexRow(header))
-		for _, row := range t.Rows[first:min(first+latexRows, len(t.Rows))] {
-			page.WriteString(latexRow(row))
-		}
-		fmt.Fprintf(page, "\\bottomrule\n\\end{%s}\n\\end{center}\n", environment)
-	}
-}
-
-// latexColumns sets numbers flush right and, in a table wider than a line, lets long text wrap.
-func latexColumns(t *Table) (columns string, wide bool) {
-	widths, total := make([]int, len(t.Header)), 0
+	columns := ""
 	for i, name := range t.Header {
-		widths[i] = utf8.RuneCountInString(name)
-		for _, row := range t.Rows {
-			widths[i] = max(widths[i], utf8.RuneCountInString(row[i].Text))
-		}
-		total += widths[i] + latexGap
-	}
-	wide = total > latexLine
-	for i, width := range widths {
-		switch {
-		case slices.ContainsFunc(t.Rows, func(row []Cell) bool { return row[i].Number != "" }):
+		header = append(header, text(name))
+		if slices.ContainsFunc(t.Rows, func(row []Cell) bool { return row[i].Number != "" }) {
 			columns += "r"
-		case wide && width > latexPhrase:
-			columns += `>{\raggedright\arraybackslash}X`
-		default:
+		} else {
 			columns += "l"
 		}
 	}
-	return columns, wide
+	for first := 0; first == 0 || first < len(t.Rows); first += latexRows {
+		fmt.Fprintf(page, "\n%% %s\n\\begin{center}%s{%%\n", latexText(t.Name), latexFit)
+		fmt.Fprintf(page, "\\begin{tabular}{@{}%s@{}}\n\\toprule\n%s\\midrule\n", columns, latexRow(header))
+		for _, row := range t.Rows[first:min(first+latexRows, len(t.Rows))] {
+			page.WriteString(latexRow(row))
+		}
+		page.WriteString("\\bottomrule\n\\end{tabular}%\n}\\end{center}\n")
+	}
 }
 
 func latexRow(cells []Cell) string {
 	texts := make([]string, len(cells))
 	for i, cell := range cells {
 		texts[i] = latexText(cell.Text)
+		if cell.Number == "" && utf8.RuneCountInString(cell.Text) > latexPhrase {
+			texts[i] = `\parbox[t]{20em}{\raggedright ` + texts[i] + `\strut}`
+		}
 	}
 	return strings.Join(texts, " & ") + " \\\\\n"
 }
