@@ -19,7 +19,7 @@ func writeCSV(w io.Writer, d Document) error {
 	add := func(table string, header []string, cells ...Cell) {
 		rows[table]++
 		for i, cell := range cells {
-			if cell.Number != "" {
+			if cell.Number != "" && strings.Trim(cell.Text, "0123456789.e+-− ") == "" { // "20 (edge)" says more than its number
 				cell.Text = ""
 			}
 			column := header[i]

@@ -21,7 +21,7 @@ func TestCSVKeysEveryCell(t *testing.T) {
 	table := &Table{
 		Name: "t", Header: []string{"@a", "b"},
 		Rows:    [][]Cell{{text("=1+1"), estimate(-1.0/3, 2)}, {text(" -x, \"y\"\nz"), {}}},
-		Details: &Table{Header: []string{"b"}, Rows: [][]Cell{{integer(7)}}},
+		Details: &Table{Header: []string{"b"}, Rows: [][]Cell{{{Text: "7 (edge)", Number: "7"}}}},
 	}
 	d := Document{{Facts: []Fact{{"Game", "x-y"}, {"", "+y"}}, Lines: []string{"\t@sum"}, Table: table}, {Lines: []string{"α"}}}
 	got, err := csv.NewReader(strings.NewReader(written(t, "csv", d))).ReadAll()
@@ -32,7 +32,7 @@ func TestCSVKeysEveryCell(t *testing.T) {
 		{"sentences", "1", "Sentence", "", "'\t@sum"},
 		{"t", "1", "'@a", "", "'=1+1"},
 		{"t", "1", "b", "-0.3333333333333333", ""},
-		{"t", "1", "b (2)", "7", ""},
+		{"t", "1", "b (2)", "7", "7 (edge)"},
 		{"t", "2", "'@a", "", "' -x, \"y\"\nz"},
 		{"sentences", "2", "Sentence", "", "α"},
 	}
