@@ -65,7 +65,7 @@ Exit status: 0 done, or holds; 1 fails; 2 bad input; 3 undecided.`,
 		SilenceErrors: true,
 		SilenceUsage:  true,
 	}
-	root.AddCommand(newAnalyze(), newVerify(), newTest(), newSimulate(), newCompare(), newSweep(), newExamples())
+	root.AddCommand(newAnalyze(), newVerify(), newTest(), newSimulate(), newCompare(), newSweep(), newPlot(), newReport(), newExamples())
 	return root
 }
 

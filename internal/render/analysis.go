@@ -16,15 +16,25 @@ const (
 
 // Analysis lays out the result of lacheck analyze.
 func Analysis(r *analysis.Report) Document {
-	d := Document{{Facts: heading(r)}}
-	d = d.withNotes(r.Notes)
+	d := Overview(r)
+	for i := range r.Points {
+		d = append(d, Point(r, i)...)
+	}
+	return d
+}
+
+// Overview is the part of [Analysis] before the points.
+func Overview(r *analysis.Report) Document {
+	d := Document{{Facts: heading(r)}}.withNotes(r.Notes)
 	if len(r.Points) == 0 {
 		d = append(d, Section{Lines: []string{"There is no stationary point to analyze."}})
 	}
-	for i := range r.Points {
-		d = append(d, point(&r.Points[i], fmt.Sprintf("point %d: ", i+1))...)
-	}
 	return d
+}
+
+// Point is the part of [Analysis] for r.Points[i]. Its first section is the answer.
+func Point(r *analysis.Report, i int) Document {
+	return point(&r.Points[i], fmt.Sprintf("point %d: ", i+1))
 }
 
 // Verification lays out the result of lacheck verify.

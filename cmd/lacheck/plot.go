@@ -1,0 +1,133 @@
+package main
+
+import (
+	"errors"
+	"io"
+	"slices"
+
+	"github.com/spf13/cobra"
+
+	"lacheck/analysis"
+	"lacheck/internal/atomicfile"
+	"lacheck/internal/figure"
+)
+
+func newPlot() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "plot FIGURE",
+		Short: "Draw one figure, as SVG or PNG",
+		Example: `  lacheck plot plane --example nonlinear -o plane.svg
+  lacheck plot eigenvalues --example xy --k 5 --alpha 0.5 -o eigenvalues.png
+  lacheck plot trajectory --example nonlinear --from x=2.5,y=-1 --k 50 --alpha 0.3 -o run.svg
+  lacheck plot distance --example dirac-gan -o distance.svg
+  lacheck plot sweep --example dirac-gan --vary gamma=0:2 -o sweep.svg`,
+		Args:               cobra.ArbitraryArgs,
+		FParseErrWhitelist: cobra.FParseErrWhitelist{UnknownFlags: true},
+		RunE: func(*cobra.Command, []string) error {
+			return errors.New("name the figure first: lacheck plot eigenvalues, plane, trajectory, distance or sweep")
+		},
+	}
+	cmd.AddCommand(
+		newViewPlot("eigenvalues", "The eigenvalues before and after Lookahead, with the unit circle",
+			func(v *analysis.View, _ int) (*figure.Figure, error) { return figure.Eigenvalues(v) }),
+		newViewPlot("plane", "The (k, α) plane by rate, with the exact boundary, (β1, β2) and the best setting", figure.Plane),
+		newRunPlot("trajectory", "The runs with and without Lookahead over the field, for two variables", figure.Trajectory),
+		newRunPlot("distance", "The distance to the stationary point against steps", figure.Distance),
+		newSweepPlot())
+	return cmd
+}
+
+// newFigureCommand returns the command of one figure, whose flags the caller adds.
+func newFigureCommand(name, short, example string) *cobra.Command {
+	return &cobra.Command{
+		Use:     name + " [GAME] -o FILE",
+		Short:   short,
+		Example: "  lacheck plot " + name + " " + example + " -o " + name + ".svg",
+	}
+}
+
+// addOutputFlag registers -o, and refuses a file that could not be written before any work is done.
+func addOutputFlag(cmd *cobra.Command, usage string, extensions ...string) *string {
+	path := cmd.Flags().StringP("output", "o", "", usage)
+	cmd.PreRunE = func(*cobra.Command, []string) error {
+		if *path == "" {
+			return errors.New("name the file to write, as in -o " + cmd.Name() + extensions[0])
+		}
+		return checkOutput("-o", *path, extensions...)
+	}
+	return path
+}
+
+// drawWith makes cmd write the figure that draw returns.
+func drawWith(cmd *cobra.Command, r *request, draw func(analysis.Input) (*figure.Figure, error)) *cobra.Command {
+	path := addOutputFlag(cmd, "write the figure to `FILE`, .svg or .png", string(figure.SVG), string(figure.PNG))
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		in, err := r.input(cmd, args)
+		if err != nil {
+			return err
+		}
+		f, err := withProgress(&r.options, func() (*figure.Figure, error) { return draw(in) })
+		if err != nil {
+			return err
+		}
+		return atomicfile.Write(*path, func(w io.Writer) error { return f.Write(w, figure.FormatOf(*path)) })
+	}
+	return cmd
+}
+
+func newViewPlot(name, short string, draw func(v *analysis.View, lastK int) (*figure.Figure, error)) *cobra.Command {
+	cmd := newFigureCommand(name, short, "--example nonlinear")
+	r := newRequest(cmd)
+	cmd.Flags().Lookup("k").Usage = "with --alpha, the `PERIOD` of a setting to show"
+	var point count
+	cmd.Flags().Var(&point, "point", "draw stationary point `N`; by default the first that Lookahead helps")
+	return drawWith(cmd, r, func(in analysis.Input) (*figure.Figure, error) {
+		if r.options.K != nil && r.options.Alpha == "" {
+			return nil, errors.New("a setting needs both --k and --alpha")
+		}
+		report, err := analysis.Analyze(in, r.options)
+		if err != nil {
+			return nil, err
+		}
+		index := int(point) - 1
+		if point == 0 {
+			index = max(0, slices.IndexFunc(report.Points, func(p analysis.Point) bool { return p.Focus().Best != nil }))
+		}
+		v, err := report.View(index)
+		if err != nil {
+			return nil, err
+		}
+		return draw(v, r.options.KMax)
+	})
+}
+
+func newRunPlot(name, short string, draw func(*analysis.Simulation) (*figure.Figure, error)) *cobra.Command {
+	cmd, r := newFigureCommand(name, short, "--example nonlinear --from x=2.5,y=-1 --k 50 --alpha 0.3"), new(request)
+	var so analysis.SimulateOptions
+	r.addGame(cmd)
+	addMethodFlags(cmd, &r.options)
+	addRunFlags(cmd, &so)
+	cmd.Flags().IntSliceVar(&r.options.K, "k", nil, "Lookahead's `PERIOD`")
+	cmd.Flags().StringVar(&r.options.Alpha, "alpha", "", "Lookahead's `RATE`; by default the best at --k")
+	return drawWith(cmd, r, func(in analysis.Input) (*figure.Figure, error) {
+		s, err := analysis.Simulate(in, r.options, so)
+		if err != nil {
+			return nil, err
+		}
+		return draw(s)
+	})
+}
+
+func newSweepPlot() *cobra.Command {
+	cmd := newFigureCommand("sweep", "The rates and the window of k as a constant or an option varies", "--example dirac-gan --vary gamma=0:2")
+	r := newRequest(cmd)
+	var so analysis.SweepOptions
+	addSweepFlags(cmd, &so)
+	return drawWith(cmd, r, func(in analysis.Input) (*figure.Figure, error) {
+		s, err := analysis.Sweep(in, r.options, so)
+		if err != nil {
+			return nil, err
+		}
+		return figure.Sweep(s), nil
+	})
+}

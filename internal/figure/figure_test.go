@@ -1,0 +1,191 @@
+package figure
+
+import (
+	"bytes"
+	"encoding/xml"
+	"image"
+	"image/color"
+	"image/png"
+	"io"
+	"math"
+	"math/cmplx"
+	"math/rand/v2"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"testing"
+
+	"gonum.org/v1/plot/vg"
+	"gonum.org/v1/plot/vg/draw"
+
+	"lacheck/analysis"
+)
+
+func must[T any](value T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return value
+}
+
+func view(game string, o analysis.Options) *analysis.View {
+	return must(must(analysis.Analyze(analysis.Input{Text: game}, o)).View(0))
+}
+
+// svgTexts checks that a figure is well-formed SVG with finite coordinates, and returns its texts.
+func svgTexts(t *testing.T, f *Figure) []string {
+	t.Helper()
+	var svg bytes.Buffer
+	if err := f.Write(&svg, SVG); err != nil {
+		t.Fatal(err)
+	}
+	if bad := regexp.MustCompile(`.{30}(NaN|[+-]Inf)`).FindString(regexp.MustCompile(`base64,[^"]*`).ReplaceAllString(svg.String(), "")); bad != "" {
+		t.Errorf("%s has %s", f.Title, bad)
+	}
+	var texts []string
+	for decoder := xml.NewDecoder(&svg); ; {
+		token, err := decoder.Token()
+		if err == io.EOF {
+			return texts
+		} else if err != nil {
+			t.Fatal(err)
+		}
+		if text, ok := token.(xml.CharData); ok && len(bytes.TrimSpace(text)) > 0 {
+			texts = append(texts, string(text))
+		}
+	}
+}
+
+func TestExtremeGamesAreDrawn(t *testing.T) {
+	for _, game := range []string{
+		"min x max y: x*y; using gd(lr = 1e-12)",
+		"min x max y: x*y; using gd(lr = 1e-200)",
+		"min x max y: x*y; using gd(lr = 1e100)",
+		"min x max y: x*y; using pp(lr = 1e30)",
+		"min x max y: x*y; using gd_alt",                                     // on the unit circle
+		"min x max y: x^2 - y^2; using gd(lr = 0.5)",                         // J = 0
+		"min x max y: x^4 - y^4; at x = 0, y = 0",                            // J = I
+		"min x max y: y^2 - x^2",                                             // nothing helps
+		"min x max y: (x - 1e9)*(y + 1e-9)",                                  // far from the origin
+		"min x max y: x*y - y - log(x); at x = 1, y = 1; using gd(lr = 1.5)", // runs leave the domain
+		"min x max y: x*y; using gd(lr = 5, momentum = 0.9)",
+	} {
+		t.Run(game, func(t *testing.T) {
+			for _, o := range []analysis.Options{{KMax: 30}, {KMax: 30, K: []int{3000}, Alpha: "0.5"}} {
+				v := view(game, o)
+				svgTexts(t, must(Eigenvalues(v)))
+				svgTexts(t, must(Plane(v, 0)))
+				s := must(analysis.Simulate(analysis.Input{Text: game}, o, analysis.SimulateOptions{Steps: 300}))
+				svgTexts(t, must(Trajectory(s)))
+				svgTexts(t, must(Distance(s)))
+			}
+			for _, so := range []analysis.SweepOptions{{Vary: "lr=0.1"}, {Vary: "lr=1e-9:1e9", Log: true, Values: 3}} {
+				svgTexts(t, Sweep(must(analysis.Sweep(analysis.Input{Text: game}, analysis.Options{KMax: 30}, so))))
+			}
+		})
+	}
+}
+
+func TestTextStaysText(t *testing.T) {
+	const title = `</text><script>"a" & b</script>`
+	if texts := svgTexts(t, &Figure{Title: title, body: func(draw.Canvas) {}}); !slices.Equal(texts, []string{title}) {
+		t.Errorf("got %q", texts)
+	}
+}
+
+// Under gd with lr 1 on xy, k = 3 converges for α < 6/13, and k = 8 for none.
+func TestPlaneIsBlueWhereLookaheadHelps(t *testing.T) {
+	var file bytes.Buffer
+	if err := must(Plane(view("min x max y: x*y; using gd(lr = 1)", analysis.Options{}), 8)).Write(&file, PNG); err != nil {
+		t.Fatal(err)
+	}
+	img := must(png.Decode(&file))
+	area := panelOf(img)
+	for _, c := range []struct {
+		k, alpha float64
+		helps    bool
+	}{{3, 0.44, true}, {3, 0.48, false}, {2, 0.38, true}, {2, 0.42, false}, {8, 0.1, false}} {
+		r, _, b, _ := img.At(area.Min.X+int((c.k-0.5)/8*float64(area.Dx())), area.Max.Y-int(c.alpha*float64(area.Dy()))).RGBA()
+		if r == b || (b > r) != c.helps {
+			t.Errorf("at k = %g, α = %g: red %d, blue %d", c.k, c.alpha, r, b)
+		}
+	}
+}
+
+// panelOf finds the first run of pixels that are not white, through the middle of an image and longer than any text.
+func panelOf(img image.Image) image.Rectangle {
+	size := img.Bounds().Size()
+	longRun := func(n int, at func(int) color.Color) (from, to int) {
+		for i := range n {
+			if r, g, b, _ := at(i).RGBA(); min(r, g, b) < 0xffff {
+				continue
+			} else if i-from > 200 {
+				return from, i
+			}
+			from = i + 1
+		}
+		return 0, 0
+	}
+	left, right := longRun(size.X, func(x int) color.Color { return img.At(x, size.Y/3) })
+	top, bottom := longRun(size.Y, func(y int) color.Color { return img.At(right-12, y) })
+	return image.Rect(left, top, right, bottom)
+}
+
+func TestWindowShowsEachEigenvalueAndTheCircle(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 2))
+	for range 2000 {
+		size := math.Pow(10, 1-7*random.Float64())
+		z := cmplx.Rect(math.Exp(size*size*random.NormFloat64()/10), size*random.NormFloat64())
+		re, im := spectrum{values: []complex128{z, cmplx.Conj(z)}, goal: 1}.window()
+		for _, w := range []complex128{z, cmplx.Conj(z), z / complex(cmplx.Abs(z), 0)} {
+			if x, y := re.share(real(w)), im.share(imag(w)); !(0 < min(x, y) && max(x, y) < 1) {
+				t.Fatalf("%v: %v is outside %v × %v", z, w, re, im)
+			}
+		}
+		if size < 1e-3 && im.length() > 20*size {
+			t.Fatalf("%v is not zoomed to: %v", z, im)
+		}
+	}
+}
+
+func TestTicksSayWhereTheyAre(t *testing.T) {
+	read := func(s string) float64 {
+		return must(strconv.ParseFloat(strings.NewReplacer("−", "-", " ", "").Replace(s), 64))
+	}
+	random := rand.New(rand.NewPCG(3, 4))
+	for range 5000 {
+		a := axis{label: "x", log: random.IntN(4) == 0}
+		a.min = []float64{0, 1, -3, 40 * random.NormFloat64()}[random.IntN(4)]
+		a.max = a.min + math.Pow(10, 2-11*random.Float64())
+		label, ticks := a.labelled(150, func(string) vg.Length { return 17 })
+		if len(ticks) < 2 || len(ticks) > 20 {
+			t.Fatalf("%+v has %d ticks", a, len(ticks))
+		}
+		for _, tick := range ticks {
+			value := read(tick.label)
+			if label != "x" {
+				value -= read(label[1:])
+			}
+			if a.log {
+				value = math.Log10(value)
+			}
+			if share := a.share(tick.at); !(math.Abs(a.share(value)-share) < 1e-3 && math.Abs(share-0.5) < 0.501) {
+				t.Fatalf("%+v: %q on %q stands at %v", a, tick.label, label, tick.at)
+			}
+		}
+	}
+}
+
+func BenchmarkPlane(b *testing.B) {
+	v := view("min x max y: x*y", analysis.Options{})
+	for _, format := range []Format{SVG, PNG} {
+		b.Run(string(format), func(b *testing.B) {
+			for b.Loop() {
+				if err := must(Plane(v, 0)).Write(io.Discard, format); err != nil {
+					b.Fatal(err)
+				}
+			}
+		})
+	}
+}

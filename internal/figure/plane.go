@@ -1,0 +1,154 @@
+package figure
+
+import (
+	"cmp"
+	"fmt"
+	"image/color"
+	"math"
+	"slices"
+
+	"gonum.org/v1/plot/vg"
+	"gonum.org/v1/plot/vg/draw"
+
+	"lacheck/analysis"
+	"lacheck/theorems"
+)
+
+var (
+	boundaryLine = solid(color.Black, 0.7)
+	betaLine     = dashed(color.Gray{50}, 0.7)
+	bestMarker   = marker{shape: draw.CircleGlyph{}, radius: 2.1, fill: color.White, rim: color.Black}
+	givenMarker  = marker{shape: draw.BoxGlyph{}, radius: 2.1, fill: color.Black, rim: color.White}
+)
+
+// Plane colours the settings (k, α) by their rate a step, and outlines those that
+// meet the goal. A lastK of 0 stands for [LastPeriod].
+func Plane(v *analysis.View, lastK int) (*Figure, error) {
+	lastK = cmp.Or(lastK, LastPeriod(v))
+	plane, err := v.Plane(lastK)
+	if err != nil {
+		return nil, err
+	}
+	f := &Figure{Title: title(v), height: 150, key: []entry{regionEntry(v, plane)}}
+	var betas []float64
+	if t := applicable(v); t != nil {
+		betas = []float64{t.Beta1.Float64(), t.Beta2.Float64()}
+		f.key = append(f.key, entry{label: fmt.Sprintf("(β1, β2) = (%s, %s)", t.Beta1, t.Beta2), line: betaLine})
+	}
+	settings := []struct {
+		name string
+		*analysis.Setting
+		marker
+	}{{"best", v.Best, bestMarker}, {"given", v.Setting, givenMarker}}
+	for _, s := range settings {
+		if s.Setting != nil {
+			f.key = append(f.key, entry{label: s.name + ": " + describe(s.Setting), marker: s.marker})
+		}
+	}
+	heat := newHeat(plane.LogRates, v.LogTarget())
+	f.body = func(c draw.Canvas) {
+		p := newPanel(draw.Crop(c, -8, 4-heat.barWidth(), 0, 0),
+			axis{span: span{0.5, float64(lastK) + 0.5}, label: "period k", whole: true}, axis{span: span{plane.Alpha[0], plane.Alpha[1]}, label: "α"})
+		heat.draw(p)
+		outline(p, plane.Helps)
+		for _, beta := range betas {
+			p.line(betaLine, point{beta, 0}, point{beta, 1})
+		}
+		p.frame()
+		for _, s := range settings {
+			if s.Setting != nil {
+				p.mark(s.marker, point{float64(s.K), s.Alpha.Float64()})
+			}
+		}
+	}
+	return f, nil
+}
+
+// LastPeriod returns how far k must go to show the first window, (β1, β2), the
+// best setting and the given one, with some room after them.
+func LastPeriod(v *analysis.View) int {
+	const room, fewest, withoutWindows = 1.25, 20, 100
+	last := float64(withoutWindows) / room
+	if len(v.Windows) > 0 {
+		last = float64(v.Windows[0][1])
+	}
+	if v.Best != nil {
+		best := float64(v.Best.K)
+		last = max(min(last, 10*best), best)
+	}
+	if t := applicable(v); t != nil {
+		last = max(last, t.Beta2.Float64())
+	}
+	last = min(max(last*room, fewest), float64(max(v.KMax, fewest)))
+	if v.Setting != nil {
+		last = max(last, min(float64(v.Setting.K)*room, theorems.MaxK))
+	}
+	return int(math.Ceil(last))
+}
+
+// applicable returns the theorem that gives an interval, if one does.
+func applicable(v *analysis.View) *analysis.Theorem {
+	for _, t := range []*analysis.Theorem{&v.Theorem4, &v.Theorem5} {
+		if t.Beta1 != nil && t.Beta2 != nil {
+			return t
+		}
+	}
+	return nil
+}
+
+func describe(s *analysis.Setting) string {
+	text := fmt.Sprintf("k = %d, α = %s", s.K, s.Alpha)
+	if s.Rate != nil {
+		text += ", rate " + s.Rate.String()
+	}
+	return text
+}
+
+func regionEntry(v *analysis.View, plane *analysis.Plane) entry {
+	effect := "converges"
+	if v.Goal == theorems.Accelerate {
+		effect = "is faster"
+	}
+	switch {
+	case slices.ContainsFunc(plane.Helps, func(pieces [][2]float64) bool { return len(pieces) > 0 }):
+		if v.Basis == analysis.Sampled {
+			effect += " (sampled)"
+		}
+		return entry{label: effect, line: boundaryLine, area: paleBlue}
+	case len(v.UndecidedK) > 0 || v.Basis == analysis.Sampled:
+		return entry{label: "no setting here is known to help", area: worse[1]}
+	}
+	return entry{label: "no setting drawn here helps", area: worse[1]}
+}
+
+// outline draws the boundary of a region that is given as intervals of α in equal columns.
+func outline(p panel, columns [][][2]float64) {
+	var path vg.Path
+	segment := func(from, to point) {
+		a, b := p.place(from), p.place(to)
+		if a == b {
+			return
+		}
+		overhang := b.Sub(a).Scale(boundaryLine.Width / 2 / (b.X - a.X + b.Y - a.Y)) // closes the corners
+		path.Move(a.Sub(overhang))
+		path.Line(b.Add(overhang))
+	}
+	var previous []float64
+	for i, pieces := range columns {
+		left, right := p.x.at(float64(i)/float64(len(columns))), p.x.at(float64(i+1)/float64(len(columns)))
+		var ends []float64
+		for _, piece := range pieces {
+			ends = append(ends, piece[:]...)
+		}
+		for _, alpha := range ends {
+			segment(point{left, alpha}, point{right, alpha})
+		}
+		// Two columns differ between the first and second of all their ends, the third and fourth, and so on.
+		for side := range slices.Chunk(slices.Sorted(slices.Values(slices.Concat(previous, ends))), 2) {
+			segment(point{left, side[0]}, point{left, side[1]})
+		}
+		previous = ends
+	}
+	p.SetLineStyle(boundaryLine)
+	p.Stroke(path)
+}

@@ -1,0 +1,32 @@
+package stateful
+
+import "lacheck/ball"
+
+// LogRates estimates ln of the radius per base step at period k for each α in
+// (0, 1). It is +Inf where float64 overflows.
+func (p *Problem) LogRates(k int, alphas []float64) []float64 {
+	pr := p.coarse.probe(k)
+	logRates := make([]float64, len(alphas))
+	for i, step := range alphas {
+		if p.accelerating() {
+			step = 1 - step
+		}
+		logRates[i] = p.logRate(k, pr.logRadius(pr.sc.position(ball.Float(step)).Float64()))
+	}
+	return logRates
+}
+
+// RateCost estimates the work of one entry of [Problem.LogRates], in the units of [Problem.Periods].
+func (p *Problem) RateCost() float64 { return p.probeCost() }
+
+// Coarse returns the same problem in float64, where ranges have fewer digits and cost far less.
+func (p *Problem) Coarse() *Problem { return p.coarse }
+
+// Blocks returns the summands of J that enter the cycle.
+func (p *Problem) Blocks() []Block {
+	blocks := make([]Block, len(p.blocks))
+	for i, b := range p.blocks {
+		blocks[i] = b.Block
+	}
+	return blocks
+}

@@ -1,0 +1,89 @@
+// Package webpage writes an analysis as one HTML file that needs nothing else: the
+// answer, the tables, the figures, sliders for k and α, and the command that made it.
+package webpage
+
+import (
+	_ "embed"
+	"html/template"
+	"io"
+
+	"lacheck/analysis"
+	"lacheck/internal/render"
+)
+
+var (
+	//go:embed page.html
+	layout string
+	//go:embed page.css
+	style template.CSS
+	//go:embed cycle.js
+	cycleScript template.JS
+	//go:embed sliders.js
+	slidersScript template.JS
+)
+
+// A Page is a report, ready to be written. Its fields are for the template.
+type Page struct {
+	Command string // that makes the page, for a POSIX shell; see [Quote]
+
+	Game     string
+	Method   string
+	Overview render.Document
+	Parts    []part
+}
+
+// Extras direct the parts of a page beyond the analysis. The zero value is ready to use.
+type Extras struct {
+	Run   analysis.SimulateOptions // a small game is simulated even without them
+	Sweep analysis.SweepOptions    // without them there is no sweep
+}
+
+// New analyzes the input and draws its figures. An error means bad input.
+func New(in analysis.Input, o analysis.Options, extras Extras) (*Page, error) {
+	r, err := analysis.Analyze(in, o)
+	if err != nil {
+		return nil, err
+	}
+	p := &Page{Game: in.Text, Method: r.Method, Overview: render.Overview(r)}
+	for i := range r.Points {
+		p.Parts = append(p.Parts, pointPart(r, i, o.KMax))
+	}
+	if o.Alpha == "" {
+		o.K = nil // the rows of a table, and no setting
+	}
+	if asked := extras.Run.From != "" || extras.Run.Steps > 0; asked || quickToRun(r) {
+		s, err := analysis.Simulate(in, o, extras.Run)
+		if err == nil {
+			p.add(runPart(s))
+		} else if asked {
+			return nil, err
+		}
+	}
+	if extras.Sweep != (analysis.SweepOptions{}) {
+		s, err := analysis.Sweep(in, o, extras.Sweep)
+		if err != nil {
+			return nil, err
+		}
+		p.add(sweepPart(s))
+	}
+	return p, nil
+}
+
+// quickToRun reports that the input is a small game with a stationary point.
+func quickToRun(r *analysis.Report) bool {
+	const mostVariables = 50
+	return len(r.Points) > 0 && r.Points[0].X != nil && len(r.Points[0].X) <= mostVariables
+}
+
+// Write writes the page.
+func (p *Page) Write(w io.Writer) error {
+	t, err := template.New("page").Parse(layout)
+	if err != nil {
+		return err
+	}
+	return t.Execute(w, struct {
+		*Page
+		Style  template.CSS
+		Script template.JS
+	}{p, style, cycleScript + slidersScript})
+}

@@ -1,0 +1,42 @@
+package webpage
+
+import (
+	"cmp"
+	"fmt"
+
+	"lacheck/analysis"
+	"lacheck/internal/figure"
+	"lacheck/theorems"
+)
+
+// mostRows is the largest matrix whose eigenvalues a browser finds while a slider moves.
+const mostRows = 120
+
+// sliders is what sliders.js reads for one point.
+type sliders struct {
+	analysis.Cycle
+	Base      [][2]float64  `json:"base"` // the eigenvalues of one base step
+	Goal      theorems.Goal `json:"goal"`
+	LogTarget float64       `json:"logTarget"`
+	Partial   bool          `json:"partial"`
+	K         int           `json:"-"`
+	LastK     int           `json:"-"`
+	Alpha     float64       `json:"-"`
+}
+
+func newSliders(v *analysis.View, lastK int) (*sliders, error) {
+	cycle, ok := v.Cycle(mostRows)
+	if !ok {
+		return nil, fmt.Errorf("with optimizer state they need all of the Jacobian, in blocks within the limit of %d rows", mostRows)
+	}
+	start, err := v.Featured()
+	if err != nil {
+		return nil, err
+	}
+	s := &sliders{Cycle: cycle, Goal: v.Goal, LogTarget: v.LogTarget(), Partial: v.Partial,
+		K: start.K, LastK: max(start.K, cmp.Or(lastK, figure.LastPeriod(v))), Alpha: min(start.Alpha.Float64(), 1-1e-9)}
+	for _, z := range v.Spectrum {
+		s.Base = append(s.Base, [2]float64{real(z), imag(z)})
+	}
+	return s, nil
+}
