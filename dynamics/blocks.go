@@ -90,7 +90,12 @@ func (m *Method) realBlock(player int, mu ball.Real, p ball.Prec) (Block, error)
 	if !m.stateful {
 		return Block{d, 1, eigen.Spectrum{eigen.NewValue(ball.Complex{Re: d.Data[0]})}}, nil
 	}
-	return Block{d, 1, realPairValues(d)}, nil
+	values := realPairValues(d)
+	// With plain momentum, and in Adam, det J is the state's weight whatever μ is.
+	if m.scalable && m.memory != one && !m.anyPlayerUses(nesterov) && !values[0].Im.HasZero() {
+		values[0].StepNorm, values[1].StepNorm = m.exact[player][m.memory], m.exact[player][m.memory]
+	}
+	return Block{d, 1, values}, nil
 }
 
 // complexBlock runs the method on H = [[a, −b²], [1, a]], which is similar to the real form of μ = a + ib.

@@ -12,6 +12,7 @@ package eigen
 
 import (
 	"errors"
+	"math/big"
 
 	"lacheck/ball"
 )
@@ -27,6 +28,8 @@ type Value struct {
 	OnUnitCircle bool
 	// OnProximalCircle proves |λ|² = Re λ, that is Re 1/λ = 1, for λ = 1 + z.
 	OnProximalCircle bool
+	// StepNorm, if not nil, is |λ|² for λ = 1 + z, where that is known exactly although z is not.
+	StepNorm *big.Rat
 	// Unchecked marks an estimate whose error was borrowed from other eigenvalues.
 	Unchecked bool
 }

@@ -39,7 +39,7 @@ func groupModes(s eigen.Spectrum, prec ball.Prec) []*mode {
 
 func sameValue(a, b eigen.Value) bool {
 	return a.Re.Same(b.Re) && a.Im.Same(b.Im) && a.Norm.Same(b.Norm) &&
-		a.OnUnitCircle == b.OnUnitCircle && a.OnProximalCircle == b.OnProximalCircle
+		a.OnUnitCircle == b.OnUnitCircle && a.OnProximalCircle == b.OnProximalCircle && a.StepNorm == b.StepNorm
 }
 
 func newMode(v eigen.Value, prec ball.Prec) *mode {
@@ -48,6 +48,8 @@ func newMode(v eigen.Value, prec ball.Prec) *mode {
 	excess := re.Add(re).Add(v.Norm.At(prec)) // |λ|² − 1, which keeps its digits for tiny steps
 	if v.OnUnitCircle {
 		excess = ball.Int(0).At(prec)
+	} else if v.StepNorm != nil {
+		excess = ball.Rat(v.StepNorm, prec).Sub(one)
 	}
 	m := &mode{value: v, norm: tighter(excess.Add(one), re.Add(one).Sqr().Add(im.Sqr()))}
 	m.angle = ball.Atan2(im, re.Add(one))

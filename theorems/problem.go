@@ -103,7 +103,7 @@ func (p *Problem) Eigenvalues() []Eigenvalue {
 	all := make([]Eigenvalue, p.size)
 	for _, m := range p.modes {
 		e := Eigenvalue{Modulus: modulus(m.norm, m.log), Angle: m.angle, Critical: m.critical}
-		if p.Goal == Accelerate && e.Critical == Holds && !m.isSingle() {
+		if p.Goal == Accelerate && e.Critical == Holds && !m.isSingle() && !m.norm.IsExact() {
 			e.Critical = Undecided
 		}
 		for _, i := range m.members {

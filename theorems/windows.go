@@ -3,6 +3,7 @@ package theorems
 import (
 	"math"
 	"slices"
+	"sort"
 
 	"lacheck/ball"
 )
@@ -87,10 +88,16 @@ func (p *Problem) Periods(kMax int) (admissible, doubtful []int) {
 	return admissible, doubtful
 }
 
+// slowAngle is an angle θ for which kθ < 3π/2 up to MaxK.
+const slowAngle = 4.0 / MaxK
+
 // sift removes from open the periods that one mode certainly does not clear.
 func (p *Problem) sift(m *mode, open []int, inDoubt []bool) (kept, failed []int) {
 	if len(open) == 0 {
 		return nil, nil
+	}
+	if m.angle.Hi() < slowAngle {
+		return p.siftBeforeTurning(m, open, inDoubt)
 	}
 	d := newDial(m.angle, p.decay(m), open[len(open)-1])
 	for i := 0; i < len(open); i++ {
@@ -113,6 +120,18 @@ func (p *Problem) sift(m *mode, open []int, inDoubt []bool) (kept, failed []int)
 		open = slices.DeleteFunc(open, func(k int) bool { return k == 0 })
 	}
 	return open, failed
+}
+
+// siftBeforeTurning is sift for periods with kθ < 3π/2. These lie below β2, so
+// the mode clears every period after one that it clears.
+func (p *Problem) siftBeforeTurning(m *mode, open []int, inDoubt []bool) (kept, failed []int) {
+	failing := sort.Search(len(open), func(i int) bool { return p.clears(m, open[i]) != Fails })
+	kept, failed = open[failing:], open[:failing]
+	doubtful := sort.Search(len(kept), func(i int) bool { return p.clears(m, kept[i]) == Holds })
+	for _, k := range kept[:doubtful] {
+		inDoubt[k] = true
+	}
+	return kept, failed
 }
 
 // A dial settles the plain cases of cos kθ < exp(−ck) with a few float64
