@@ -10,6 +10,8 @@
 package stateful
 
 import (
+	"slices"
+
 	"lacheck/ball"
 	"lacheck/theorems"
 )
@@ -21,6 +23,15 @@ type Block struct {
 	Growth   float64          // about the product of its eigenvalues' moduli above 1
 	Critical theorems.Verdict // whether it has an eigenvalue of modulus ρ0
 	Neutral  int              // eigenvalues at 1 to leave out, for a transverse analysis
+}
+
+// ParameterRank returns the rank of D's parameter columns, or −1 if that is not
+// known. It is below Params if J leaves some direction without state alone.
+func (b Block) ParameterRank() int {
+	if rank, known := ball.Rank(b.D.Slice(0, b.D.Rows, 0, b.Params)); known {
+		return rank
+	}
+	return -1
 }
 
 // A Problem is a base method with state at one stationary point.
@@ -46,6 +57,9 @@ func New(base *theorems.Problem, blocks []Block, reset, prove bool) *Problem {
 		if b.Params == 0 && reset {
 			continue
 		}
+		if reset && b.Neutral > 0 && b.ParameterRank() == b.Params { // each neutral direction has state, and the reset breaks it
+			b.Neutral = 0
+		}
 		p.blocks = append(p.blocks, p.newBlock(b))
 		if p.coarse != p {
 			b.D = b.D.WithPrec(ball.Plain)
@@ -65,7 +79,27 @@ func (p *Problem) Sampled() bool {
 	return false
 }
 
-func (p *Problem) accelerating() bool { return p.base.Goal == theorems.Accelerate }
+// accelerating reports that radii are measured against ρ0ᵏ. A radius of 0, which
+// nothing beats, is no such measure.
+func (p *Problem) accelerating() bool {
+	return p.base.Goal == theorems.Accelerate && !p.base.Radius.IsZero()
+}
+
+// logUnit returns ln of what the cycle is divided by: ρ0ᵏ when accelerating, else 1.
+func (p *Problem) logUnit(k int) ball.Real {
+	if !p.accelerating() {
+		return ball.Int(0)
+	}
+	return p.base.LogTarget(k)
+}
+
+// Unbeatable reports that no setting can meet the goal: ρ0 is 0, or it is the rate
+// at which a state decays that no parameter touches.
+func (p *Problem) Unbeatable() bool {
+	return p.base.Radius.IsZero() || p.accelerating() && slices.ContainsFunc(p.blocks, func(b *block) bool {
+		return b.Params == 0 && b.Critical == theorems.Holds
+	})
+}
 
 // A scale relates α at one period to a position t that is of order 1 where it matters.
 // With E = P/target − I, the cycle over its target, less I, has the parameter
@@ -117,7 +151,7 @@ func (s scale) weights(prec ball.Prec) (alpha, gamma polynomial) {
 // alphaRange turns the ends of a piece in t into a range of α.
 func (s scale) alphaRange(from, to ball.Real) theorems.Range {
 	if s.accelerating {
-		return theorems.Range{Min: theorems.Complement(s.step(to)), Max: theorems.Complement(s.step(from))}
+		return theorems.Range{Min: ball.Max(theorems.Complement(s.step(to)), ball.Int(0)), Max: theorems.Complement(s.step(from))}
 	}
 	return theorems.Range{Min: from, Max: to}
 }

@@ -11,6 +11,9 @@ import (
 // fineCost is the work of a proof above float64, in the units of [Problem.Periods].
 const fineCost = 30
 
+// patience is how many proofs above float64 may end in doubt in a row before no more are tried.
+const patience = 20
+
 // Periods sorts k = 1, 2, … into those that are admissible and those in doubt,
 // up to kMax or until the budget is spent, and returns the last k it reached.
 // One unit of budget is the proof for one small block at one period.
@@ -19,14 +22,17 @@ func (p *Problem) Periods(kMax int, budget float64) (admissible, doubtful []int,
 		admissible, reached = p.coarse.samplePeriods(kMax, budget)
 		return admissible, nil, reached
 	}
-	fineBudget := budget
+	fineBudget, inVain := budget, 0
 	for reached < kMax && budget > 0 {
 		reached++
 		r, work := p.coarse.proved(reached, 0)
 		budget -= float64(work)
-		if r.verdict() == theorems.Undecided && p.coarse != p && fineBudget > 0 {
+		if r.verdict() == theorems.Undecided && p.coarse != p && fineBudget > 0 && inVain < patience {
 			r, work = p.proved(reached, 0)
 			fineBudget -= fineCost * float64(work)
+			if inVain++; r.verdict() != theorems.Undecided {
+				inVain = 0
+			}
 		}
 		switch r.verdict() {
 		case theorems.Holds:
@@ -41,25 +47,19 @@ func (p *Problem) Periods(kMax int, budget float64) (admissible, doubtful []int,
 // Alpha returns the set of α that meets the goal at period k, which can have
 // several pieces. The verdict says whether the set has members.
 func (p *Problem) Alpha(k int) ([]theorems.Range, theorems.Verdict) {
+	var r region
 	if p.Sampled() {
 		p = p.coarse
+		r = p.sampled(k, p.refinements(40))
+	} else {
+		r, _ = p.proved(k, 0)
 	}
-	r := p.region(k, 0, p.refinements(30))
 	return r.ranges(p.scale(k)), r.verdict()
 }
 
 // refinements returns how many steps a one-dimensional search may take: fewer
 // than wanted where each is a large eigenvalue problem.
 func (p *Problem) refinements(wanted int) int { return max(5, min(wanted, int(500/p.probeCost()))) }
-
-// region returns the t at which ln(radius/target) is below level.
-func (p *Problem) region(k int, level float64, bisections int) region {
-	if p.Sampled() {
-		return p.sampled(k, level, bisections)
-	}
-	r, _ := p.proved(k, math.Expm1(level))
-	return r
-}
 
 // Fastest returns, of the given admissible periods, the one whose best α has
 // the lowest rate per base step.
@@ -84,23 +84,28 @@ func (p *Problem) Fastest(periods []int) (theorems.Optimum, bool) {
 }
 
 func (p *Problem) logRate(k int, logRadius float64) float64 {
-	return (p.base.LogTarget(k).Float64() + logRadius) / float64(k)
+	return (p.logUnit(k).Float64() + logRadius) / float64(k)
 }
 
-// minimize returns the lowest log rate at k and its t, or +Inf if that rate is
-// not below level. The radius need not be convex, so after each descent the
+// minimize returns the lowest log rate at k and its t, or any rate not below level
+// if that one is not. The radius need not be convex, so after each descent the
 // region below the new record is searched again.
 func (p *Problem) minimize(k int, level float64) (logRate, t float64) {
-	bar := min(0, level*float64(k)-p.base.LogTarget(k).Float64())
+	if p.Sampled() {
+		t, logRadius := p.sampledMinimum(k)
+		return p.logRate(k, logRadius), t
+	}
+	bar := min(0, level*float64(k)-p.logUnit(k).Float64())
 	record := math.Inf(1)
 	for range 4 {
 		improved := false
-		for _, s := range p.region(k, bar, 0).stretches() {
+		below, _ := p.proved(k, math.Expm1(bar))
+		for _, s := range below.stretches() {
 			if at, value := goldenSection(p.probe(k).logRadius, s.from.Lo(), s.to.Hi(), p.refinements(36)); value < min(record, bar) {
 				t, record, improved = at, value, true
 			}
 		}
-		if !improved || p.Sampled() {
+		if !improved {
 			break
 		}
 		bar = record - 1e-6*math.Abs(record)

@@ -1,6 +1,7 @@
 package stateful
 
 import (
+	"math"
 	"slices"
 
 	"lacheck/ball"
@@ -68,7 +69,16 @@ func (r region) ranges(sc scale) []theorems.Range {
 // times the target, and how many blocks it took to find out.
 func (p *Problem) proved(k int, levelExcess float64) (r region, work int) {
 	sc := p.scale(k)
-	r = region{{span{ball.Int(0), ball.Float(p.reach(k, sc))}, 1}}
+	end := p.reach(k, sc)
+	if end.IsZero() {
+		return nil, 1
+	} else if !end.Finite() || !end.Positive() {
+		return region{{span{ball.Int(0), end}, 0}}, 1
+	}
+	r = region{{span{ball.Int(0), end.Lower()}, 1}}
+	if !end.IsExact() {
+		r = append(r, piece{span{end.Lower(), end.Upper()}, 0})
+	}
 	for i, b := range p.blocks {
 		conditions := b.halfPlane(b.minors(k), sc, ball.Float(levelExcess)).conditions()
 		if sc.accelerating && !p.reset && levelExcess == 0 {
@@ -86,21 +96,21 @@ func (p *Problem) proved(k int, levelExcess float64) (r region, work int) {
 	return r, len(p.blocks)
 }
 
-// reach returns a t beyond which the goal cannot be met: α leaves (0, 1), or the
+// reach encloses a t beyond which the goal cannot be met: α leaves (0, 1), or the
 // trace of a block, at least γ·params − Σ|Eᵢᵢ|, turns positive.
-func (p *Problem) reach(k int, sc scale) float64 {
+func (p *Problem) reach(k int, sc scale) ball.Real {
 	if !sc.accelerating {
-		return 1
+		return ball.Int(1)
 	}
-	end := ball.Int(1).Div(sc.kappa).Hi()
+	end := ball.Int(1).Div(sc.kappa)
 	if i := slices.IndexFunc(p.blocks, func(b *block) bool { return b.Params > 0 && b.Neutral == 0 }); i >= 0 {
 		b := p.blocks[i]
 		var trace ball.Real
 		for j := range b.size {
 			trace = trace.Add(b.increment.at(k).At(j, j).Abs())
 		}
-		if bound := trace.Div(ball.Int(b.Params)); bound.Finite() {
-			end = min(end, bound.Hi())
+		if bound := trace.Div(ball.Int(b.Params)); bound.Hi() < math.MaxFloat64 {
+			end = ball.Min(end, ball.Float(bound.Hi()))
 		}
 	}
 	return end

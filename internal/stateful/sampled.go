@@ -22,7 +22,7 @@ type probe struct {
 }
 
 func (p *Problem) probe(k int) probe {
-	pr := probe{blocks: slices.Clone(p.blocks), sc: p.scale(k), target: p.base.Target(k).Float64()}
+	pr := probe{blocks: slices.Clone(p.blocks), sc: p.scale(k), target: p.logUnit(k).Exp().Float64()}
 	for _, b := range p.blocks {
 		pr.powers = append(pr.powers, b.increment.at(k).Slice(0, b.size, 0, b.size).Mid())
 	}
@@ -30,12 +30,13 @@ func (p *Problem) probe(k int) probe {
 }
 
 // logRadius returns ln of the radius over the target, or +Inf where float64 overflows.
+// It stops at what rounding can tell from 0, so that of two such periods the shorter is faster.
 func (pr probe) logRadius(t float64) float64 {
 	alpha, gamma := t, 0.0
 	if pr.sc.accelerating {
 		alpha, gamma = 1-t*pr.sc.kappa.Float64(), t
 	}
-	excess := -1.0
+	excess := -1 + 0x1p-53
 	for i, b := range pr.blocks {
 		m := mat.DenseCopyOf(pr.powers[i])
 		for row := range b.Params {
@@ -60,7 +61,7 @@ func withoutNeutral[E any](values []E, n int, target float64, position func(E) c
 	}
 	distance := func(e E) float64 { return cmplx.Abs((position(e)+1)*complex(target, 0) - 1) }
 	slices.SortFunc(values, func(a, b E) int { return cmp.Compare(distance(a), distance(b)) })
-	return values[n:]
+	return values[min(n, len(values)):]
 }
 
 // grid lists where t is sampled, as shares of its reach: closely near 0, where
@@ -76,7 +77,7 @@ func (p *Problem) grid() []float64 {
 	return append(shares, 0.999)
 }
 
-func (p *Problem) sampledReach(k int) float64 { return min(p.reach(k, p.scale(k)), 1e6) }
+func (p *Problem) sampledReach(k int) float64 { return min(p.reach(k, p.scale(k)).Hi(), 1e6) }
 
 // samplePeriods tries as many periods as the budget allows. If those would not
 // cover one turn of the slowest critical eigenvalue it spreads them over that
@@ -92,7 +93,7 @@ func (p *Problem) samplePeriods(kMax int, budget float64) (admissible []int, rea
 	}
 	p.stride = max(1, int(min(p.base.TwoTurns()/2, float64(kMax)))/samples)
 	for k := p.stride; k <= min(kMax, samples*p.stride); k += p.stride {
-		if reached = k; len(p.sampled(k, 0, 0)) == 0 {
+		if reached = k; len(p.sampled(k, 0)) == 0 {
 			continue
 		}
 		from := k
@@ -109,20 +110,23 @@ func (p *Problem) samplePeriods(kMax int, budget float64) (admissible []int, rea
 // Stride returns the distance between the periods that [Problem.Periods] sampled.
 func (p *Problem) Stride() int { return p.coarse.stride }
 
-// sampled returns the t at which samples put the log radius below level. The
+// sampled returns the t at which samples put the radius below the target. The
 // doubt at each end is narrowed by the given number of bisections.
-func (p *Problem) sampled(k int, level float64, bisections int) region {
+func (p *Problem) sampled(k, bisections int) region {
 	pr, reach := p.probe(k), p.sampledReach(k)
 	var r region
 	start, before, wasInside := 0.0, 0.0, false
 	add := func(from, to float64, sign int) { r = append(r, piece{span{ball.Float(from), ball.Float(to)}, sign}) }
-	for i, share := range p.grid() {
+	for i, share := range append(p.grid(), 1) {
+		if share == 1 && !wasInside { // the far end only closes a range
+			break
+		}
 		t := share * reach
-		inside := pr.logRadius(t) < level
+		inside := pr.logRadius(t) < 0
 		if inside != wasInside && i > 0 {
 			low, high := before, t
 			for range bisections {
-				if middle := (low + high) / 2; pr.logRadius(middle) < level == inside {
+				if middle := (low + high) / 2; pr.logRadius(middle) < 0 == inside {
 					high = middle
 				} else {
 					low = middle
@@ -137,10 +141,25 @@ func (p *Problem) sampled(k int, level float64, bisections int) region {
 		before, wasInside = t, inside
 	}
 	if wasInside {
-		add(start, before, 1)
-		add(before, reach, 0)
+		add(start, reach, 1)
 	}
 	return r
+}
+
+// sampledMinimum descends from the lowest sample at period k, between its neighbours.
+func (p *Problem) sampledMinimum(k int) (t, logRadius float64) {
+	pr, reach := p.probe(k), p.sampledReach(k)
+	shares := slices.Concat([]float64{0}, p.grid(), []float64{1})
+	lowest, logRadius := 1, math.Inf(1)
+	for i := 1; i < len(shares)-1; i++ {
+		if value := pr.logRadius(shares[i] * reach); value < logRadius {
+			lowest, logRadius = i, value
+		}
+	}
+	if at, value := goldenSection(pr.logRadius, shares[lowest-1]*reach, shares[lowest+1]*reach, p.refinements(28)); value < logRadius {
+		return at, value
+	}
+	return shares[lowest] * reach, logRadius
 }
 
 // probeCost estimates the work of one logRadius, in the units of [Problem.Periods].

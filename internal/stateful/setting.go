@@ -13,7 +13,7 @@ func (p *Problem) Setting(k int, alpha ball.Real) (theorems.Outcome, []complex12
 	if p.accelerating() {
 		gamma = p.scale(k).position(ball.Int(1).Sub(alpha))
 	}
-	target := p.base.Target(k)
+	target := p.logUnit(k).Exp()
 	var spectrum eigen.Spectrum
 	var prec ball.Prec
 	for _, b := range p.blocks {
@@ -23,6 +23,9 @@ func (p *Problem) Setting(k int, alpha ball.Real) (theorems.Outcome, []complex12
 			return theorems.Outcome{Radius: ball.Undefined(), Verdict: theorems.Undecided}, nil
 		}
 		spectrum = append(spectrum, withoutNeutral(values, b.Neutral, target.Float64(), eigen.Value.Complex128)...)
+	}
+	if len(spectrum) == 0 { // all that is left is state, and it is reset
+		spectrum = eigen.Spectrum{eigen.NewValue(ball.Complex{Re: ball.Int(-1)})}
 	}
 	images := make([]complex128, len(spectrum))
 	for i, v := range spectrum {
