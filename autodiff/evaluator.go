@@ -22,6 +22,12 @@ func (f *Field) Ball(p ball.Prec) *Evaluator[ball.Real] {
 	return &Evaluator[ball.Real]{field: f, arithmetic: graph.Balls(p)}
 }
 
+// PartialBall is Ball in float64 for a box that may hold a pole or leave the
+// domain. Eval encloses v over the part of the box where the game is defined.
+func (f *Field) PartialBall() *Evaluator[ball.Real] {
+	return &Evaluator[ball.Real]{field: f, arithmetic: graph.PartialBalls()}
+}
+
 // Eval sets dst to v(x).
 func (e *Evaluator[T]) Eval(dst, x []T) {
 	if e.value == nil {

@@ -5,6 +5,7 @@ import (
 	"math/rand/v2"
 	"slices"
 
+	"lacheck/autodiff"
 	"lacheck/ball"
 	"lacheck/expr"
 )
@@ -21,11 +22,12 @@ const (
 
 // A searcher finds the stationary points in a box.
 type searcher struct {
-	game   *Game
-	prove  bool
-	whole  box
-	newton *newton
-	random *rand.Rand
+	game    *Game
+	prove   bool
+	whole   box
+	newton  *newton
+	partial *autodiff.Evaluator[ball.Real]
+	random  *rand.Rand
 
 	pending, abandoned []box
 	examined           int
@@ -36,6 +38,7 @@ type searcher struct {
 
 func (g *Game) searchBox(r request) *Search {
 	s := &searcher{game: g, prove: r.prove, whole: g.searchRange(), newton: newNewton(g, r.matrixFree), random: seeded()}
+	s.partial = g.field.PartialBall()
 	s.pending = []box{s.whole}
 	budget := max(firstPortion, int(searchWork/g.boxCost()))
 	if s.prove {

@@ -33,6 +33,12 @@ func TestCompleteSearches(t *testing.T) {
 		"on a cut":              {fmt.Sprintf("field x: (x - %v)*(x - 0.9); search x in [0, 1]", cut), [][]float64{{cut}, {0.9}}},
 		"outside the domain":    {"min x: x^2/2 - log(x); search x in [-3, -0.5]", nil},
 		"Cournot with logs":     {"max a: log(a) - a*(a + b); max b: log(b) - b*(a + b); search a in [0.01, 10], b in [0.01, 10]", [][]float64{{1 / math.Sqrt(3), 1 / math.Sqrt(3)}}},
+		"one branch of two":     {"min x: x^2/2 - log(x)", [][]float64{{1}}},
+		"both sides of a pole":  {"min x: x + 4/x", [][]float64{{-2}, {2}}},
+		"a root beside a pole":  {"min x: x - 1e-9*log(x)", [][]float64{{1e-9}}},
+		"a slanting edge":       {"max x: log(x) + log(10 - x - y); max y: log(y) + 2*log(10 - x - y)", [][]float64{{4, 2}}},
+		"roots and powers":      {"max x: 4*sqrt(x) - x; max y: 3*y^(1/3) - y/4", [][]float64{{4, 8}}},
+		"entropy":               {"min p[2]: dot(p, log(p)) + dot(1 - p, log(1 - p)) - p[0]*log(3)", [][]float64{{0.75, 0.5}}},
 		"four variables":        {"min x[2] max y[2]: dot(x, y) + sum(x^4)/4 - sum(y^4)/4 + 2*sum(y)", [][]float64{{-1, -1, 1, 1}}},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -69,7 +75,8 @@ func TestIncompleteSearches(t *testing.T) {
 		"softmax":             {softmax, [][]float64{make([]float64, 6)}},
 		"cancelling gradient": {"min x max y: exp(x*y)/(1 + exp(x*y))", [][]float64{{0, 0}}},
 		"a kink":              {"field x: 2*x + abs(x)", [][]float64{{0}}},
-		"one branch of two":   {"min x: x^2/2 - log(x)", [][]float64{{1}}},
+		"a root on an edge":   {"min x: x*sqrt(x)", [][]float64{{0}}},
+		"a pole in two terms": {"max x: x/(x + y) - x; max y: y/(x + y) - y", [][]float64{{0.25, 0.25}}},
 	} {
 		t.Run(name, func(t *testing.T) {
 			s := find(t, c.text)

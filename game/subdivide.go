@@ -55,7 +55,8 @@ func (s *searcher) examine(x box) {
 
 // excludes reports whether the range of v, or the domain, rules out a stationary point in x.
 func (s *searcher) excludes(x box) bool {
-	v := s.game.encloseField(x, ball.Plain)
+	v := make(box, len(x))
+	s.partial.Eval(v, x)
 	if v.avoidsZero() || s.game.outsideDomain(x) {
 		return true
 	}
@@ -177,6 +178,9 @@ func (s *searcher) split(x box, h *ball.Matrix) {
 	}
 	lo, hi := x[j].Lo(), x[j].Hi()
 	at := lo*(1-cut) + hi*cut
+	if h == nil && len(s.game.restricted) > 0 && lo < 0 && hi > 0 {
+		at = 0 // the usual place for a pole, on each side of which v keeps a sign
+	}
 	left, right := slices.Clone(x), slices.Clone(x)
 	left[j], right[j] = ball.Interval(lo, at), ball.Interval(at, hi)
 	s.pending = append(s.pending, left, right)

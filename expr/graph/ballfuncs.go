@@ -9,8 +9,10 @@ import (
 // outsidePow finds 0 to a negative power, and a negative base under an exponent
 // that is certainly no integer.
 func outsidePow(a, b ball.Real) bool {
-	return a.IsZero() && b.Negative() || a.Negative() && b.Finite() && math.Ceil(b.Lo()) > b.Hi()
+	return a.IsZero() && b.Negative() || a.Negative() && noInteger(b)
 }
+
+func noInteger(b ball.Real) bool { return b.Finite() && math.Ceil(b.Lo()) > b.Hi() }
 
 func ballRelu(a ball.Real) ball.Real { return ball.Max(a, ball.Real{}) }
 

@@ -8,9 +8,26 @@ import (
 
 // Balls is arithmetic on enclosures at precision p. Constants are enclosed from
 // their exact values, never through float64.
-func Balls(p ball.Prec) Arithmetic[ball.Real] { return ballArithmetic{p} }
+func Balls(p ball.Prec) Arithmetic[ball.Real] { return ballArithmetic{prec: p} }
 
-type ballArithmetic struct{ prec ball.Prec }
+// PartialBalls is Balls in float64 for a box that may hold a pole or leave a
+// domain. A result encloses the values at those points where every operation,
+// and every logarithm whose slope is taken, is defined. It may be unbounded.
+func PartialBalls() Arithmetic[ball.Real] { return ballArithmetic{prec: ball.Plain, partial: true} }
+
+type ballArithmetic struct {
+	prec    ball.Prec
+	partial bool
+}
+
+func (ar ballArithmetic) apply(op Op, a, b ball.Real) ball.Real {
+	rule := &table[op]
+	y := rule.ball(a, b)
+	if ar.partial && rule.partial != nil && !y.Defined() && a.Defined() && b.Defined() {
+		return rule.partial(a, b)
+	}
+	return y
+}
 
 func (ballArithmetic) Defined(x ball.Real) bool { return x.Defined() }
 func (ar ballArithmetic) One() ball.Real        { return ball.Int(1).At(ar.prec) }
@@ -40,17 +57,23 @@ func (ar ballArithmetic) load(dst, src []ball.Real) {
 	}
 }
 
-func (ballArithmetic) run(tape []instruction, r []ball.Real, calls []func()) {
+func (ar ballArithmetic) run(tape []instruction, r []ball.Real, calls []func()) {
 	for _, in := range tape {
 		if in.op == call {
 			calls[in.a]()
 		} else {
-			r[in.dst] = table[in.op].ball(r[in.a], r[in.b])
+			r[in.dst] = ar.apply(in.op, r[in.a], r[in.b])
 		}
 	}
 }
 
-func (ballArithmetic) each(op Op, dst, a, b []ball.Real) { apply(table[op].ball, dst, a, b) }
+func (ar ballArithmetic) each(op Op, dst, a, b []ball.Real) {
+	f := table[op].ball
+	if ar.partial {
+		f = func(a, b ball.Real) ball.Real { return ar.apply(op, a, b) }
+	}
+	apply(f, dst, a, b)
+}
 
 func (ballArithmetic) add(dst, src []ball.Real) { apply(ball.Real.Add, dst, dst, src) }
 

@@ -1,7 +1,9 @@
 package graph
 
 import (
+	"cmp"
 	"math/big"
+	"slices"
 )
 
 // foldBits bounds the rationals that are folded, which keeps each fold quick.
@@ -143,6 +145,22 @@ func (g *Graph) simplifyProduct(a, b *Node) *Node {
 		if c := fold(Mul, a, b.Args[0]); c != nil {
 			return g.Mul(g.Number(c), b.Args[1])
 		}
+	}
+	return cmp.Or(g.cancelLogSlope(a, b), g.cancelLogSlope(b, a))
+}
+
+// cancelLogSlope finds u/u and c·u/u in the derivative of u log u, whose enclosure
+// would be unbounded near u = 0. The logarithm itself keeps the domain.
+func (g *Graph) cancelLogSlope(slope, factor *Node) *Node {
+	if slope.Op != LogSlope {
+		return nil
+	}
+	u := slope.Args[0]
+	if factor == u {
+		return g.Int(1)
+	}
+	if i := slices.Index(factor.Args, u); factor.Op == Mul && i >= 0 {
+		return factor.Args[1-i]
 	}
 	return nil
 }

@@ -53,6 +53,7 @@ const (
 	Kink         // 0, but undefined at 0
 	Ramp         // a^b for a ≥ 0, and 0 below, for a constant b other than 0 and 1
 	Lower        // a − 1, but 0 at 0: the exponent in the derivative of a power
+	LogSlope     // 1/a, as the slope of log a: it matters only where a > 0
 	TanhSlope    // 1 − tanh²a, given b = tanh a
 	SigmoidSlope // σ(a) σ(−a), given b = σ(a)
 	LogPlusExp   // log(b + exp a) for a Number b > 0
@@ -87,9 +88,10 @@ type rule struct {
 	name    string
 	float   func(a, b float64) float64
 	ball    func(a, b ball.Real) ball.Real
-	da, db  slope                     // nil where that derivative is 0
-	outside func(a, b ball.Real) bool // certainly outside the domain; nil if the domain is everything
-	kinked  bool                      // not differentiable at a = 0, although da has a value there
+	partial func(a, b ball.Real) ball.Real // see PartialBalls; nil where ball serves
+	da, db  slope                          // nil where that derivative is 0
+	outside func(a, b ball.Real) bool      // certainly outside the domain; nil if the domain is everything
+	kinked  bool                           // not differentiable at a = 0, although da has a value there
 }
 
 var table [opCount]rule
@@ -119,6 +121,7 @@ func init() {
 		Div: {
 			float:   func(a, b float64) float64 { return a / b },
 			ball:    r.Div,
+			partial: partialDiv,
 			da:      overB,
 			db:      quotientSlope,
 			outside: func(_, b r) bool { return b.IsZero() },
@@ -126,6 +129,7 @@ func init() {
 		Pow: {
 			float:   pow,
 			ball:    r.Pow,
+			partial: partialPow,
 			da:      powerSlope,
 			db:      func(g *Graph, a, _, y *Node) *Node { return g.Mul(y, g.Apply(Log, a)) },
 			outside: outsidePow,
@@ -139,6 +143,7 @@ func init() {
 			name:    "sqrt",
 			float:   func(a, _ float64) float64 { return math.Sqrt(a) },
 			ball:    func(a, _ r) r { return a.Sqrt() },
+			partial: func(a, _ r) r { return nonNegativePart(a).Sqrt() },
 			da:      func(g *Graph, _, _, y *Node) *Node { return g.Div(g.reciprocal(y), g.Int(2)) },
 			outside: func(a, _ r) bool { return a.Negative() },
 		},
@@ -158,14 +163,16 @@ func init() {
 			name:    "log",
 			float:   func(a, _ float64) float64 { return math.Log(a) },
 			ball:    func(a, _ r) r { return a.Log() },
-			da:      func(g *Graph, a, _, _ *Node) *Node { return g.reciprocal(a) },
+			partial: func(a, _ r) r { return partialLog(a) },
+			da:      func(g *Graph, a, _, _ *Node) *Node { return g.Apply(LogSlope, a) },
 			outside: func(a, _ r) bool { return a.NonPositive() },
 		},
 		Log1p: {
 			name:    "log1p",
 			float:   func(a, _ float64) float64 { return math.Log1p(a) },
 			ball:    func(a, _ r) r { return a.Log1p() },
-			da:      func(g *Graph, a, _, _ *Node) *Node { return g.reciprocal(g.Add(g.Int(1), a)) },
+			partial: func(a, _ r) r { return partialLog(a.Add(ball.Int(1))) },
+			da:      func(g *Graph, a, _, _ *Node) *Node { return g.Apply(LogSlope, g.Add(g.Int(1), a)) },
 			outside: func(a, _ r) bool { return a.LessEq(ball.Int(-1)) },
 		},
 		Sin: {
@@ -259,6 +266,12 @@ func init() {
 		Lower: {
 			float: func(a, _ float64) float64 { return a - step(math.Abs(a)) },
 			ball:  func(a, _ r) r { return ballLower(a) },
+		},
+		LogSlope: {
+			float:   func(a, _ float64) float64 { return 1 / a },
+			ball:    func(a, _ r) r { return ball.Int(1).Div(a) },
+			partial: func(a, _ r) r { return partialReciprocal(nonNegativePart(a)) },
+			da:      func(g *Graph, _, _, y *Node) *Node { return g.Neg(g.Apply(Sqr, y)) },
 		},
 		TanhSlope: {
 			float: tanhSlope,
