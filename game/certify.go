@@ -67,6 +67,9 @@ func (g *Game) certifySingular(x []float64) (certificate, bool) {
 	if wide, ok := g.isolateWide(c, 2*widePrec); ok {
 		return g.polish(wide), true
 	}
+	if onManifold, ok := g.placeOnManifold(c, x); ok {
+		return onManifold, true
+	}
 	return c, !g.small() || !g.recedes(x)
 }
 

@@ -86,13 +86,21 @@ func (g *Game) injective(x box) bool {
 	return smooth && regular(h)
 }
 
-// isolate proves that there is a regular stationary point near guess. It takes
-// Newton steps on small boxes until one is mapped into itself, and gives up on leaving leash.
+// isolate proves that there is a regular stationary point near guess.
 func (g *Game) isolate(guess []float64, leash box, p ball.Prec) (certificate, bool) {
-	s, x := g.wholeSystem(), pointBox(guess).at(p)
+	return g.isolateRoot(g.wholeSystem(), guess, leash, p)
+}
+
+// isolateRoot proves that s has a regular root near guess. It takes Newton steps
+// on small boxes until one is mapped into itself, and gives up on leaving leash.
+func (g *Game) isolateRoot(s subsystem, guess []float64, leash box, p ball.Prec) (certificate, bool) {
+	x := pointBox(guess).at(p)
 	bits := max(p, ball.Double)
 	for range bits / 2 {
-		region := inflate(x, math.Ldexp(1, 8-int(bits)))
+		region, wide := slices.Clone(x), inflate(x, math.Ldexp(1, 8-int(bits)))
+		for _, j := range s.unknowns {
+			region[j] = wide[j]
+		}
 		image, ok := g.newtonImage(s, region, p, p)
 		if !ok || !leash.overlaps(image) {
 			break

@@ -6,6 +6,8 @@ import (
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
+
+	"lacheck/ball"
 )
 
 const (
@@ -86,14 +88,18 @@ func (s *searcher) confirm(x []float64) *Point {
 	return s.game.certifiedPoint(c)
 }
 
-// onContinuum reports whether Newton's method, started beside x, finds another stationary point beside it.
+// onContinuum reports whether there seems to be another stationary point beside x.
 func (s *searcher) onContinuum(x []float64) bool {
 	for probe := range s.newton.probes {
 		if y := s.newton.solve(s.newton.nudged(x, probe)); y != nil && separation(x, y) > nudge/30 && separation(x, y) < 5*nudge {
 			return true
 		}
 	}
-	return false
+	if !s.prove {
+		return false
+	}
+	_, ok := s.game.crossSection(x, ball.Plain)
+	return ok
 }
 
 // joinsAny reports whether x is joined to one of the few members nearest it.
