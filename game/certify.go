@@ -62,7 +62,7 @@ func (g *Game) certifySingular(x []float64) (certificate, bool) {
 		return c, false
 	}
 	if c.kink = !g.smooth(c.box); c.kink {
-		return c, g.residual(x) <= math.Sqrt(radius) // a pole is no root
+		return c, g.residual(x) <= math.Sqrt(radius) && !g.vanishesOutside(c.box) // a pole is no root
 	}
 	if wide, ok := g.isolateWide(c, 2*widePrec); ok {
 		return g.polish(wide), true
@@ -71,6 +71,13 @@ func (g *Game) certifySingular(x []float64) (certificate, bool) {
 		return onManifold, true
 	}
 	return c, !g.small() || !g.recedes(x)
+}
+
+// vanishesOutside reports whether x seems to stand for a zero of the field at which
+// a loss is undefined, as when one player's loss has a pole in another's variable.
+func (g *Game) vanishesOutside(x box) bool {
+	simple := g.simplify(x)
+	return g.outsideDomain(simple) && g.encloseField(simple, ball.Plain).all(ball.Real.HasZero)
 }
 
 // isolateWide tries at a high precision p to prove regular a point that float64 could not.

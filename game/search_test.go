@@ -76,6 +76,7 @@ func TestIncompleteSearches(t *testing.T) {
 		"cancelling gradient": {"min x max y: exp(x*y)/(1 + exp(x*y))", [][]float64{{0, 0}}},
 		"a kink":              {"field x: 2*x + abs(x)", [][]float64{{0}}},
 		"a root on an edge":   {"min x: x*sqrt(x)", [][]float64{{0}}},
+		"a root on a pole":    {"min x: sin(x) + x^2 - x; min y: 1/x + y^4 - y", nil},
 		"a pole in two terms": {"max x: x/(x + y) - x; max y: y/(x + y) - y", [][]float64{{0.25, 0.25}}},
 	} {
 		t.Run(name, func(t *testing.T) {
