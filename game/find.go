@@ -13,7 +13,7 @@ import (
 // Options direct Find. The zero value follows the game's own at or search statement.
 type Options struct {
 	Prove      bool      // prove the points, and that there are no others; a small game gets this regardless
-	Start      []float64 // replaces at and search
+	Start      []float64 // replaces at and search; unlike at, it is never left for other starts around it
 	NoRefine   bool      // take the start as it is
 	MatrixFree bool      // never form H; nothing is then proved before Point.Enclose
 }
@@ -55,6 +55,7 @@ func exactly(x []float64) location {
 // request is Options, resolved against a game.
 type request struct {
 	prove, matrixFree bool
+	restart           bool      // Newton's method may start again around the start
 	start             []float64 // nil if none was given
 	exactStart        location
 }
@@ -86,6 +87,7 @@ func (g *Game) resolve(o Options) (request, error) {
 		r.start = slices.Clone(o.Start)
 		r.exactStart = exactly(r.start)
 	case at != nil:
+		r.restart = r.prove
 		r.start, r.exactStart = at.Floats(), func(p ball.Prec) box { return at.Enclose(p) }
 	case o.NoRefine:
 		return r, errors.New(`there is no point to analyze as it is: give one with "at"`)
@@ -130,6 +132,9 @@ func (g *Game) fromStart(r request) (*Search, error) {
 	if p == nil && g.small() {
 		p = s.retry(r)
 	}
+	if p == nil && g.small() && r.restart {
+		p = s.restart(r.start)
+	}
 	if p == nil {
 		return nil, fmt.Errorf(`no stationary point is reached by Newton's method from %s: start nearer to one, or use "search"`, g.describe(r.start))
 	}
@@ -149,6 +154,28 @@ func (s *newton) retry(r request) *Point {
 		}
 	}
 	return nil
+}
+
+// restart runs Newton's method from ever wider boxes around centre. Of the regular
+// points reached from the first box that gives any, it returns the nearest.
+func (s *newton) restart(centre []float64) (nearest *Point) {
+	const startsPerBox = 16
+	g, random, start := s.field.game, seeded(), make([]float64, len(centre))
+	for radius := 0.25; radius <= 2 && nearest == nil; radius *= 2 {
+		for range startsPerBox {
+			for i, c := range centre {
+				start[i] = c + radius*(2*random.Float64()-1)
+			}
+			x := s.solve(start)
+			if x == nil || nearest != nil && separation(centre, x) > separation(centre, nearest.X)-stalledDistance {
+				continue
+			}
+			if c, ok := g.isolateCandidate(x); ok {
+				nearest = g.certifiedPoint(g.polish(c))
+			}
+		}
+	}
+	return nearest
 }
 
 // confirm turns the candidate at which s ended into a point, or returns nil if it is none.

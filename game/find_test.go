@@ -1,6 +1,7 @@
 package game
 
 import (
+	"fmt"
 	"math"
 	"strings"
 	"testing"
@@ -34,6 +35,14 @@ func TestFromStart(t *testing.T) {
 				t.Errorf("got %+v with %+v, want a proved point from a start", s, p)
 			}
 		})
+	}
+}
+
+func TestForsakenIsReachedFromEveryStart(t *testing.T) {
+	for x := -2.0; x <= 2; x += 0.5 {
+		for y := -2.0; y <= 2; y += 0.5 {
+			wantPoints(t, find(t, fmt.Sprintf("%sat x = %v, y = %v", forsaken, x, y)), [][]float64{{0.07802666873846, 0.4119338513658}})
+		}
 	}
 }
 
