@@ -108,7 +108,7 @@ func (v *View) Plane(lastK int) (*Plane, error) {
 		s, rows, drawable = withState, min(rows, max(16, cells/columns)), withState.RateCost() <= costliestCell
 	}
 	if !drawable {
-		return nil, errors.New("with optimizer state this Jacobian is past the size limit of the (k, α) plane; --state pullback has none")
+		return nil, errors.New("with state kept or reset, the (k, α) plane needs the whole Jacobian, within a limit of size; --state pullback does not")
 	}
 	p := new(Plane)
 	for i := range columns {

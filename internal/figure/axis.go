@@ -73,8 +73,8 @@ func (a axis) labelled(length vg.Length, room func(string) vg.Length) (label str
 	}
 	for _, multiple := range []float64{1, 2, 5, 10, 20, 50, 100} {
 		sparser := a.ticks(origin, multiple*decade)
-		if ticks != nil && len(sparser) < 2 {
-			break
+		if len(ticks) >= 2 && len(sparser) < 2 {
+			return label, []tick{ticks[0], ticks[len(ticks)-1]}
 		}
 		ticks = sparser
 		spacing := length * vg.Length(multiple*decade/a.length())

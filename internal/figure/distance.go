@@ -34,7 +34,7 @@ func Distance(s *analysis.Simulation) (*Figure, error) {
 	}
 	f.body = func(c draw.Canvas) {
 		p := newPanel(c, axis{span: span{0, max(1, steps.max)}, label: "base steps", whole: true},
-			axis{span: decades.resized(max(decades.length(), 1e-9)).padded(0.04), label: "distance to the stationary point", log: true})
+			axis{span: decades.resized(max(decades.length(), 1e-9)).padded(0.04), label: "distance to the point", log: true})
 		for i, r := range s.Runs() {
 			if r.Predicted != nil {
 				p.line(predictedLine, prediction(r, curves[i], steps.max)...)

@@ -40,7 +40,7 @@ func Eigenvalues(v *analysis.View) (*Figure, error) {
 		{label: "unit circle", line: circleLine},
 	}}
 	if after.goal < 1 {
-		f.key = append(f.key, entry{label: fmt.Sprintf("radius of %d base steps", s.K), line: targetLine})
+		f.key = append(f.key, entry{label: "radius of k base steps", line: targetLine})
 	}
 	f.body = func(c draw.Canvas) {
 		before.draw(draw.Crop(c, 0, -c.Size().X/2, 0, -3))

@@ -25,6 +25,13 @@ type heat struct {
 }
 
 func newHeat(columns [][]float64, target float64) heat {
+	for _, column := range columns {
+		for i, logRate := range column {
+			if math.Abs(logRate-target) < 1e-13*math.Abs(target) {
+				column[i] = target // or a plane that is flat would show its rounding errors
+			}
+		}
+	}
 	return heat{columns, target, spanOf(append(slices.Concat(columns...), target)...)}
 }
 

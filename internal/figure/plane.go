@@ -115,6 +115,8 @@ func regionEntry(v *analysis.View, plane *analysis.Plane) entry {
 			effect += " (sampled)"
 		}
 		return entry{label: effect, line: boundaryLine, area: paleBlue}
+	case v.Partial:
+		return entry{label: "not refuted by this part of the spectrum", area: paleBlue}
 	case len(v.UndecidedK) > 0 || v.Basis == analysis.Sampled:
 		return entry{label: "no setting here is known to help", area: worse[1]}
 	}
