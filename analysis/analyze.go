@@ -55,6 +55,8 @@ func (m *model) sites() (*game.Search, []*site, error) {
 	return search, mapSlice(search.Points, m.newSite), nil
 }
 
+const frozenNote = "Adam's second moment is frozen for this analysis. In a run it tends to 0 at a stationary point, where the step grows to lr/eps."
+
 func (m *model) newReport(search *game.Search) *Report {
 	r := &Report{Schema: Schema, Players: m.describePlayers(), Variables: m.variables(), Points: []Point{}, Notes: append([]string{}, m.notes...)}
 	r.Method, r.About = m.describeMethod()
@@ -62,7 +64,7 @@ func (m *model) newReport(search *game.Search) *Report {
 		r.State = new(m.policy())
 	}
 	if m.method.Adaptive() {
-		r.Notes = append(r.Notes, "Adam's second moment is frozen for this analysis. In a run it tends to 0 at a stationary point, where the step grows to lr/eps.")
+		r.Notes = append(r.Notes, frozenNote)
 	}
 	if search == nil {
 		return r

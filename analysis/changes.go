@@ -45,15 +45,14 @@ func answer(v theorems.Verdict, holds, fails string) string {
 	return map[theorems.Verdict]string{theorems.Holds: holds, theorems.Fails: fails}[v]
 }
 
-func answersOf(p *Point) answers {
-	r := p.Focus()
+func answersOf(r *Ranges, eigenvalues []Eigenvalue, neutral int) answers {
 	verdict := func(v theorems.Verdict) string { return answer(v, string(theorems.Holds), string(theorems.Fails)) }
 	var goal, leading, setting string
 	if r.Goal != theorems.UnknownGoal {
 		goal = string(r.Goal)
 	}
-	if i := slices.IndexFunc(p.Eigenvalues, func(e Eigenvalue) bool { return !e.Neutral }); i >= 0 {
-		leading = answer(isZero(p.Eigenvalues[i].Im.value), "real", "complex")
+	if i := slices.IndexFunc(eigenvalues, func(e Eigenvalue) bool { return neutral == 0 || !e.Neutral }); i >= 0 {
+		leading = answer(isZero(eigenvalues[i].Im.value), "real", "complex")
 	}
 	if r.Setting != nil {
 		setting = verdict(r.Setting.Verdict)
@@ -63,10 +62,11 @@ func answersOf(p *Point) answers {
 
 // someWindow says whether some k helps: one up to KMax, or one that a theorem gives.
 func (r *Ranges) someWindow() theorems.Verdict {
+	_, skimmed := r.solver.(skimmer)
 	switch {
 	case len(r.Windows) > 0 || r.Theorem4.K != nil || r.Theorem5.K != nil:
 		return theorems.Holds
-	case len(r.UndecidedK) > 0:
+	case len(r.UndecidedK) > 0 || r.Basis == Sampled && !skimmed:
 		return theorems.Undecided
 	}
 	return theorems.Fails
@@ -153,7 +153,7 @@ func (s *sweeper) cut(b *bracket, value *big.Rat) bool {
 	}
 	at, err := s.siteAt(value, last, new([]string))
 	row := newRow(value, at, err, 1)
-	if r := row.Ranges; b.question == AskWindows && r != nil && r.obstacle == "" && r.someWindow() != theorems.Holds {
+	if r := row.Ranges; b.question == AskWindows && r != nil && r.obstacle == "" && row.answer(AskWindows) != "some" {
 		row = newRow(value, at, nil, 0)
 	}
 	switch row.answer(b.question) {

@@ -46,8 +46,8 @@ type Score struct {
 	Alpha       *Number          `json:"alpha,omitempty"`
 	Rate        Number           `json:"rate"` // per base step
 	PerGradient Number           `json:"rate_per_gradient"`
-	Converges   theorems.Verdict `json:"converges"`
-	AtEdge      bool             `json:"at_edge"` // the step size is the smallest or the largest tried
+	Converges   theorems.Verdict `json:"converges"` // at a rate below 1
+	AtEdge      bool             `json:"at_edge"`   // the step size is the smallest or the largest tried
 
 	evidence Evidence
 	neutral  int
@@ -89,6 +89,9 @@ func Compare(in Input, o Options, co CompareOptions) (*Comparison, error) {
 	if s.point != nil {
 		c.Point = s.point.X
 	}
+	if m.Top > 0 && !co.NoTuning {
+		co.NoTuning, c.Notes = true, append(c.Notes, "Step sizes are not searched where only part of the spectrum is computed.")
+	}
 	for _, e := range s.contest(methods, co) {
 		c.add(e)
 	}
@@ -96,7 +99,7 @@ func Compare(in Input, o Options, co CompareOptions) (*Comparison, error) {
 		return nil, fmt.Errorf("no method can be analyzed; %s: %s", c.Skipped[0].Method, c.Skipped[0].Reason)
 	}
 	if neutral := c.Given[0].Alone.neutral; neutral > 0 {
-		c.Notes = append(c.Notes, fmt.Sprintf("The rates leave out %s.", count(neutral, "neutral direction")))
+		c.Notes = append(c.Notes, neutralNote(neutral))
 	}
 	rank(c.Given)
 	rank(c.Tuned)
@@ -144,6 +147,7 @@ func (m *model) contenders(also []string) ([]*dynamics.Method, error) {
 // An entry is one method's part in a comparison.
 type entry struct {
 	name         string
+	adaptive     bool
 	given, tuned *Standing
 	err          error
 }
@@ -152,6 +156,9 @@ func (c *Comparison) add(e entry) {
 	if e.err != nil {
 		c.Skipped = append(c.Skipped, Skipped{e.name, e.err.Error()})
 		return
+	}
+	if e.adaptive && !slices.Contains(c.Notes, frozenNote) {
+		c.Notes = append(c.Notes, frozenNote)
 	}
 	c.Given = append(c.Given, *e.given)
 	c.weaken(e.given)
@@ -191,7 +198,10 @@ func rank(standings []Standing) {
 
 // contest analyzes each method, on all cores.
 func (s *site) contest(methods []*dynamics.Method, co CompareOptions) []entry {
-	size := s.fieldSize()
+	var size float64
+	if s.Top == 0 {
+		size = s.fieldSize()
+	}
 	entries, workers := make([]entry, len(methods)), newWorkers()
 	for i, method := range methods {
 		s.progress(fmt.Sprintf("method %d of %d", i+1, len(methods)))
@@ -202,7 +212,7 @@ func (s *site) contest(methods []*dynamics.Method, co CompareOptions) []entry {
 }
 
 func (s *site) enter(method *dynamics.Method, co CompareOptions, size float64) entry {
-	e := entry{name: nameWithout(method, "lr")}
+	e := entry{name: nameWithout(method, "lr"), adaptive: method.Adaptive()}
 	s.method = method
 	if e.err = s.prepare(); e.err != nil {
 		return e
@@ -239,11 +249,11 @@ func (s *site) standing(method *dynamics.Method, kMax int) (*Standing, error) {
 	if err != nil {
 		return nil, err
 	}
-	r := p.Focus()
+	r, neutral := s.focus(&p)
 	if r.Radius == nil {
 		return nil, errors.New(p.Theorem4.Reason)
 	}
-	score := func(rate *Number, evidence Evidence) Score {
+	score := func(rate *Number) Score {
 		perGradient := rate.value
 		if g := method.Gradients(); g != 1 {
 			root := func(x ball.Real) ball.Real {
@@ -255,11 +265,11 @@ func (s *site) standing(method *dynamics.Method, kMax int) (*Standing, error) {
 			perGradient = ball.Hull(root(rate.value.Lower()), root(rate.value.Upper()))
 		}
 		return Score{LR: mapSlice(method.Options()[0].Values, nearestFloat), Rate: *rate, PerGradient: notation{s.Digits}.value(perGradient),
-			Converges: converges(rate, evidence), evidence: evidence, neutral: p.Neutral}
+			Converges: converges(rate, p.Evidence), evidence: p.Evidence, neutral: neutral}
 	}
-	standing := &Standing{Method: nameWithout(method, "lr"), Gradients: method.Gradients(), Implicit: method.Implicit(), Alone: score(r.Radius, p.Evidence)}
+	standing := &Standing{Method: nameWithout(method, "lr"), Gradients: method.Gradients(), Implicit: method.Implicit(), Alone: score(r.Radius)}
 	if b := r.Best; b != nil && b.Rate != nil {
-		standing.Lookahead = new(score(b.Rate, r.Basis))
+		standing.Lookahead = new(score(b.Rate))
 		standing.Lookahead.K, standing.Lookahead.Alpha = b.K, &b.Alpha
 	}
 	return standing, nil

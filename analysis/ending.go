@@ -36,6 +36,9 @@ func (e *experiment) ending(r *Run, w *watcher, stop error) (Ending, string) {
 		return Stopped, describeStop(stop)
 	}
 	from, to := floats.Distance(e.start, w.centre, 2), floats.Distance(r.Final, w.centre, 2)
+	if e.point != nil && from == 0 && to == 0 {
+		return Converged, "starts at the stationary point and stays there."
+	}
 	if e.point != nil && to <= max(arrived*from, 1e-14*scaleOf(e.point)) {
 		return Converged, "converges to the stationary point."
 	}
@@ -47,7 +50,7 @@ func (e *experiment) ending(r *Run, w *watcher, stop error) (Ending, string) {
 		return Elsewhere, "ends at another stationary point" + prefixed(", ", heading.Describe(other)) + "."
 	}
 	if w.farthest[0] == 0 || w.farthest[1] == 0 {
-		return Unsettled, "is too short to show a trend."
+		return Unsettled, "runs too briefly to show a trend."
 	}
 	trend := w.farthest[1]/w.farthest[0] - 1
 	// Where the linearization holds, a rate other than 1 is a slow spiral and no cycle.

@@ -52,6 +52,8 @@ func (m *model) plan(so SimulateOptions) (_ *experiment, err error) {
 	switch {
 	case e.start == nil:
 		return nil, errors.New("no stationary point is known to start near: give a start, as in --from x=1,y=1")
+	case !e.definedAt(e.start):
+		return nil, errors.New("the start is outside the game's domain: a loss or its gradient is undefined or infinite there")
 	case e.lookahead == nil && m.K != nil:
 		return nil, fmt.Errorf("no α is known to help at k = %d: give one with --alpha", m.K[0])
 	case e.lookahead == nil && so.NeedLookahead:
@@ -131,6 +133,9 @@ func (e *experiment) stationaryPoints() ([]*game.Point, error) {
 }
 
 func (e *experiment) predictRates(s *site) error {
+	if e.method.NeedsFreeze() {
+		return errors.New("the second moment of Adam keeps changing")
+	}
 	p, err := e.analyzeSetting(s)
 	if err != nil {
 		return err
@@ -138,10 +143,10 @@ func (e *experiment) predictRates(s *site) error {
 	if p.Radius == nil {
 		return errors.New(p.Theorem4.Reason)
 	}
-	r := p.Focus()
+	r, neutral := s.focus(&p)
 	e.predictedAlone = r.Radius
-	if p.Transverse != nil {
-		e.note("The predicted rates leave out %s.", count(p.Neutral, "neutral direction"))
+	if neutral > 0 {
+		e.notes = append(e.notes, neutralNote(neutral))
 	}
 	if e.method.Adaptive() {
 		e.note("The predicted rates are for a frozen second moment, which a run of Adam does not keep.")
@@ -225,8 +230,16 @@ func (e *experiment) perform(la *dynamics.Lookahead, predicted *Number, progress
 	}
 	r.Residual, r.Values = finiteOrNil(residual(field, r.Final)), evaluate(e.formulas, r.Final)
 	r.Measured, r.MeasuredOver, r.Local = w.rate()
-	r.Ending, r.Summary = e.ending(r, w, err)
+	if r.Ending, r.Summary = e.ending(r, w, err); err == nil && !e.definedAt(r.Final) {
+		r.Summary += " A loss is undefined or infinite where it ends."
+	}
 	return r
+}
+
+// definedAt reports that the field and the players' objectives are finite at x.
+func (e *experiment) definedAt(x []float64) bool {
+	return finiteOrNil(residual(e.game.NewField(), x)) != nil &&
+		!slices.ContainsFunc(evaluate(e.objectives(), x), func(v Value) bool { return v.Numbers[0] == nil })
 }
 
 // residual returns max |v(x)|, or NaN.

@@ -17,7 +17,7 @@ func (m *model) chooseMethod() (err error) {
 		if m.Method != "" || m.LR != "" {
 			return errors.New("the input is the base map itself, so --method and --lr do not apply")
 		}
-		m.method, err = dynamics.New("gd", []dynamics.Option{{Name: "lr", Values: []*big.Rat{big.NewRat(1, 1)}}}, m.sizes)
+		m.method, err = m.unitDescent()
 		return err
 	}
 	call, err := m.methodCall()
@@ -35,6 +35,11 @@ func (m *model) chooseMethod() (err error) {
 		return m.imported.accepts(m.method)
 	}
 	return m.freezeFromCheckpoint()
+}
+
+// unitDescent returns gd with lr 1, the map x ← x − v(x).
+func (m *model) unitDescent() (*dynamics.Method, error) {
+	return dynamics.New("gd", []dynamics.Option{{Name: "lr", Values: []*big.Rat{big.NewRat(1, 1)}}}, m.sizes)
 }
 
 func (m *model) placeMethodError(call *expr.Call, err error) error {

@@ -26,6 +26,7 @@ type model struct {
 	rounding float64    // unit roundoff of the data file
 	method   *dynamics.Method
 	saved    *checkpoint // Options.At, if that is a file
+	skim     bool        // check only some periods of a method with state
 	notes    []string
 }
 

@@ -29,6 +29,28 @@ func (s *site) survey(method *dynamics.Method, kMax int) (Point, error) {
 	return s.attempt(method, rung{noise: s.rounding}, brief)
 }
 
+// surveyField analyzes gd with lr 1, for which J − I is −H. A failure gives an
+// empty Point, and comes up again with each method.
+func (s *site) surveyField() Point {
+	plain, err := s.unitDescent()
+	if err != nil {
+		return Point{}
+	}
+	p, _ := s.survey(plain, 1)
+	return p
+}
+
+// focus returns the ranges that an experiment reports, and how many neutral directions they leave out.
+// Those must be H's own, and not all there are: an eigenvalue that a step size sends to 1 counts in full.
+func (s *site) focus(p *Point) (*Ranges, int) {
+	if p.Transverse == nil || s.Top > 0 || p.Neutral >= s.dim() || p.Neutral != s.surveyField().Neutral {
+		return &p.Ranges, 0
+	}
+	return p.Transverse, p.Neutral
+}
+
+func neutralNote(n int) string { return "The rates leave out " + count(n, "neutral direction") + "." }
+
 // fork returns a site for another goroutine, which starts from what s has learnt
 // of H and reports no progress. Nothing may change s meanwhile.
 func (s *site) fork() *site {

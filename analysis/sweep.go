@@ -23,9 +23,9 @@ type Series struct {
 // A Row is the analysis at one value.
 type Row struct {
 	Value   float64   `json:"value"`
-	X       []float64 `json:"x"` // the stationary point; nil for imported data, and where it is lost
-	Neutral int       `json:"neutral"`
-	Ranges  *Ranges   `json:"analysis"`          // the transverse ones if Neutral > 0; nil if there is a Problem
+	X       []float64 `json:"x"`                 // the stationary point; nil for imported data, and where it is lost
+	Neutral int       `json:"neutral"`           // directions that Ranges leaves out
+	Ranges  *Ranges   `json:"analysis"`          // nil if there is a Problem
 	Problem string    `json:"problem,omitempty"` // why there is no analysis at this value
 
 	evidence Evidence
@@ -55,8 +55,15 @@ func Sweep(in Input, o Options, so SweepOptions) (*Series, error) {
 	if !slices.ContainsFunc(series.Rows, func(r Row) bool { return r.Ranges != nil }) {
 		return nil, fmt.Errorf("no value can be analyzed; at %s = %g: %s", axis.name, series.Rows[0].Value, series.Rows[0].Problem)
 	}
+	neutral := 0
 	for _, r := range series.Rows {
-		series.Evidence = weaker(series.Evidence, r.evidence)
+		series.Evidence, neutral = weaker(series.Evidence, r.evidence), max(neutral, r.Neutral)
+	}
+	if neutral > 0 {
+		s.notes = append(s.notes, "Where H is singular, the results leave out up to "+count(neutral, "neutral direction")+".")
+	}
+	if series.Evidence == Sampled {
+		s.notes = append(s.notes, "The windows rest on samples of k or α, so a narrow window or gap may be missed. Radii and rates have error bounds.")
 	}
 	series.Changes = s.changes(series.Rows)
 	series.Notes = append(series.Notes, slices.Compact(s.notes)...)
@@ -120,6 +127,9 @@ func (m *model) oneSite(notes *[]string) (*site, error) {
 	return m.newSite(nearest(search.Points, make([]float64, m.dim()))), nil
 }
 
+// mostUnskimmed is the number of values up to which every period of a method with state is checked.
+const mostUnskimmed = 200
+
 // rows follows the point from value to value, and analyzes behind that on all cores.
 func (s *sweeper) rows() []Row {
 	rows, workers := make([]Row, len(s.values)), newWorkers()
@@ -130,6 +140,9 @@ func (s *sweeper) rows() []Row {
 		at, err := s.siteAt(value, last, &s.notes)
 		if err == nil && at.point != nil {
 			last = at.point.X
+		}
+		if err == nil {
+			at.skim = len(rows) > mostUnskimmed && !s.Prove
 		}
 		workers.do(func() { rows[i] = newRow(value, at, err, 0) })
 	}
@@ -185,9 +198,9 @@ func newRow(value *big.Rat, at *site, err error, kMax int) Row {
 	case p.Radius == nil:
 		row.Problem = p.Theorem4.Reason
 	default:
-		ranges := *p.Focus()
-		row.answers, ranges.solver = answersOf(&p), nil
-		row.Neutral, row.Ranges, row.evidence = p.Neutral, &ranges, ranges.Basis
+		ranges, neutral := at.focus(&p)
+		row.Ranges, row.Neutral, row.evidence, row.answers = new(*ranges), neutral, ranges.Basis, answersOf(ranges, p.Eigenvalues, neutral)
+		row.Ranges.solver = nil // it holds matrices
 	}
 	return row
 }

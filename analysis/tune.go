@@ -5,28 +5,20 @@ import (
 	"math"
 	"math/big"
 	"slices"
-
-	"lacheck/dynamics"
 )
 
 // The search for a step size tries lr·|μ|max from 10^leastPower to 10^mostPower, and then closes in on the best.
 const (
 	leastPower, mostPower = -3, 1
-	triesPerPower         = 6
-	refinements           = 5
+	thoroughUpTo          = 50  // variables
 	tuningKMax            = 100 // unless Options.KMax is given
 )
 
 // fieldSize returns the largest modulus of an eigenvalue of H, or 1 if that is not
 // known to be positive. The decomposition that it makes serves all methods.
 func (s *site) fieldSize() float64 {
-	plain, err := dynamics.New("gd", []dynamics.Option{{Name: "lr", Values: []*big.Rat{big.NewRat(1, 1)}}}, s.sizes)
-	if err != nil {
-		return 1
-	}
-	p, _ := s.survey(plain, 1) // a failure comes up again with each method
 	size := 0.0
-	for _, e := range p.Eigenvalues {
+	for _, e := range s.surveyField().Eigenvalues {
 		size = max(size, math.Hypot(e.Re.Float64()-1, e.Im.Float64()))
 	}
 	return cmp.Or(size, 1)
@@ -35,7 +27,8 @@ func (s *site) fieldSize() float64 {
 // A tuner searches the step sizes of the site's method, which keep their ratio between the players.
 type tuner struct {
 	*site
-	tries []try // by ascending step size
+	triesPerPower, refinements int
+	tries                      []try // by ascending step size
 }
 
 type try struct {
@@ -45,10 +38,14 @@ type try struct {
 
 // tune returns the best scores that it finds, alone and with Lookahead. They are never worse than the given ones.
 func (s *site) tune(given *Standing, size float64) *Standing {
-	t := &tuner{s, []try{{given.Alone.LR[0], given}}}
+	s.skim = true
+	t := &tuner{site: s, triesPerPower: 6, refinements: 5, tries: []try{{given.Alone.LR[0], given}}}
+	if s.dim() > thoroughUpTo {
+		t.triesPerPower, t.refinements = 2, 3
+	}
 	unit := given.Alone.LR[0] / slices.Max(given.Alone.LR) / size / s.method.LargestGain()
-	for i := leastPower * triesPerPower; i <= mostPower*triesPerPower; i++ {
-		lr := unit * math.Pow(10, float64(i)/triesPerPower)
+	for i := leastPower * t.triesPerPower; i <= mostPower*t.triesPerPower; i++ {
+		lr := unit * math.Pow(10, float64(i)/float64(t.triesPerPower))
 		t.try(lr, lr/20)
 	}
 	best := *given
@@ -92,7 +89,7 @@ func (t *tuner) best(of func(*Standing) *Score) *Score {
 		if leader == nil {
 			return nil
 		}
-		if atEdge := place == 0 || place == len(t.tries)-1; atEdge || round == refinements {
+		if atEdge := place == 0 || place == len(t.tries)-1; atEdge || round == t.refinements {
 			score := *leader
 			score.AtEdge = atEdge
 			return &score

@@ -22,8 +22,8 @@ type formula struct {
 	node *graph.Node
 }
 
-// formulas returns the players' objectives, a zero-sum one once, and then the given texts.
-func (m *model) formulas(texts []string) ([]formula, error) {
+// objectives returns the players' losses and utilities, a zero-sum one once.
+func (m *model) objectives() []formula {
 	var list []formula
 	program := m.game.Program
 	for i, p := range program.Players {
@@ -37,8 +37,14 @@ func (m *model) formulas(texts []string) ([]formula, error) {
 		}
 		list = append(list, formula{objective + " of " + owner, p.Body})
 	}
+	return list
+}
+
+// formulas returns the objectives, and then the given texts.
+func (m *model) formulas(texts []string) ([]formula, error) {
+	list := m.objectives()
 	for _, text := range texts {
-		node, err := program.Expression("--show", text)
+		node, err := m.game.Program.Expression("--show", text)
 		if err != nil {
 			return nil, err
 		}

@@ -38,7 +38,7 @@ func Comparison(c *analysis.Comparison) Document {
 }
 
 func standings(name string, list []analysis.Standing) *Table {
-	t := &Table{Name: name, Header: []string{"Method", "Gradients", "lr alone", "Rate alone", "Converges", "lr", "k", "α", "Rate with Lookahead"}}
+	t := &Table{Name: name, Header: []string{"Method", "Gradients", "lr alone", "Rate alone", "Below 1", "lr", "k", "α", "Rate with Lookahead"}}
 	for _, s := range list {
 		cost := float(&s.Gradients)
 		if s.Implicit {

@@ -1,0 +1,121 @@
+package analysis
+
+import (
+	"encoding/json"
+	"math"
+	"runtime"
+	"slices"
+	"testing"
+)
+
+func sweep(t *testing.T, in Input, o Options, so SweepOptions) *Series {
+	t.Helper()
+	s, err := Sweep(in, o, so)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return s
+}
+
+func TestSweepLocatesKnownThresholds(t *testing.T) {
+	fold := Input{Text: "c = -1; field x: x^2 + c; at x = 1"}
+	for _, c := range []struct {
+		in           Input
+		o            Options
+		vary         string
+		question     Question
+		at, within   float64
+		below, above string
+	}{
+		{example(t, "xy"), Options{Method: "eg"}, "lr=0.13:1.7", AskGoal, 1, 1e-8, "accelerate", "stabilize"},
+		{example(t, "xy"), Options{Method: "ogd"}, "lr=0.1:1", AskGoal, 1 / math.Sqrt(3), 1e-8, "accelerate", "stabilize"},
+		{example(t, "dirac-gan"), Options{}, "gamma=0.1:2.3", AskLeading, 1, 1e-8, "complex", "real"},
+		{example(t, "dirac-gan"), Options{}, "gamma=0.1:2.3", AskTheorem5, 1, 1e-8, "holds", "fails"},
+		{example(t, "dirac-gan"), Options{}, "gamma=0.1:2.3", AskWindows, 1, 1e-8, "some", "none"},
+		{example(t, "forsaken"), Options{Method: "gd"}, "lr=0.01:0.3", AskGoal, 0.10828, 5e-6, "accelerate", "stabilize"},
+		// Alternating steps on xy stay on the unit circle while the product of the step sizes is below 4.
+		{example(t, "xy"), Options{Method: "gd_alt", LR: "0.5"}, "lr[1]=1:11", AskLeading, 8, 1e-7, "complex", "real"},
+		// |1 + (λ² − 1)/2|² = 1 − lr² + lr⁴/4 + lr² for λ = 1 + i·lr, so k = 2 needs α < 1/2: at α = 0.4, lr² < 1.
+		{example(t, "xy"), Options{K: []int{2}, Alpha: "0.4"}, "lr=0.3:2", AskSetting, 1, 1e-8, "holds", "fails"},
+		{fold, Options{}, "c=-1:0.9", AskAnalysis, 0, 1e-8, "possible", "impossible"},
+	} {
+		s := sweep(t, c.in, c.o, SweepOptions{Vary: c.vary, Values: 6})
+		found := slices.DeleteFunc(s.Changes, func(change Change) bool { return change.Question != c.question })
+		if len(found) != 1 || found[0].Below != c.below || found[0].Above != c.above ||
+			max(math.Abs(found[0].Low-c.at), math.Abs(found[0].High-c.at), math.Abs(found[0].At-c.at)) > c.within {
+			t.Errorf("%s, %s: %+v, want one change at %v", c.o.Method, c.vary, found, c.at)
+		}
+	}
+}
+
+// From x = 1 Newton's method would go to the root 0 once c has passed 3.
+func TestSweepFollowsThePoint(t *testing.T) {
+	in := Input{Text: "c = 1; field x: x*(x - c); at x = 1"}
+	for _, r := range sweep(t, in, Options{}, SweepOptions{Vary: "c=1:6"}).Rows {
+		if math.Abs(r.X[0]-r.Value) > 1e-12 || math.Abs(r.Ranges.Radius.Float64()-(1-r.Value/10)) > 1e-12 {
+			t.Errorf("at c = %v: x = %v, radius %v", r.Value, r.X, r.Ranges.Radius)
+		}
+	}
+}
+
+func TestSweepIsTheSameOnAnyNumberOfCores(t *testing.T) {
+	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(0))
+	dense := Input{Text: "c = 1; field x[40]: (randn(40, 40, seed = 1)/8 + c*eye(40)) @ x"}
+	for _, c := range []struct {
+		in   Input
+		vary string
+	}{{dense, "lr=0.1:2"}, {dense, "c=0:2"}, {example(t, "forsaken"), "a=0.3:0.6"}} {
+		var results []string
+		for _, cores := range []int{1, 5} {
+			runtime.GOMAXPROCS(cores)
+			text, err := json.Marshal(sweep(t, c.in, Options{}, SweepOptions{Vary: c.vary, Values: 7}))
+			if err != nil {
+				t.Fatal(err)
+			}
+			results = append(results, string(text))
+		}
+		if results[0] != results[1] {
+			t.Errorf("%s depends on the number of cores", c.vary)
+		}
+	}
+}
+
+func TestLongSweepsWithStateAgreeWithTheFullSearch(t *testing.T) {
+	in, so := example(t, "xy"), SweepOptions{Vary: "momentum=-0.9:0.6", Values: mostUnskimmed + 1}
+	skimmed := sweep(t, in, Options{LR: "0.2"}, so)
+	so.Values = 11
+	full := sweep(t, in, Options{LR: "0.2"}, so)
+	if skimmed.Evidence != Sampled || full.Evidence != Proved {
+		t.Errorf("the evidence is %s and %s", skimmed.Evidence, full.Evidence)
+	}
+	for i, want := range full.Rows {
+		got := skimmed.Rows[i*mostUnskimmed/10]
+		if got.Value != want.Value || !slices.Equal(got.Ranges.Windows, want.Ranges.Windows) || got.Ranges.Best.K != want.Ranges.Best.K {
+			t.Errorf("at %v: windows %v and k = %d, want %v and %d", got.Value, got.Ranges.Windows, got.Ranges.Best.K, want.Ranges.Windows, want.Ranges.Best.K)
+		}
+	}
+}
+
+func TestSweepValues(t *testing.T) {
+	for _, c := range []struct {
+		so   SweepOptions
+		want []float64
+	}{
+		{SweepOptions{Vary: "a=-0.3:0.3", Values: 7}, []float64{-0.3, -0.2, -0.1, 0, 0.1, 0.2, 0.3}},
+		{SweepOptions{Vary: "a = 100 : 1e-2", Values: 5, Log: true}, []float64{0.01, 0.1, 1, 10, 100}},
+		{SweepOptions{Vary: "a=3,1/4,3,-1"}, []float64{-1, 0.25, 3}},
+	} {
+		a, err := c.so.axis()
+		if got := mapSlice(a.values, nearestFloat); err != nil || !slices.Equal(got, c.want) {
+			t.Errorf("%+v: %v, %v", c.so, got, err)
+		}
+	}
+}
+
+func TestWindowsInDoubtGetNoAnswer(t *testing.T) {
+	for _, r := range []Ranges{{UndecidedK: [][2]int{{1, 2}}}, {Basis: Sampled}} {
+		if got := answer(r.someWindow(), "some", "none"); got != "" {
+			t.Errorf("%+v has the answer %q", r, got)
+		}
+	}
+}
