@@ -42,6 +42,9 @@ func builtins() []builtin {
 		{"linspace", 3, 3, nil, invocation.linspace},
 		{"randn", 0, 2, []string{"seed"}, invocation.randn},
 		{"load", 1, 2, nil, invocation.load},
+		{"square", 1, 1, nil, func(in invocation) value { return in.binary(".^", in.arg(0), value{Node: in.g.Int(2)}) }},
+		{"pow", 2, 2, nil, func(in invocation) value { return in.binary(".^", in.arg(0), in.arg(1)) }},
+		{"matmul", 2, 2, nil, func(in invocation) value { return in.binary("@", in.arg(0), in.arg(1)) }},
 	}
 	for _, op := range graph.Functions() {
 		list = append(list, builtin{op.Name(), 1, 1, nil, func(in invocation) value {
@@ -61,6 +64,8 @@ func canonical(name string) string {
 		return "atan"
 	case "expit":
 		return "sigmoid"
+	case "power":
+		return "pow"
 	case "tensor":
 		return "array"
 	case "dim":

@@ -26,6 +26,7 @@ var expressionFaults = map[string]string{
 	`load("gone.csv")`: "gone.csv", `load("nan.npy")`: "nan.npy|not finite", `load("cube.npy")`: "3 dimensions", `load("empty.npy")`: "0 numbers",
 	"load(A)": "quotes", `"A.csv"`: "load(", `load("A`: "never closed", "(1 + 2": "2:5: |never closed", "(1, 2)": "one expression", "(1]": "wanted `)`",
 	"2x": "2*x", "2(x + 1)": "2*(", "(x)(x)": ")*(", "x u": "x*u", "xu": "x*u", "u(0)": "u*(|u[0]", "pi(2)": "pi*(", "(1\nd = 2": "left open",
+	"F.logsigmoid(x)": "-softplus(-x)", "np.log2(x)": "log(x)/log(2)",
 	"e^x": "exp(x)", "u^T": "A'", "inv(A)": "solve", "max(x, 0)": "relu", "sigmiod(x)": "`sigmoid`?", "np.u": "unknown name", "exp": "exp(…)",
 	"exp(1, 2)": "1 argument, not 2", "f(1); f(a, b) = a": "2 arguments, not 1", "f; f(a) = a": "is a function", "f(a = 1); f(a) = a": "in order",
 	"sum(axis = 0, A)": "name = value", "|x|": "abs(x)", "√x": "sqrt", "u.sum()": "no methods", "xⁿ": "unexpected", "\xff": "UTF-8", "x⁻": "not a number",

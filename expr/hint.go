@@ -67,16 +67,12 @@ func factors(word string, known func(string) bool) []string {
 
 // unknown refuses a name that is not defined, with the likeliest repair.
 func (c *compiler) unknown(t *nameTerm) {
-	names := builtinNames()
-	if !t.library {
-		names = slices.Concat(c.frame.names(), c.scope.order, names)
-	}
 	hint := foreignHint(t.name)
 	if parts := factors(t.name, c.defined); hint == "" && len(parts) > 1 {
 		hint = "write products with *, as in " + strings.Join(parts, "*")
 	}
-	if hint == "" {
-		hint = suggest(t.name, names)
+	if hint == "" && !t.library { // a library's own name that is spelled like ours is another function
+		hint = suggest(t.name, slices.Concat(c.frame.names(), c.scope.order, builtinNames()))
 	}
 	t.refuse(hint, "unknown name `%s`", shorten(t.name))
 }
@@ -92,6 +88,14 @@ func foreignHint(name string) string {
 		return "write the identity as eye(n)"
 	case "inv":
 		return "write solve(A, b) for the inverse of A times b"
+	case "logsigmoid", "log_sigmoid":
+		return "write log(sigmoid(x)) as -softplus(-x)"
+	case "log_softmax":
+		return "write x - logsumexp(x)"
+	case "log2", "log10":
+		return "write log(x)/log(" + name[3:] + ")"
+	case "exp2":
+		return "write 2^x"
 	case "max", "maximum":
 		return "write max(a, b) as a + relu(b - a)"
 	case "min", "minimum":
