@@ -3,8 +3,12 @@
 package main
 
 import (
-	"bytes"
 	"fmt"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
 	"time"
 )
 
@@ -12,15 +16,27 @@ import (
 type solo struct {
 	name   string
 	args   []string
-	shows  string        // text in the output, which shows that the work was done
+	shows  string        // a pattern in the output, or in the file after -o, which shows that the work was done
 	time   time.Duration // the targets
 	memory int64         // 0 for none
 }
 
+const fortyPoints = `field x: sin(x + 0.2*sin(y)); field y: sin(y + 0.2*cos(x)); search x in [-11, 14], y in [-8, 8]`
+
 func solos() []solo {
+	const ms = time.Millisecond
+	words := strings.Fields
 	return []solo{
-		{"Two variables with `at`, as a table", []string{"analyze", "--example", "nonlinear", "--at", "x=0.1,y=0.1"}, "1 to 176", 20 * time.Millisecond, 0},
-		{"The bilinear example, n = 1000", []string{"analyze", "--example", "bilinear"}, "Lookahead converges", time.Second, 200e6},
+		{"Two variables with `at`, as a table", words("analyze --example nonlinear --at x=0.1,y=0.1"), `1 to 176`, 20 * ms, 0},
+		{"The bilinear example, n = 1000", words("analyze --example bilinear"), `Lookahead converges`, 1000 * ms, 200e6},
+		{"A complete search, 40 points analyzed", []string{"analyze", "-e", fortyPoints}, `40 stationary points .* the only ones`, 1000 * ms, 0},
+		{"`simulate`, two runs of a million steps", words("simulate --example forsaken --method gd --from x=1,y=1 --steps 1000000 --k 5 --alpha 0.5"),
+			`Steps +1000000 +1000000`, 1000 * ms, 0},
+		{"`compare`", words("compare --example nonlinear"), `best step sizes`, 2000 * ms, 0},
+		{"`sweep`, 1,000 values", words("sweep --example dirac-gan --vary gamma=0:2 --values 1000"), `complex +real`, 2000 * ms, 0},
+		{"`plot plane`, SVG", words("plot plane --example nonlinear -o plane.svg"), `</svg>`, 300 * ms, 0},
+		{"`plot plane`, PNG", words("plot plane --example nonlinear -o plane.png"), `IEND`, 300 * ms, 0},
+		{"`report`", words("report --example nonlinear -o report.html"), `</html>`, 1000 * ms, 0},
 	}
 }
 
@@ -44,8 +60,11 @@ func (b *bench) printSolos(solos []solo) error {
 
 func (b *bench) runSolo(s solo, c *costs) error {
 	output, err := b.measure(c, append([]string{b.lacheck}, s.args...)...)
-	if err == nil && !bytes.Contains(output, []byte(s.shows)) {
-		err = fmt.Errorf("the output lacks %q:\n%.1000s", s.shows, output)
+	if i := slices.Index(s.args, "-o"); err == nil && i >= 0 {
+		output, err = os.ReadFile(filepath.Join(b.dir, s.args[i+1]))
+	}
+	if err == nil && !regexp.MustCompile(s.shows).Match(output) {
+		err = fmt.Errorf("the output lacks %q: %.1000q", s.shows, output)
 	}
 	return err
 }

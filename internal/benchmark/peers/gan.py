@@ -39,4 +39,4 @@ def step(p):
 linear = jax.jit(lambda p: jax.linearize(step, p)[1])(point)  # the primal values, computed once
 product = jax.jit(lambda f, u: f(u))
 operator = LinearOperator((len(point),) * 2, lambda u: np.asarray(product(linear, u)), dtype=float)
-answer(eigs(operator, k=20, ncv=100, tol=1e-8, return_eigenvectors=False))
+answer(eigs(operator, k=20, ncv=140, tol=1e-8, return_eigenvectors=False))
