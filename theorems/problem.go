@@ -19,6 +19,7 @@ type Problem struct {
 	modes    []*mode
 	critical []*mode // those that may be critical
 	blind    bool    // an unseen eigenvalue may be critical, so nothing can be shown to hold
+	standIn  bool    // the last mode is no eigenvalue, but the worst that an unseen one could be
 }
 
 // New poses the problem for a spectrum of J − I, which must not be empty.
@@ -50,7 +51,7 @@ func NewPartial(shifted eigen.Spectrum, unseen float64, prec ball.Prec) *Problem
 	case unseen < min(1, p.Radius.Lo()):
 		worst := newMode(eigen.NewValue(ball.Complex{Re: ball.Float(unseen).Sub(ball.Int(1))}), prec)
 		worst.critical = Fails
-		p.modes = append(p.modes, worst)
+		p.modes, p.standIn = append(p.modes, worst), true
 	case p.Goal == Accelerate && math.IsInf(unseen, 1):
 		p.blind = true
 		p.setGoal(UnknownGoal)

@@ -18,7 +18,7 @@ func (o Outcome) Rate(k int) ball.Real {
 
 // Target returns the radius that a cycle must stay below: ρ0ᵏ to accelerate, else 1.
 func (p *Problem) Target(k int) ball.Real {
-	if p.Radius.IsZero() {
+	if p.Goal == Accelerate && p.Radius.IsZero() {
 		return p.Radius
 	}
 	return p.LogTarget(k).Exp()
@@ -32,7 +32,8 @@ func (p *Problem) LogTarget(k int) ball.Real {
 	return p.log.Mul(p.cycle(k).period)
 }
 
-// Setting evaluates Lookahead with period k and an exact rate α in (0, 1).
+// Setting evaluates Lookahead with period k and an exact rate α in (0, 1). With
+// part of a spectrum, the radius allows for the worst of the rest, if that is bounded.
 func (p *Problem) Setting(k int, alpha ball.Real) Outcome {
 	c := p.cycle(k)
 	s := setting{c, alpha.At(c.period.Prec()), ball.Int(1).Sub(alpha).At(c.period.Prec())}
@@ -44,6 +45,11 @@ func (p *Problem) Setting(k int, alpha ball.Real) Outcome {
 	verdict := Below(radius, p.Target(k))
 	if verdict == Undecided {
 		verdict = s.closeCall(norm)
+	}
+	if verdict == Fails && p.standIn { // only a true eigenvalue refutes
+		known := *p
+		known.modes, known.standIn = p.modes[:len(p.modes)-1], false
+		verdict = known.Setting(k, alpha).Verdict.And(Undecided)
 	}
 	return Outcome{radius, p.seen(p.Judge(verdict))}
 }
