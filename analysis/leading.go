@@ -105,7 +105,13 @@ func (blindSolver) periods(kMax int) (admissible, doubtful []int, reached int) {
 func (blindSolver) alpha(int) ([]theorems.Range, theorems.Verdict) { return nil, theorems.Undecided }
 func (blindSolver) Fastest([]int) (theorems.Optimum, bool)         { return theorems.Optimum{}, false }
 
+// mostBlindK limits the period of a setting whose every product takes k base steps.
+const mostBlindK = 10_000
+
 func (b blindSolver) setting(k int, alpha ball.Real) (theorems.Outcome, func() []complex128, error) {
+	if k > mostBlindK {
+		return theorems.Outcome{}, nil, fmt.Errorf("--k is %d, past the limit of %d for --top with optimizer state", k, mostBlindK)
+	}
 	la := dynamics.Lookahead{K: k, Alpha: alpha.Float64(), State: b.site.policy()}
 	values, _, err := b.site.leadingOf(b.method, &la)
 	if err != nil {

@@ -121,10 +121,16 @@ func (n Number) Decimal() string {
 	if n.digits > 0 {
 		return n.text(n.value, n.rounding, n.digits+nines)
 	}
-	if f := n.Float64(); n.rounding == big.ToNearestEven && (n.value.HasZero() || math.Abs(f) > 1e-300 && math.Abs(f) < 1e300) {
-		return strconv.FormatFloat(f, 'g', -1, 64)
+	if n.writtenAsFloat() {
+		return strconv.FormatFloat(n.Float64(), 'g', -1, 64)
 	}
 	return n.value.Text(16+nines, n.rounding)
+}
+
+// writtenAsFloat reports that Decimal is the shortest form of Float64.
+func (n Number) writtenAsFloat() bool {
+	size := math.Abs(n.Float64())
+	return n.digits == 0 && n.rounding == big.ToNearestEven && (n.value.HasZero() || size > 1e-300 && size < 1e300)
 }
 
 // MarshalJSON writes a JSON number: float64's worth of digits, or Options.Digits right ones.
@@ -160,7 +166,7 @@ func (w notation) errorBound(x ball.Real) *Number {
 
 // writingError bounds the distance from the number as JSON has it to any member of its enclosure.
 func (n Number) writingError() ball.Real {
-	if n.digits > 0 {
+	if !n.writtenAsFloat() {
 		written, _ := new(big.Rat).SetString(n.Decimal())
 		return n.value.Sub(ball.Rat(written, max(n.value.Prec(), ball.Double))).Abs()
 	}

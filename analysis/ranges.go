@@ -25,13 +25,7 @@ const (
 func (a *attempt) ranges(problem *theorems.Problem, spectrum eigen.Spectrum, transverse bool) (Ranges, error) {
 	r := Ranges{Radius: a.optional(problem.Radius), Goal: problem.Goal, Basis: a.evidence()}
 	a.applyTheorems(&r, problem, spectrum, transverse)
-	admissible, doubtful, reached := r.solver.periods(a.kMax(problem))
-	r.KMax, r.Windows, r.UndecidedK = reached, runs(admissible), runs(doubtful)
-	r.capped, r.stride = reached < a.kMax(problem), 1
-	if s, hasState := r.solver.(statefulSolver); hasState {
-		r.stride = s.Stride()
-	}
-	r.Best, r.unconfirmed = a.best(&r, admissible)
+	a.searchPeriods(&r, question{a.method, a.site.policy(), len(spectrum), a.kMax(problem), r.Goal, r.Basis, a.rung.noise})
 	r.Alpha = []AlphaRow{}
 	for _, k := range a.tablePeriods(&r) {
 		r.Alpha = append(r.Alpha, a.rows(&r, k)...)
@@ -45,6 +39,38 @@ func (a *attempt) ranges(problem *theorems.Problem, spectrum eigen.Spectrum, tra
 	}
 	r.Setting = setting
 	return r, err
+}
+
+// A question is what a search of the periods depends on, besides the precision.
+type question struct {
+	method      *dynamics.Method
+	policy      dynamics.Policy
+	eigenvalues int
+	kMax        int
+	goal        theorems.Goal
+	basis       Evidence
+	noise       float64
+}
+
+// searchPeriods finds the windows and the best setting. A search that left
+// nothing in doubt serves the higher rungs too, which only add digits.
+func (a *attempt) searchPeriods(r *Ranges, q question) {
+	if done := a.site.searched; done != nil && a.site.asked == q {
+		r.KMax, r.Windows, r.UndecidedK, r.capped, r.stride = done.KMax, done.Windows, done.UndecidedK, done.capped, done.stride
+		r.Best, r.unconfirmed = a.best(r, []int{done.Best.K})
+		return
+	}
+	admissible, doubtful, reached := r.solver.periods(q.kMax)
+	r.KMax, r.Windows, r.UndecidedK = reached, runs(admissible), runs(doubtful)
+	r.capped, r.stride = reached < q.kMax, 1
+	s, hasState := r.solver.(statefulSolver)
+	if hasState {
+		r.stride = s.Stride()
+	}
+	r.Best, r.unconfirmed = a.best(r, admissible)
+	if hasState && len(doubtful) == 0 && r.Best != nil {
+		a.site.asked, a.site.searched = q, new(*r)
+	}
 }
 
 // applyTheorems chooses the solver, and checks Theorems 4 and 5 where they describe the cycle.
@@ -65,8 +91,10 @@ func (a *attempt) applyTheorems(r *Ranges, problem *theorems.Problem, spectrum e
 		return
 	}
 	s := a.newStatefulSolver(problem, statefulBlocks(a.blocks, problem.Eigenvalues(), transverse), spectrum)
-	if r.solver = s; s.Sampled() && s.neutral == theorems.Holds {
+	if r.solver = s; s.Sampled() && s.possible == theorems.Holds {
 		r.Basis = Sampled
+	} else if a.site.skim && s.possible == theorems.Holds && !s.partial {
+		r.solver, r.Basis = skimmer{s, problem}, Sampled
 	}
 }
 

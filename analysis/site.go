@@ -27,6 +27,8 @@ type site struct {
 
 	grounds   map[rung]*ground
 	estimated *eigen.Estimated // of H, when not proving
+	asked     question         // the latest search of the periods that left nothing in doubt
+	searched  *Ranges          // and its answer
 	oneMethod bool             // no other method will be analyzed here, so H need not outlast its decomposition
 }
 

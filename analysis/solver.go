@@ -2,6 +2,7 @@ package analysis
 
 import (
 	"math"
+	"math/big"
 	"math/cmplx"
 	"slices"
 
@@ -55,13 +56,13 @@ func (s spectralSolver) setting(k int, alpha ball.Real) (theorems.Outcome, func(
 // A statefulSolver serves a method whose state is kept or reset.
 type statefulSolver struct {
 	*stateful.Problem
-	budget  float64
-	partial bool             // some blocks are unknown, so nothing can be shown to hold
-	neutral theorems.Verdict // whether no eigenvalue is 1, which every cycle would keep
+	budget   float64
+	partial  bool             // some blocks are unknown, so nothing can be shown to hold
+	possible theorems.Verdict // whether nothing rules out every setting, as an eigenvalue 1 does
 }
 
 func (s statefulSolver) periods(kMax int) (admissible, doubtful []int, reached int) {
-	switch s.neutral {
+	switch s.possible {
 	case theorems.Fails:
 		return nil, nil, kMax
 	case theorems.Undecided:
@@ -75,8 +76,8 @@ func (s statefulSolver) periods(kMax int) (admissible, doubtful []int, reached i
 }
 
 func (s statefulSolver) alpha(k int) ([]theorems.Range, theorems.Verdict) {
-	if s.neutral != theorems.Holds {
-		return nil, s.neutral
+	if s.possible != theorems.Holds {
+		return nil, s.possible
 	}
 	ranges, verdict := s.Alpha(k)
 	return ranges, s.weaken(verdict)
@@ -84,7 +85,7 @@ func (s statefulSolver) alpha(k int) ([]theorems.Range, theorems.Verdict) {
 
 func (s statefulSolver) setting(k int, alpha ball.Real) (theorems.Outcome, func() []complex128, error) {
 	outcome, images := s.Setting(k, alpha)
-	outcome.Verdict = s.weaken(outcome.Verdict).And(s.neutral)
+	outcome.Verdict = s.weaken(outcome.Verdict).And(s.possible)
 	return outcome, func() []complex128 { return images }, nil
 }
 
@@ -102,19 +103,42 @@ const (
 )
 
 func (a *attempt) newStatefulSolver(problem *theorems.Problem, blocks []stateful.Block, spectrum eigen.Spectrum) statefulSolver {
-	s := statefulSolver{budget: defaultBudget, partial: a.partial, neutral: theorems.Holds}
+	s := statefulSolver{budget: defaultBudget, partial: a.partial, possible: theorems.Holds}
 	if a.site.KMax > 0 {
 		s.budget = requestedBudget
 	}
+	survives := a.neutralSurvives(blocks)
 	for _, v := range spectrum {
-		if v.Re.IsZero() && v.Im.IsZero() {
-			s.neutral = theorems.Fails
+		if v.Re.IsZero() && v.Im.IsZero() && survives {
+			s.possible = theorems.Fails
 		} else if v.HasZero() {
-			s.neutral = s.neutral.And(theorems.Undecided)
+			s.possible = s.possible.And(theorems.Undecided)
 		}
 	}
 	s.Problem = stateful.New(problem, blocks, a.site.policy() == dynamics.Reset, a.rung.prove)
+	if s.Unbeatable() && !a.partial {
+		s.possible = theorems.Fails
+	}
 	return s
+}
+
+// neutralSurvives reports that an eigenvalue 1 of J is one of every cycle. A reset
+// spares it only if its direction has no state. That can fail only where a player
+// takes several steps, which may swing out and back.
+func (a *attempt) neutralSurvives(blocks []stateful.Block) bool {
+	several := func(steps *big.Rat) bool { return steps.Cmp(big.NewRat(1, 1)) > 0 }
+	if a.site.policy() != dynamics.Reset || !slices.ContainsFunc(a.method.Option("steps"), several) {
+		return true
+	}
+	return slices.ContainsFunc(blocks, func(b stateful.Block) bool {
+		rank := b.ParameterRank()
+		return 0 <= rank && rank < b.Params
+	})
+}
+
+// fieldVanishes reports that H may be 0 on the block: no parameter moves anything.
+func fieldVanishes(b dynamics.Block) bool {
+	return !slices.ContainsFunc(b.D.Slice(0, b.D.Rows, 0, b.Params).Data, func(x ball.Real) bool { return !x.HasZero() })
 }
 
 // statefulBlocks merges equal blocks and says which are critical. described runs
@@ -133,8 +157,11 @@ func statefulBlocks(blocks []dynamics.Block, described []theorems.Eigenvalue, tr
 			next.Critical = next.Critical.Or(described[0].Critical)
 			described = described[1:]
 		}
-		if next.Neutral == b.Params { // H vanishes here, so only the state's own decay is left
-			next.D, next.Params, next.Neutral = b.D.Slice(b.Params, b.D.Rows, b.Params, b.D.Rows), 0, 0
+		if next.Neutral >= b.Params && fieldVanishes(b) { // only the state's own decay is left
+			next.D, next.Params, next.Neutral = b.D.Slice(b.Params, b.D.Rows, b.Params, b.D.Rows), 0, next.Neutral-b.Params
+		}
+		if next.Params == 0 && next.Neutral == next.D.Rows {
+			continue
 		}
 		var key float64
 		for _, x := range next.D.Data {
