@@ -33,6 +33,14 @@ func (r *request) analyze(cmd *cobra.Command, args []string) (*analysis.Report, 
 	return withProgress(&r.options, func() (*analysis.Report, error) { return analysis.Analyze(in, r.options) })
 }
 
+// checkSetting is for commands that have no α table, where --k alone would be lost.
+func (r *request) checkSetting() error {
+	if r.options.K != nil && r.options.Alpha == "" {
+		return errors.New("a setting needs both --k and --alpha")
+	}
+	return nil
+}
+
 func newAnalyze() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "analyze [GAME]",
@@ -63,8 +71,8 @@ the goal. The exit status is 0 if it holds, 1 if it fails and 3 if undecided.`,
 	}
 	r, f := newRequest(cmd), addFormatFlag(cmd)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		if r.options.K != nil && r.options.Alpha == "" {
-			return errors.New("a setting needs both --k and --alpha")
+		if err := r.checkSetting(); err != nil {
+			return err
 		}
 		report, err := r.analyze(cmd, args)
 		if err != nil {

@@ -82,8 +82,8 @@ func newViewPlot(name, short string, draw func(v *analysis.View, lastK int) (*fi
 	var point count
 	cmd.Flags().Var(&point, "point", "draw stationary point `N`; by default the first that Lookahead helps")
 	return drawWith(cmd, r, func(in analysis.Input) (*figure.Figure, error) {
-		if r.options.K != nil && r.options.Alpha == "" {
-			return nil, errors.New("a setting needs both --k and --alpha")
+		if err := r.checkSetting(); err != nil {
+			return nil, err
 		}
 		report, err := analysis.Analyze(in, r.options)
 		if err != nil {

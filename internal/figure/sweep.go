@@ -101,8 +101,9 @@ func (s series) points(c curve) []point {
 // extent holds the curves and the given values.
 func (s series) extent(curves []curve, values ...float64) span {
 	for _, c := range curves {
-		_, y := bounds(s.points(c))
-		values = append(values, y.min, y.max)
+		for _, p := range s.points(c) {
+			values = append(values, p.y)
+		}
 	}
 	return spanOf(values...).padded(0.05)
 }

@@ -10,7 +10,7 @@ import (
 )
 
 // mostRows is the largest matrix whose eigenvalues a browser finds while a slider moves.
-const mostRows = 120
+const mostRows = 64
 
 // sliders is what sliders.js reads for one point.
 type sliders struct {
