@@ -137,6 +137,16 @@ func TestNoOneMemberOfAClusterIsCertainlyCritical(t *testing.T) {
 	}
 }
 
+func TestAlgebraicPowersAreExact(t *testing.T) {
+	m, power := New(pair("1", "1", 128), 128).modes[0], complex(1, 0)
+	for k := 1; k <= 20; k++ {
+		power *= 2 + 1i
+		if re, norm := m.algebraicPower(k); !re.Equal(ball.Float(real(power))) || !norm.Equal(ball.Int(5).PowInt(k)) {
+			t.Errorf("(2 + i)^%d gives %v and %v", k, re, norm)
+		}
+	}
+}
+
 func TestExactFactsAboutABox(t *testing.T) {
 	unit, proximal := boxes([4]float64{0.599, 0.601, 0.799, 0.801}), boxes([4]float64{0.499, 0.501, 0.499, 0.501})
 	unit[0].OnUnitCircle, proximal[0].OnProximalCircle = true, true

@@ -42,6 +42,9 @@ func TestADoubleRootSplitsARange(t *testing.T) {
 	if got := (region{{span{ball.Int(0), ball.Int(1)}, 1}}).restrict(square).stretches(); len(got) != 2 {
 		t.Errorf("(t − 1/2)² is positive on %v", got)
 	}
+	if got := square.extend(nil, piece{span{ball.Int(0), ball.Float(0.5)}, 1}, piece{span{ball.Float(0.5), ball.Int(1)}, 1}); len(got) != 2 {
+		t.Errorf("pieces are joined across a root: %v", got)
+	}
 }
 
 func TestDoubtIsKeptAndWidensTheEnds(t *testing.T) {
@@ -104,6 +107,15 @@ func TestASettingIsJudgedAgainstTheGoal(t *testing.T) {
 	}
 	if outcome, _ = keptState(ball.Around(-2, 1e-3), ball.Float(-0.875)).Setting(1, ball.Float(0.5)); outcome.Verdict != theorems.Undecided {
 		t.Errorf("a radius that may be 1 gives %+v", outcome)
+	}
+}
+
+// After a reset α = 1 is not the base method, so a radius near the target there is no known tie.
+func TestAResetSettlesNoTie(t *testing.T) {
+	p := keptState(ball.Around(-1.5, 1e-3), ball.Float(-0.5))
+	ranges, _ := New(p.base, p.Blocks(), true, true).Alpha(1)
+	if len(ranges) != 1 || ranges[0].Max.IsExact() {
+		t.Errorf("the ranges are %v", ranges)
 	}
 }
 
