@@ -47,10 +47,7 @@ func Sweep(in Input, o Options, so SweepOptions) (*Series, error) {
 	if err != nil {
 		return nil, err
 	}
-	series := &Series{Heading: s.heading(), Name: axis.name, Log: so.Log, Evidence: Proved}
-	if s.site != nil && axis.player < 0 {
-		series.Method = nameWithout(s.method, axis.target)
-	}
+	series := &Series{Heading: s.sweepHeading(), Name: axis.name, Log: so.Log, Evidence: Proved}
 	series.Rows = s.rows()
 	if !slices.ContainsFunc(series.Rows, func(r Row) bool { return r.Ranges != nil }) {
 		return nil, fmt.Errorf("no value can be analyzed; at %s = %g: %s", axis.name, series.Rows[0].Value, series.Rows[0].Problem)
@@ -108,6 +105,24 @@ func newSweeper(in Input, o Options, a axis) (*sweeper, error) {
 	method, _ := s.methodAt(s.values[0])
 	_, _ = s.site.survey(method, 1)
 	return s, nil
+}
+
+// sweepHeading leaves out the option that varies, and names the state policy if some value gives the method state.
+func (s *sweeper) sweepHeading() Heading {
+	h := s.heading()
+	if s.site == nil {
+		return h
+	}
+	if s.player < 0 {
+		h.Method = nameWithout(s.method, s.target)
+	}
+	if slices.ContainsFunc(s.values, func(value *big.Rat) bool {
+		method, err := s.methodAt(value)
+		return err == nil && method.States() > 0
+	}) {
+		h.State = new(s.policy())
+	}
+	return h
 }
 
 var errNoPoint = errors.New("no stationary point was found")

@@ -10,8 +10,7 @@ import (
 // The search for a step size tries lr·|μ|max from 10^leastPower to 10^mostPower, and then closes in on the best.
 const (
 	leastPower, mostPower = -3, 1
-	thoroughUpTo          = 50  // variables
-	tuningKMax            = 100 // unless Options.KMax is given
+	thoroughUpTo          = 50 // variables
 )
 
 // fieldSize returns the largest modulus of an eigenvalue of H, or 1 if that is not
@@ -28,6 +27,7 @@ func (s *site) fieldSize() float64 {
 type tuner struct {
 	*site
 	triesPerPower, refinements int
+	kMax                       int   // unless Options.KMax is given
 	tries                      []try // by ascending step size
 }
 
@@ -39,9 +39,9 @@ type try struct {
 // tune returns the best scores that it finds, alone and with Lookahead. They are never worse than the given ones.
 func (s *site) tune(given *Standing, size float64) *Standing {
 	s.skim = true
-	t := &tuner{site: s, triesPerPower: 6, refinements: 5, tries: []try{{given.Alone.LR[0], given}}}
+	t := &tuner{site: s, triesPerPower: 6, refinements: 5, kMax: 100, tries: []try{{given.Alone.LR[0], given}}}
 	if s.dim() > thoroughUpTo {
-		t.triesPerPower, t.refinements = 2, 3
+		t.triesPerPower, t.refinements, t.kMax = 2, 3, 30
 	}
 	unit := given.Alone.LR[0] / slices.Max(given.Alone.LR) / size / s.method.LargestGain()
 	for i := leastPower * t.triesPerPower; i <= mostPower*t.triesPerPower; i++ {
@@ -71,7 +71,7 @@ func (t *tuner) try(lr, slack float64) {
 	}
 	next := try{lr: nearestFloat(first)}
 	if method, err := t.method.With(option); err == nil {
-		next.standing, _ = t.standing(method, cmp.Or(t.KMax, tuningKMax)) // a step size that fails is no candidate
+		next.standing, _ = t.standing(method, cmp.Or(t.KMax, t.kMax)) // a step size that fails is no candidate
 	}
 	t.tries = slices.Insert(t.tries, place, next)
 }
