@@ -2,13 +2,17 @@ package dense
 
 import "lacheck/internal/kernel"
 
-const hessenbergPanel = 32
+const (
+	hessenbergPanel = 32
+	tinyOrder       = 12 // up to which setting up a panel costs more than the arithmetic
+)
 
 // hessenberg reduces the leading square of h to Hessenberg form Q'AQ, and multiplies any
 // further columns by Q'.
 func hessenberg(h matrix) {
 	n := h.Rows
-	if n < 3 {
+	if n <= tinyOrder {
+		tinyHessenberg(h)
 		return
 	}
 	width := min(hessenbergPanel, max(8, n/8), n-2)
@@ -21,6 +25,26 @@ func hessenberg(h matrix) {
 		}
 		p.updateAbove()
 		p.updateRight()
+	}
+}
+
+// tinyHessenberg is hessenberg by one reflector at a time.
+func tinyHessenberg(h matrix) {
+	space := make([]float64, h.Rows)
+	for k, n := 1, h.Rows; k < n-1; k++ {
+		v := space[:n-k]
+		for i := range v {
+			v[i] = h.At(k+i, k-1)
+			h.Set(k+i, k-1, 0)
+		}
+		beta, tau := reflector(v)
+		h.Set(k, k-1, beta)
+		for j := k; j < h.Cols; j++ {
+			reflect(h.Data[k*h.RowStep+j:], h.RowStep, v, tau)
+		}
+		for i := range n {
+			reflect(h.Row(i)[k:], 1, v, tau)
+		}
 	}
 }
 

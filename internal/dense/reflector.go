@@ -23,6 +23,17 @@ func reflector(x []float64) (beta, tau float64) {
 	return beta, (beta - head) / beta
 }
 
+// reflect multiplies by I - tau v v' the vector whose elements lie step apart in x.
+func reflect(x []float64, step int, v []float64, tau float64) {
+	sum := 0.0
+	for i, c := range v {
+		sum += c * x[i*step]
+	}
+	for i, c := range v {
+		x[i*step] -= tau * sum * c
+	}
+}
+
 // setReflector makes m the reflector that takes (x, y, z) to (beta, 0, 0). For order 2, z is 0.
 func setReflector(m *kernel.Mixer, order int, x, y, z float64) (beta float64) {
 	m.Order = order
