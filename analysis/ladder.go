@@ -42,7 +42,11 @@ func (s *site) settles(p *Point, method *dynamics.Method) bool {
 func (s *site) precisions(method *dynamics.Method) []ball.Prec {
 	if s.Digits > 0 {
 		bits := ball.Prec(float64(s.Digits)*math.Log2(10)) + 80
-		return []ball.Prec{bits, 2*bits + 200, 4*bits + 400}[:max(1, min(3, 120/s.dim()))]
+		rungs := []ball.Prec{bits, 2*bits + 200, 4*bits + 400}[:max(1, min(3, 120/s.dim()))]
+		if s.Digits <= wantedDigits && s.decomposedRows(method) > cheapRows {
+			return append([]ball.Prec{ball.Plain}, rungs...) // float64 often has that many
+		}
+		return rungs
 	}
 	switch rows := s.decomposedRows(method); {
 	case rows <= cheapRows:
