@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"lacheck/ball"
 	"lacheck/dynamics"
 	"lacheck/theorems"
 )
@@ -101,6 +102,22 @@ func TestOfPeriodsThatReachZeroTheShortestIsBest(t *testing.T) {
 		t.Errorf("the best k is %d", p.Best.K)
 	}
 	wantNear(t, "α", &p.Best.Alpha, 2.0/3, 1e-6)
+}
+
+// H is a Jordan block, whose wide boxes leave the fast settings in doubt at first. Both
+// eigenvalues of the cycle reach 0 at k = 4, and at no shorter period.
+func TestTheBestSettingIsSoughtAmongTheDoubtfulToo(t *testing.T) {
+	p := onlyPoint(t, Input{Text: "field x: 3.3*x + 1.4*y; field y: 0.5*y - 1.4*x"},
+		Options{Method: "adam(lr=0.5, second_moment=0.25)", State: dynamics.Reset, KMax: 60})
+	if p.Best.K != 4 {
+		t.Errorf("the best k is %d", p.Best.K)
+	}
+}
+
+func TestARateThatMayBeLargeIsNotWrittenAsZero(t *testing.T) {
+	if wide, tiny := (notation{}).size(ball.Interval(0, 0.55)), (notation{}).size(ball.Interval(0, 1e-16)); wide.String() != "0.6" || tiny.String() != "0" {
+		t.Errorf("got %v and %v", wide, tiny)
+	}
 }
 
 func TestANeutralEigenvalueIsSettledBesideSampledRanges(t *testing.T) {

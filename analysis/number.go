@@ -156,6 +156,14 @@ func (w notation) optional(x ball.Real) *Number { return w.finite(x, big.ToNeare
 func (w notation) lowerEnd(x ball.Real) *Number { return w.finite(x, big.ToPositiveInf) }
 func (w notation) upperEnd(x ball.Real) *Number { return w.finite(x, big.ToNegativeInf) }
 
+// size returns a radius or rate. One that may be 0, but may also be far from it, is written as its upper bound.
+func (w notation) size(x ball.Real) *Number {
+	if x.HasZero() && x.Hi() > 1e-12 {
+		return w.lowerEnd(x)
+	}
+	return w.optional(x)
+}
+
 // errorBound returns a float64 that is not below x, or x's upper end if float64 would underflow.
 func (w notation) errorBound(x ball.Real) *Number {
 	if x.Hi() > 1e-290 {

@@ -174,7 +174,7 @@ func (a *attempt) best(r *Ranges, periods []int) (_ *Setting, unconfirmed bool) 
 
 func (a *attempt) setting(s solver, k int, alpha ball.Real) (*Setting, func() []complex128, error) {
 	outcome, images, err := s.setting(k, alpha)
-	return &Setting{K: k, Alpha: a.chosen(alpha), Radius: a.optional(outcome.Radius), Rate: a.optional(outcome.Rate(k)), Verdict: outcome.Verdict}, images, err
+	return &Setting{K: k, Alpha: a.chosen(alpha), Radius: a.size(outcome.Radius), Rate: a.size(outcome.Rate(k)), Verdict: outcome.Verdict}, images, err
 }
 
 // exactRate returns α at a precision that keeps it exact, however many digits it has.

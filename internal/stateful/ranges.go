@@ -91,16 +91,16 @@ func (p *Problem) logRate(k int, logRadius float64) float64 {
 // if that one is not. The radius need not be convex, so after each descent the
 // region below the new record is searched again.
 func (p *Problem) minimize(k int, level float64) (logRate, t float64) {
+	bar := min(0, level*float64(k)-p.logUnit(k).Float64())
 	if p.Sampled() {
-		t, logRadius := p.sampledMinimum(k)
+		t, logRadius := p.sampledMinimum(k, bar)
 		return p.logRate(k, logRadius), t
 	}
-	bar := min(0, level*float64(k)-p.logUnit(k).Float64())
 	record := math.Inf(1)
 	for range 4 {
 		improved := false
 		below, _ := p.proved(k, math.Expm1(bar))
-		for _, s := range below.stretches() {
+		for _, s := range below.joined() {
 			if at, value := goldenSection(p.probe(k).logRadius, s.from.Lo(), s.to.Hi(), p.refinements(36)); value < min(record, bar) {
 				t, record, improved = at, value, true
 			}

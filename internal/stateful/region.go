@@ -53,6 +53,19 @@ func (r region) stretches() []span {
 	return all
 }
 
+// joined returns the spans on which the goal is or may be met.
+func (r region) joined() []span {
+	var all []span
+	for _, p := range r {
+		if last := len(all) - 1; last >= 0 && all[last].to.Equal(p.from) {
+			all[last].to = p.to
+		} else {
+			all = append(all, p.span)
+		}
+	}
+	return all
+}
+
 // ranges returns the stretches as ranges of α, in rising order.
 func (r region) ranges(sc scale) []theorems.Range {
 	var ranges []theorems.Range

@@ -146,8 +146,9 @@ func (p *Problem) sampled(k, bisections int) region {
 	return r
 }
 
-// sampledMinimum descends from the lowest sample at period k, between its neighbours.
-func (p *Problem) sampledMinimum(k int) (t, logRadius float64) {
+// sampledMinimum descends from the lowest sample at period k, between its
+// neighbours, unless that sample is not even halfway down to bar.
+func (p *Problem) sampledMinimum(k int, bar float64) (t, logRadius float64) {
 	pr, reach := p.probe(k), p.sampledReach(k)
 	shares := slices.Concat([]float64{0}, p.grid(), []float64{1})
 	lowest, logRadius := 1, math.Inf(1)
@@ -155,6 +156,9 @@ func (p *Problem) sampledMinimum(k int) (t, logRadius float64) {
 		if value := pr.logRadius(shares[i] * reach); value < logRadius {
 			lowest, logRadius = i, value
 		}
+	}
+	if logRadius > bar/2 {
+		return shares[lowest] * reach, logRadius
 	}
 	if at, value := goldenSection(pr.logRadius, shares[lowest-1]*reach, shares[lowest+1]*reach, p.refinements(28)); value < logRadius {
 		return at, value
