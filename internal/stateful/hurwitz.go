@@ -1,6 +1,8 @@
 package stateful
 
 import (
+	"slices"
+
 	"lacheck/ball"
 	"lacheck/theorems"
 )
@@ -11,11 +13,34 @@ const maxHurwitz = 4
 // A bivariate lists the coefficients of 1, s, s², …, each a polynomial in t.
 type bivariate []polynomial
 
-// addProduct returns q + f(s)·g(t).
+// addProduct adds f(s)·g(t) to q.
 func (q bivariate) addProduct(f, g polynomial) {
 	for i, c := range f {
 		q[i] = q[i].addScaled(c, g)
 	}
+}
+
+// A disc is |z| < 1 + levelExcess, with the products that [block.halfPlane] needs for it.
+type disc struct {
+	levelExcess float64
+	bases       [maxHurwitz + 1][]polynomial // by size; made when first needed
+}
+
+// basis returns n^(size − m) dᵐ for m = 0, …, size.
+func (c *disc) basis(size int) []polynomial {
+	if size == 0 {
+		return []polynomial{{ball.Int(1)}}
+	}
+	if c.bases[size] == nil {
+		excess := ball.Float(c.levelExcess)
+		n, d := polynomial{excess, excess.Add(ball.Int(2))}, polynomial{ball.Int(1), ball.Int(-1)}
+		lower := c.basis(size - 1)
+		for _, p := range lower {
+			c.bases[size] = append(c.bases[size], p.mul(n))
+		}
+		c.bases[size] = append(c.bases[size], lower[size-1].mul(d))
+	}
+	return c.bases[size]
 }
 
 // halfPlane returns the characteristic polynomial of the cycle over its target,
@@ -24,24 +49,18 @@ func (q bivariate) addProduct(f, g polynomial) {
 //	q(s) = Σ sums[i][j] αⁱ (n − γd)^(params − i) n^(states − j) d^(i + j),
 //
 // where z − 1 = n/d, d = 1 − s and n = level − 1 + (level + 1)s.
-func (b *block) halfPlane(sums *minorSums, sc scale, levelExcess ball.Real) bivariate {
-	one := polynomial{ball.Int(1)}
+func (b *block) halfPlane(sums *minorSums, sc scale, basis []polynomial) bivariate {
 	alpha, gamma := sc.weights(b.D.Prec())
-	n, d := polynomial{levelExcess, levelExcess.Add(ball.Int(2))}, polynomial{ball.Int(1), ball.Int(-1)}
-	nPowers, dPowers := []polynomial{one}, []polynomial{one}
-	for i := range b.size {
-		nPowers, dPowers = append(nPowers, nPowers[i].mul(n)), append(dPowers, dPowers[i].mul(d))
-	}
-	q, alphaPower := make(bivariate, b.size+1), one
+	q, alphaPower := make(bivariate, b.size+1), polynomial{ball.Int(1)}
 	for i := range b.Params + 1 {
 		weight := alphaPower // αⁱ (−γ)ᵍ times the binomial coefficient of (params − i, g)
 		for g := 0; g <= b.Params-i && len(weight) > 0; g++ {
 			var inS polynomial
 			for j := range b.size - b.Params + 1 {
-				inS = inS.addScaled(sums[i][j], nPowers[b.size-i-j-g].mul(dPowers[i+j+g]))
+				inS = inS.addScaled(sums[i][j], basis[i+j+g])
 			}
 			q.addProduct(inS, weight)
-			weight = weight.mul(gamma).mul(polynomial{ball.Int(g + i - b.Params).Div(ball.Int(g + 1))})
+			weight = polynomial(nil).addScaled(ball.Int(g+i-b.Params).Div(ball.Int(g+1)), weight.mul(gamma))
 		}
 		alphaPower = alphaPower.mul(alpha)
 	}
@@ -55,7 +74,7 @@ func (q bivariate) determinant() polynomial {
 	minusOne := ball.Int(-1)
 	switch len(q) - 1 {
 	case 2:
-		return q[1].add(nil)
+		return slices.Clone(q[1])
 	case 3:
 		return q[1].mul(q[2]).addScaled(minusOne, q[0].mul(q[3]))
 	case 4:

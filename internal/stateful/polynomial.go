@@ -10,15 +10,15 @@ import (
 // A polynomial lists its coefficients from the constant term up.
 type polynomial []ball.Real
 
-func (p polynomial) add(q polynomial) polynomial { return p.addScaled(ball.Int(1), q) }
-
+// addScaled returns p + c·q, in p's memory if that is long enough.
 func (p polynomial) addScaled(c ball.Real, q polynomial) polynomial {
-	sum := make(polynomial, max(len(p), len(q)))
-	copy(sum, p)
-	for i, x := range q {
-		sum[i] = sum[i].Add(c.Mul(x))
+	if len(p) < len(q) {
+		p = append(p, make(polynomial, len(q)-len(p))...)
 	}
-	return sum
+	for i, x := range q {
+		p[i] = p[i].Add(c.Mul(x))
+	}
+	return p
 }
 
 func (p polynomial) mul(q polynomial) polynomial {

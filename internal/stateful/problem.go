@@ -41,6 +41,7 @@ type Problem struct {
 	reset  bool
 	prove  bool
 	coarse *Problem // the same in float64, which settles most periods; itself at that precision
+	disc   disc     // of the latest proof
 	stride int      // Periods sampled every stride-th period
 }
 

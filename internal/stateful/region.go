@@ -92,8 +92,11 @@ func (p *Problem) proved(k int, levelExcess float64) (r region, work int) {
 	if !end.IsExact() {
 		r = append(r, piece{span{end.Lower(), end.Upper()}, 0})
 	}
+	if p.disc.levelExcess != levelExcess {
+		p.disc = disc{levelExcess: levelExcess}
+	}
 	for i, b := range p.blocks {
-		conditions := b.halfPlane(b.minors(k), sc, ball.Float(levelExcess)).conditions()
+		conditions := b.halfPlane(b.minors(k), sc, p.disc.basis(b.size)).conditions()
 		if sc.accelerating && !p.reset && levelExcess == 0 {
 			settleTie(conditions, b.Critical)
 		}
