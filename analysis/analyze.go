@@ -1,6 +1,7 @@
 package analysis
 
 import (
+	"cmp"
 	"fmt"
 
 	"lacheck/ball"
@@ -23,19 +24,32 @@ func Analyze(in Input, o Options) (*Report, error) {
 		return nil, err
 	}
 	r := m.newReport(search)
-	for i, s := range sites {
-		m.progress(fmt.Sprintf("point %d of %d", i+1, len(sites)))
-		s.oneMethod = true
-		p, err := s.analyze(m.method, full)
-		if err != nil {
-			return nil, err
-		}
-		p.Verdict = p.verdict()
-		m.explain(&p)
-		r.Points = append(r.Points, p)
+	if r.Points, err = m.answers(sites); err != nil {
+		return nil, err
 	}
 	r.Verdict, r.Reason = r.verdict()
 	return r, nil
+}
+
+// answers analyzes each site, on all cores where there are several.
+func (m *model) answers(sites []*site) ([]Point, error) {
+	points, failures := make([]Point, len(sites)), make([]error, len(sites))
+	pool := newWorkers()
+	for i, s := range sites {
+		if len(sites) > 1 {
+			m.progress(fmt.Sprintf("point %d of %d", i+1, len(sites)))
+			s = s.fork()
+		}
+		s.oneMethod = true
+		pool.do(func() {
+			if points[i], failures[i] = s.analyze(m.method, full); failures[i] == nil {
+				points[i].Verdict = points[i].verdict()
+				m.explain(&points[i])
+			}
+		})
+	}
+	pool.wait()
+	return points, cmp.Or(failures...)
 }
 
 // sites finds the places to analyze. There is no search for imported data.
@@ -58,14 +72,7 @@ func (m *model) sites() (*game.Search, []*site, error) {
 const frozenNote = "Adam's second moment is frozen for this analysis. In a run it tends to 0 at a stationary point, where the step grows to lr/eps."
 
 func (m *model) newReport(search *game.Search) *Report {
-	r := &Report{Schema: Schema, Players: m.describePlayers(), Variables: m.variables(), Points: []Point{}, Notes: append([]string{}, m.notes...)}
-	r.Method, r.About = m.describeMethod()
-	if m.method.States() > 0 {
-		r.State = new(m.policy())
-	}
-	if m.method.Adaptive() {
-		r.Notes = append(r.Notes, frozenNote)
-	}
+	r := &Report{Heading: m.heading()}
 	if search == nil {
 		return r
 	}

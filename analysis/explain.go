@@ -101,6 +101,7 @@ func (m *model) pointNotes(p *Point) []string {
 		add(stabilized, "Lookahead would stabilize a point that is not a Nash equilibrium: a player could improve on it alone.")
 		add(r.Goal == theorems.Accelerate, "The base method converges to a point that is not a Nash equilibrium: a player could improve on it alone.")
 	}
+	add(p.nashOpen && p.Residual == nil, "A player's own Hessian could not be told from a singular one, so the Nash class is left as degenerate.")
 	add(p.Transverse != nil, fmt.Sprintf("The transverse analysis describes convergence to the set of equilibria, if these form a manifold of dimension %d.", p.Neutral))
 	add(p.Evidence == Numerical && p.Radius != nil && m.proving(), "The point could not be proved to exist, so errors are estimates.")
 	add(p.Evidence == Numerical && !m.proving() && m.Top == 0, fmt.Sprintf("Above %d variables errors are estimates; --prove bounds them.", provedByDefault))

@@ -6,22 +6,29 @@ import (
 	"lacheck/dynamics"
 )
 
-// A Heading says which game and method an experiment is about, as a [Report] does.
+// A Heading says which game and method a result is about.
 type Heading struct {
 	Schema    int              `json:"schema"`
-	Players   []string         `json:"players"`
+	Players   []string         `json:"players"` // who minimizes what
 	Variables []Variable       `json:"variables"`
 	Method    string           `json:"method"`
-	About     string           `json:"-"`
-	State     *dynamics.Policy `json:"state"`
+	About     string           `json:"-"`     // the method in a few words
+	State     *dynamics.Policy `json:"state"` // nil for a method without state
 	Notes     []string         `json:"notes"`
 
 	dim int
 }
 
 func (m *model) heading() Heading {
-	r := m.newReport(nil)
-	return Heading{r.Schema, r.Players, r.Variables, r.Method, r.About, r.State, r.Notes, m.dim()}
+	h := Heading{Schema: Schema, Players: m.describePlayers(), Variables: m.variables(), Notes: append([]string{}, m.notes...), dim: m.dim()}
+	h.Method, h.About = m.describeMethod()
+	if m.method.States() > 0 {
+		h.State = new(m.policy())
+	}
+	if m.method.Adaptive() {
+		h.Notes = append(h.Notes, frozenNote)
+	}
+	return h
 }
 
 // Describe writes a point of the game for a sentence, as in "(x, y) = (0, 1.5)".

@@ -3,7 +3,6 @@ package analysis
 import (
 	"math/big"
 
-	"lacheck/dynamics"
 	"lacheck/theorems"
 )
 
@@ -12,19 +11,13 @@ const Schema = 1
 
 // A Report is the whole answer for one game and one base method.
 type Report struct {
-	Schema    int              `json:"schema"`
-	Players   []string         `json:"players"` // who minimizes what
-	Variables []Variable       `json:"variables"`
-	Method    string           `json:"method"`
-	About     string           `json:"-"`      // the method in a few words
-	State     *dynamics.Policy `json:"state"`  // nil for a method without state
-	Search    string           `json:"search"` // how the points were found
-	Complete  bool             `json:"complete"`
-	Left      *Leftover        `json:"left"` // nil unless a search of a box is unfinished
-	Points    []Point          `json:"points"`
-	Verdict   theorems.Verdict `json:"verdict"` // what lacheck verify answers
-	Reason    string           `json:"reason"`
-	Notes     []string         `json:"notes"`
+	Heading
+	Search   string           `json:"search"` // how the points were found
+	Complete bool             `json:"complete"`
+	Left     *Leftover        `json:"left"` // nil unless a search of a box is unfinished
+	Points   []Point          `json:"points"`
+	Verdict  theorems.Verdict `json:"verdict"` // what lacheck verify answers
+	Reason   string           `json:"reason"`
 }
 
 // A Variable is a scalar, vector or matrix; a point lists its entries by row.

@@ -25,7 +25,7 @@ func Analysis(r *analysis.Report) Document {
 
 // Overview is the part of [Analysis] before the points.
 func Overview(r *analysis.Report) Document {
-	d := Document{{Facts: heading(r)}}.withNotes(r.Notes)
+	d := Document{{Facts: reportFacts(r)}}.withNotes(r.Notes)
 	if len(r.Points) == 0 {
 		d = append(d, Section{Lines: []string{"There is no stationary point to analyze."}})
 	}
@@ -39,7 +39,7 @@ func Point(r *analysis.Report, i int) Document {
 
 // Verification lays out the result of lacheck verify.
 func Verification(r *analysis.Report) Document {
-	d := Document{{Lines: []string{string(r.Verdict) + ": " + r.Reason}}, {Facts: heading(r)}}
+	d := Document{{Lines: []string{string(r.Verdict) + ": " + r.Reason}}, {Facts: reportFacts(r)}}
 	d = d.withNotes(r.Notes)
 	for i := range r.Points {
 		p, name := &r.Points[i], fmt.Sprintf("point %d: ", i+1)
@@ -53,20 +53,23 @@ func Verification(r *analysis.Report) Document {
 	return d
 }
 
-func heading(r *analysis.Report) []Fact {
-	facts := gameFacts(r.Players)
-	method := r.Method
-	if r.About != "" {
-		method += ", " + r.About
-	}
-	if r.State != nil {
-		method += "; state at the sync: " + string(*r.State)
-	}
-	facts = append(facts, Fact{"Method", method})
+func reportFacts(r *analysis.Report) []Fact {
+	facts := headingFacts(r.Heading)
 	if r.Search != "" {
 		facts = append(facts, Fact{"Search", r.Search})
 	}
 	return facts
+}
+
+func headingFacts(h analysis.Heading) []Fact {
+	method := h.Method
+	if h.About != "" {
+		method += ", " + h.About
+	}
+	if h.State != nil {
+		method += "; state at the sync: " + string(*h.State)
+	}
+	return append(gameFacts(h.Players), Fact{"Method", method})
 }
 
 // gameFacts says who minimizes what.

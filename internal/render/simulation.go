@@ -24,10 +24,6 @@ func Simulation(s *analysis.Simulation) Document {
 	return append(Document{{Facts: facts}, {Lines: lines}}.withNotes(s.Notes), Section{Table: runs(s)})
 }
 
-func headingFacts(h analysis.Heading) []Fact {
-	return heading(&analysis.Report{Players: h.Players, Method: h.Method, About: h.About, State: h.State})
-}
-
 // mostCoordinates is how many numbers of a final point are listed; JSON has them all.
 const mostCoordinates = 12
 
