@@ -19,8 +19,7 @@ type vectors struct {
 	f            Field
 	starts       []int
 	coefficients []coefficients[float64]
-	values       coefficients[[]float64] // for each variable
-	firstPlayer  int                     // the players from here up to endPlayer are being written
+	firstPlayer  int // the players from here up to endPlayer are being written
 	endPlayer    int
 	lo, hi       int       // their rows
 	point        []float64 // x, then the state
@@ -40,15 +39,12 @@ func (m *Method) newVectors(f Field) *vectors {
 	for r := gradient; r < registerCount; r++ {
 		v.registers[r] = make([]float64, n)
 	}
-	owners := m.owners()
-	for c := range v.values {
-		v.values[c] = make([]float64, n)
-		for i, player := range owners {
-			v.values[c][i] = v.coefficients[player][c]
-		}
-	}
 	if m.solves {
-		v.solver = newSolver(f, m.starts, v.values[lr], m.coupled)
+		steps := make([]float64, n)
+		for i, player := range m.owners() {
+			steps[i] = v.coefficients[player][lr]
+		}
+		v.solver = newSolver(f, m.starts, steps, m.coupled)
 	}
 	return v
 }
@@ -88,9 +84,11 @@ func (v *vectors) combine(dst register, a coefficient, u register, b coefficient
 }
 
 func (v *vectors) combineRows(dst []float64, a coefficient, u []float64, b coefficient, w []float64) {
-	as, bs := v.values[a], v.values[b]
-	for i := v.lo; i < v.hi; i++ {
-		dst[i] = as[i]*u[i] + bs[i]*w[i]
+	for player := v.firstPlayer; player < v.endPlayer; player++ {
+		p, q := v.coefficients[player][a], v.coefficients[player][b]
+		for i, end := v.starts[player], v.starts[player+1]; i < end; i++ {
+			dst[i] = p*u[i] + q*w[i]
+		}
 	}
 }
 
