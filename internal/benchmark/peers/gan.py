@@ -12,21 +12,22 @@ from scipy.sparse.linalg import LinearOperator, eigs
 
 jax.config.update("jax_enable_x64", True)
 data = dict(np.load("data.npz"))
+real, noise = data["real"].T.copy(), data["noise"].T.copy()  # one sample a row is faster
 weights = [data[name] for name in "G1 g1 G2 g2 G3 g3 D1 d1 D2 d2 D3 d3".split()]
 point = np.concatenate([w.ravel() for w in weights])
 ends = np.cumsum([w.size for w in weights])[:-1]
 
 
 def network(w, x):
-    return w[4] @ jnp.tanh(w[2] @ jnp.tanh(w[0] @ x + w[1]) + w[3]) + w[5]
+    return jnp.tanh(jnp.tanh(x @ w[0].T + w[1].T) @ w[2].T + w[3].T) @ w[4].T + w[5].T
 
 
 def generator_loss(g, d):
-    return softplus(-network(d, network(g, data["noise"]))).mean()
+    return softplus(-network(d, network(g, noise))).mean()
 
 
 def judge_loss(d, g):
-    return (softplus(-network(d, data["real"])) + softplus(network(d, network(g, data["noise"])))).mean()
+    return (softplus(-network(d, real)) + softplus(network(d, network(g, noise)))).mean()
 
 
 def step(p):
