@@ -135,6 +135,9 @@ func (g *Game) fromStart(r request) (*Search, error) {
 	if p == nil && g.small() && r.restart {
 		p = s.restart(r.start)
 	}
+	if p == nil && !g.small() {
+		return nil, errors.New("no stationary point is reached by Newton's method within its work limit: start nearer to one, or analyze the start as it is with --no-refine")
+	}
 	if p == nil {
 		return nil, fmt.Errorf(`no stationary point is reached by Newton's method from %s: start nearer to one, or use "search"`, g.describe(r.start))
 	}

@@ -3,6 +3,7 @@ package game
 import (
 	"fmt"
 	"math"
+	"slices"
 	"strings"
 	"testing"
 
@@ -155,5 +156,22 @@ func TestFieldDoesNotAllocate(t *testing.T) {
 	}
 	if h := f.Jacobian(x); !near(dst, []float64{h.At(0, 0) + 2*h.At(1, 0), h.At(0, 1) + 2*h.At(1, 1)}, 1e-15) {
 		t.Errorf("H'u = %v with H = %v", dst, h)
+	}
+}
+
+func TestIterativeSolvesShareOneAllowance(t *testing.T) {
+	products, left := 0, 7
+	scaled := func(dst, u []float64) {
+		products++
+		for i := range u {
+			dst[i] = u[i] * float64(i+1)
+		}
+	}
+	a := operator{cols: 50, apply: scaled, transpose: scaled, stepsLeft: &left}
+	for range 2 {
+		a.leastSquares(slices.Repeat([]float64{1}, 50), 0)
+	}
+	if left != 0 || products != 2*7+2 {
+		t.Errorf("%d products with %d steps left, want 16 and none", products, left)
 	}
 }

@@ -1,6 +1,7 @@
 package game
 
 import (
+	"cmp"
 	"math"
 	"slices"
 
@@ -128,13 +129,14 @@ func gramSolver(a blas64.General) solver {
 type operator struct {
 	cols             int
 	apply, transpose func(dst, u []float64)
+	stepsLeft        *int // if set, an allowance that several solves share
 }
 
 func denseOperator(a blas64.General) operator {
 	product := func(t blas.Transpose) func(dst, u []float64) {
 		return func(dst, u []float64) { blas64.Gemv(t, 1, a, vector(u), 0, vector(dst)) }
 	}
-	return operator{a.Cols, product(blas.NoTrans), product(blas.Trans)}
+	return operator{cols: a.Cols, apply: product(blas.NoTrans), transpose: product(blas.Trans)}
 }
 
 // maxKrylovSteps caps the products spent on one linear system.
@@ -149,7 +151,9 @@ func (a operator) leastSquares(b []float64, shift float64) []float64 {
 	direction := slices.Clone(gradient)
 	norm := floats.Dot(gradient, gradient)
 	target := 1e-26 * norm
-	for step := 0; norm > target && step < min(20*a.cols, maxKrylovSteps); step++ {
+	left := cmp.Or(a.stepsLeft, new(maxKrylovSteps))
+	for step := 0; norm > target && step < min(20*a.cols, maxKrylovSteps) && *left > 0; step++ {
+		*left--
 		a.apply(image, direction)
 		length := norm / (floats.Dot(image, image) + shift*floats.Dot(direction, direction))
 		floats.AddScaled(x, length, direction)

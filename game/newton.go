@@ -19,6 +19,9 @@ const (
 	stalledDistance   = 1e-10
 	// maxNewtonSteps allows for the linear convergence at a multiple root.
 	maxNewtonSteps = 150
+	// krylovWork bounds the iterative solves of one search, in elementwise operations of the game,
+	// so that a large network without a stationary point nearby is given up in seconds.
+	krylovWork = 3e9
 	// nudge is a relative move that is small, yet far above the error of a multiple root.
 	nudge = 1e-2
 	// underflow is the size below which a float64 result may have lost all its digits.
@@ -41,11 +44,13 @@ type newton struct {
 	probes         [2][]float64
 	kept           solver // in a large game, the last factorization, reused while it converges fast
 	slowSteps      int
+	stepsLeft      int // of conjugate gradients, over all runs
 }
 
 func newNewton(g *Game, matrixFree bool) *newton {
 	n := g.Dim()
 	s := &newton{field: g.NewField(), matrixFree: matrixFree}
+	s.stepsLeft = int(max(1000, krylovWork/(g.operations/8+4*float64(n))))
 	for _, buffer := range []*[]float64{&s.x, &s.v, &s.slope, &s.trialX, &s.trialV, &s.probes[0], &s.probes[1]} {
 		*buffer = make([]float64, n)
 	}
@@ -89,7 +94,7 @@ func (s *newton) run(step func() bool) bool {
 		if distance <= convergedDistance {
 			return true
 		}
-		if i == maxNewtonSteps || !step() {
+		if i == maxNewtonSteps || s.stepsLeft == 0 || !step() {
 			return distance <= stalledDistance || s.atRoundingLevel()
 		}
 		if s.leash != nil && !s.leash.contains(pointBox(s.x)) {
@@ -152,6 +157,7 @@ func (s *newton) atRoundingLevel() bool {
 func (s *newton) linearize() (operator, solver, bool) {
 	if s.matrixFree {
 		h := s.field.operator(s.x)
+		h.stepsLeft = &s.stepsLeft
 		return h, func(b []float64) []float64 { return h.leastSquares(b, 0) }, true
 	}
 	h := s.field.Jacobian(s.x)
@@ -245,6 +251,7 @@ func (s *newton) backtrack(step []float64) bool {
 
 // damp looks for one by Levenberg–Marquardt steps, each about a tenth as long as the last.
 func (s *newton) damp(h operator) bool {
+	h.stepsLeft = &s.stepsLeft
 	h.transpose(s.trialV, s.v)
 	shift := floats.Norm(s.trialV, 2) / (10 * scale(largest(s.x))) // |step| <= |H'v| / shift
 	for range 8 {
