@@ -26,7 +26,7 @@ func (m *model) explain(p *Point) {
 	default:
 		p.Summary = []string{fmt.Sprintf("%s has %s (eigenvalue 1), which Lookahead leaves alone, so it cannot converge to this one point.",
 			subject, count(p.Neutral, "neutral direction"))}
-		if !p.decided() {
+		if slices.ContainsFunc(p.Eigenvalues, func(e Eigenvalue) bool { return e.Neutral && !(e.Re.value.IsExact() && e.Im.value.IsZero()) }) {
 			p.Summary[0] = fmt.Sprintf("%s has %s that cannot be told from 1, as on a set of equilibria.", subject, count(p.Neutral, "eigenvalue"))
 		}
 		if p.Transverse != nil {
