@@ -179,3 +179,16 @@ func TestVerdictOfVerify(t *testing.T) {
 		}
 	}
 }
+
+// With many blocks the best setting is searched on a few at a time. One dense block must give the same.
+func TestBestSettingOfManyBlocksEqualsThatOfTheWhole(t *testing.T) {
+	in := Input{Text: "A = diag(linspace(0.5, 1.5, 9))\nmin x[9] max y[9]: x' * A * y + dot(linspace(0.2, 0, 9), x^2)"}
+	for _, momentum := range []string{"0.3", "-0.4"} {
+		blocks := onlyPoint(t, in, Options{Method: "gd(lr=0.3, momentum=" + momentum + ")", KMax: 20})
+		whole := onlyPoint(t, in, Options{Method: "gd(lr=0.3, momentum=[" + momentum + ", " + momentum + " + 1e-13])", KMax: 20})
+		if blocks.Basis != Proved || whole.Basis != Sampled || blocks.Best.K != whole.Best.K {
+			t.Fatalf("momentum %s: %+v, but the whole gives %+v", momentum, blocks.Best, whole.Best)
+		}
+		wantNear(t, "rate", blocks.Best.Rate, whole.Best.Rate.Float64(), 1e-6)
+	}
+}

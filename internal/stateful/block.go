@@ -85,7 +85,7 @@ func (b *block) minors(k int) *minorSums {
 	if float64(k)*math.Log(b.Growth) < 8 {
 		e := b.increment.at(k)
 		for set := range principal {
-			principal[set] = signed(minor(e, set, set), set)
+			principal[set] = signed(e.Minor(uint(set), uint(set)), set)
 		}
 	} else {
 		b.grownMinors(k, principal)
@@ -106,7 +106,7 @@ func (b *block) grownMinors(k int, principal []ball.Real) {
 		for rows := range all.Rows {
 			for cols := range all.Cols {
 				if bits.OnesCount(uint(rows)) == bits.OnesCount(uint(cols)) {
-					all.Set(rows, cols, minor(j, rows, cols).Div(ball.Float(b.Growth).At(j.Prec())))
+					all.Set(rows, cols, j.Minor(uint(rows), uint(cols)).Div(ball.Float(b.Growth).At(j.Prec())))
 				}
 			}
 		}
@@ -128,22 +128,4 @@ func signed(x ball.Real, set int) ball.Real {
 		return x.Neg()
 	}
 	return x
-}
-
-// minor expands the determinant of the rows and columns in two bit sets along its first row.
-func minor(m ball.Matrix, rows, cols int) ball.Real {
-	if rows == 0 {
-		return ball.Int(1)
-	}
-	row, rest := bits.TrailingZeros(uint(rows)), rows&(rows-1)
-	if rest == 0 {
-		return m.At(row, bits.TrailingZeros(uint(cols)))
-	}
-	var sum ball.Real
-	for left := cols; left != 0; left &= left - 1 {
-		col := bits.TrailingZeros(uint(left))
-		term := m.At(row, col).Mul(minor(m, rest, cols&^(1<<col)))
-		sum = sum.Add(signed(term, cols&(1<<col-1)))
-	}
-	return sum
 }

@@ -36,13 +36,14 @@ func (b Block) ParameterRank() int {
 
 // A Problem is a base method with state at one stationary point.
 type Problem struct {
-	base   *theorems.Problem
-	blocks []*block
-	reset  bool
-	prove  bool
-	coarse *Problem // the same in float64, which settles most periods; itself at that precision
-	disc   disc     // of the latest proof
-	stride int      // Periods sampled every stride-th period
+	base    *theorems.Problem
+	blocks  []*block
+	reset   bool
+	prove   bool
+	coarse  *Problem // the same in float64, which settles most periods; itself at that precision
+	binding []*block // those that set the radius in the latest minimizations
+	disc    disc     // of the latest proof
+	stride  int      // Periods sampled every stride-th period
 }
 
 // New poses the problem. The goal and ρ0 come from base, the spectrum of all the

@@ -32,6 +32,12 @@ func (p *Problem) probe(k int) probe {
 // logRadius returns ln of the radius over the target, or +Inf where float64 overflows.
 // It stops at what rounding can tell from 0, so that of two such periods the shorter is faster.
 func (pr probe) logRadius(t float64) float64 {
+	_, logRadius := pr.slowest(t)
+	return logRadius
+}
+
+// slowest is logRadius, with the block that sets it, or nil if none is above rounding.
+func (pr probe) slowest(t float64) (slowest *block, logRadius float64) {
 	alpha, gamma := t, 0.0
 	if pr.sc.accelerating {
 		alpha, gamma = 1-t*pr.sc.kappa.Float64(), t
@@ -45,13 +51,15 @@ func (pr probe) logRadius(t float64) float64 {
 		}
 		spectrum, err := dense.Eigen(m)
 		if err != nil {
-			return math.Inf(1)
+			return b, math.Inf(1)
 		}
 		for _, e := range withoutNeutral(spectrum.Values, b.Neutral, pr.target, func(e complex128) complex128 { return e }) {
-			excess = max(excess, 2*real(e)+real(e)*real(e)+imag(e)*imag(e))
+			if own := 2*real(e) + real(e)*real(e) + imag(e)*imag(e); own > excess {
+				slowest, excess = b, own
+			}
 		}
 	}
-	return math.Log1p(excess) / 2
+	return slowest, math.Log1p(excess) / 2
 }
 
 // withoutNeutral drops the n eigenvalues that stand for λ = 1, which is 1/target − 1 here.
