@@ -309,3 +309,12 @@ func TestSimplestHasTheSmallestDenominator(t *testing.T) {
 		t.Errorf("a half-line gives %v", r)
 	}
 }
+
+func TestNarrow(t *testing.T) {
+	wide, third := Interval(0, 2), Rat(big.NewRat(1, 3), Double)
+	for _, c := range [][3]Real{{wide, Interval(1, 3), Interval(1, 2)}, {wide, third, third}, {wide, Undefined(), wide}} {
+		if got, swapped := Narrow(c[0], c[1]), Narrow(c[1], c[0]); !got.Same(c[2]) || !swapped.Same(c[2]) {
+			t.Errorf("Narrow(%v, %v) = %v, and swapped %v; want %v", c[0], c[1], got, swapped, c[2])
+		}
+	}
+}

@@ -175,3 +175,16 @@ func Intersect(x, y Real) (Real, bool) {
 	to, _ := byHigh(x, y)
 	return spanOf(x, y, from, to), true
 }
+
+// Narrow joins two enclosures of one number. It is their intersection, unless
+// one is exact or the other undefined.
+func Narrow(x, y Real) Real {
+	switch {
+	case x.IsExact() || !y.Defined():
+		return x
+	case y.IsExact() || !x.Defined():
+		return y
+	}
+	both, _ := Intersect(x, y)
+	return both
+}

@@ -65,6 +65,17 @@ func (a Matrix) Slice(i0, i1, j0, j1 int) Matrix {
 	return s
 }
 
+// Pick returns a copy of the given rows and columns, in their order.
+func (a Matrix) Pick(rows, cols []int) Matrix {
+	s := NewMatrix(len(rows), len(cols))
+	for i, row := range rows {
+		for j, col := range cols {
+			s.Set(i, j, a.At(row, col))
+		}
+	}
+	return s
+}
+
 func (a Matrix) pickRows(rows []int) Matrix {
 	s := NewMatrix(len(rows), a.Cols)
 	for i, from := range rows {
@@ -79,7 +90,8 @@ func mustFit(fit bool, operation string, a, b Matrix) {
 	}
 }
 
-func (a Matrix) apply(f func(Real) Real) Matrix {
+// Map returns the matrix of f(x) for the entries x of a.
+func (a Matrix) Map(f func(Real) Real) Matrix {
 	c := NewMatrix(a.Rows, a.Cols)
 	for i, x := range a.Data {
 		c.Data[i] = f(x)
@@ -112,7 +124,7 @@ func (a Matrix) Add(b Matrix) Matrix { return a.zip(b, Real.Add) }
 func (a Matrix) Sub(b Matrix) Matrix { return a.zip(b, Real.Sub) }
 
 // Scale returns s·a.
-func (a Matrix) Scale(s Real) Matrix { return a.apply(s.Mul) }
+func (a Matrix) Scale(s Real) Matrix { return a.Map(s.Mul) }
 
 // Pow returns a^k for a square a and k ≥ 0.
 func (a Matrix) Pow(k int) Matrix {
@@ -140,7 +152,7 @@ func (a Matrix) Mid() *mat.Dense {
 }
 
 // WithPrec returns a copy with every entry at precision p.
-func (a Matrix) WithPrec(p Prec) Matrix { return a.apply(func(x Real) Real { return x.At(p) }) }
+func (a Matrix) WithPrec(p Prec) Matrix { return a.Map(func(x Real) Real { return x.At(p) }) }
 
 // Prec returns the largest precision of an entry.
 func (a Matrix) Prec() Prec {

@@ -61,7 +61,7 @@ func (a ratMatrix) rankWith(b ratMatrix) int {
 }
 
 func fill(r, c int, entry func() Real) Matrix {
-	return NewMatrix(r, c).apply(func(Real) Real { return entry() })
+	return NewMatrix(r, c).Map(func(Real) Real { return entry() })
 }
 
 func (s source) members(a Matrix) ratMatrix {
@@ -116,7 +116,7 @@ func TestEachProductHoldsTheExactOne(t *testing.T) {
 		}
 		// Every term of this product is 0 or 1.
 		mark := func(x Real) Real { return Int(int(bit(!x.IsZero()))) }
-		terms := a.apply(mark).rats().mul(b.apply(mark).rats())
+		terms := a.Map(mark).rats().mul(b.Map(mark).rats())
 		for name, got := range products {
 			if !got.holds(want) {
 				t.Fatalf("%s: %v · %v = %v", name, a, b, got)
@@ -146,7 +146,7 @@ func TestFloatProductAtItsWorst(t *testing.T) {
 		"partial sums overflow":      {row(Float(1e308), Float(1e308)), row(Int(-n), two)},
 	} {
 		a, b := c[0], c[1].T()
-		if got := mulFloat(a, b, Plain); !got.holds(a.apply(Real.Upper).rats().mul(b.apply(Real.Upper).rats())) {
+		if got := mulFloat(a, b, Plain); !got.holds(a.Map(Real.Upper).rats().mul(b.Map(Real.Upper).rats())) {
 			t.Errorf("%s: got %v", name, got.Data[0])
 		}
 	}
@@ -208,6 +208,7 @@ func TestMatrixShapes(t *testing.T) {
 	for i, c := range [][2]Matrix{
 		{a.T().Slice(1, 3, 1, 2), {2, 1, []Real{Int(5), Int(6)}}},
 		{a.Scale(Int(3)).Sub(a), a.Add(a)},
+		{a.Pick([]int{1}, []int{2, 0}), {1, 2, []Real{Int(6), Int(4)}}},
 		{FromDense(a.Mid()), a},
 		{fibonacci.Pow(11), {2, 2, []Real{Int(144), Int(89), Int(89), Int(55)}}},
 		{fibonacci.Pow(0), Identity(2)},
@@ -215,6 +216,18 @@ func TestMatrixShapes(t *testing.T) {
 	} {
 		if c[0].Rows != c[1].Rows || !slices.EqualFunc(c[0].Data, c[1].Data, Real.Equal) {
 			t.Errorf("case %d: got %v, want %v", i, c[0], c[1])
+		}
+	}
+}
+
+func TestMinor(t *testing.T) {
+	a := Matrix{3, 3, []Real{Int(2), Int(3), Int(5), Int(7), Int(11), Int(13), Int(17), Int(19), Int(23)}}
+	for _, c := range []struct {
+		rows, cols uint
+		want       int
+	}{{0, 0, 1}, {0b010, 0b100, 13}, {0b101, 0b110, -26}, {0b111, 0b111, -78}} {
+		if got := a.Minor(c.rows, c.cols); !got.Equal(Int(c.want)) {
+			t.Errorf("Minor(%03b, %03b) = %v, want %d", c.rows, c.cols, got, c.want)
 		}
 	}
 }

@@ -30,7 +30,7 @@ func (a Matrix) definedProduct(b Matrix, p Prec) Matrix {
 	}
 	if p != Plain && terms <= exactTerms && all(a.Data, Real.rational) && all(b.Data, Real.rational) {
 		if c, ok := mulExact(a, b, p, &budget{exactTerms * 2 * termCost}); ok {
-			return c.apply(Real.limited)
+			return c.Map(Real.limited)
 		}
 	}
 	switch {

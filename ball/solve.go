@@ -57,7 +57,7 @@ func solveVerified(a, b Matrix, p Prec) (Matrix, bool) {
 	if !worst.Less(one) {
 		return Matrix{}, false
 	}
-	x := r.Mul(b.apply(Real.Mid)).apply(Real.Mid)
+	x := r.Mul(b.Map(Real.Mid)).Map(Real.Mid)
 	z := r.Mul(b.Sub(a.Mul(x)))
 	spread := columnMaxima(z)
 	for i := range x.Rows {

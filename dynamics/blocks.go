@@ -103,7 +103,7 @@ func (m *Method) realBlock(player int, mu ball.Real, p ball.Prec) (Block, error)
 func (m *Method) complexBlock(mu eigen.Value, p ball.Prec) (Block, error) {
 	bb := mu.Im.Sqr()
 	if mu.Re.IsExact() && mu.Norm.IsExact() {
-		bb = narrow(bb, mu.Norm.Sub(mu.Re.Sqr()))
+		bb = ball.Narrow(bb, mu.Norm.Sub(mu.Re.Sqr()))
 	}
 	columns, err := m.smallIncrement([]ball.Real{mu.Re, bb.Neg(), ball.Int(1), mu.Re}, []int{0, 0}, 1, p)
 	if err != nil {
@@ -116,7 +116,7 @@ func (m *Method) complexBlock(mu eigen.Value, p ball.Prec) (Block, error) {
 	if m.stateful {
 		values = append(values, pairValues(entry(0, 0), entry(0, 1), entry(1, 0), entry(1, 1))...)
 	} else {
-		values = append(values, withNorm(entry(0, 0), columns.Data[0].Sqr().Add(bb.Mul(columns.Data[1].Sqr()))))
+		values = append(values, eigen.NewValueWithNorm(entry(0, 0), columns.Data[0].Sqr().Add(bb.Mul(columns.Data[1].Sqr()))))
 	}
 	if mu.Re.IsZero() {
 		m.markProximal(values, mu.Im, p)

@@ -8,32 +8,8 @@ import (
 	"lacheck/eigen"
 )
 
-// narrow returns the better knowledge of a number that both x and y enclose.
-func narrow(x, y ball.Real) ball.Real {
-	switch {
-	case x.IsExact() || !y.Defined():
-		return x
-	case y.IsExact():
-		return y
-	}
-	both, _ := ball.Intersect(x, y)
-	return both
-}
-
 func narrowComplex(z, w ball.Complex) ball.Complex {
-	return ball.Complex{Re: narrow(z.Re, w.Re), Im: narrow(z.Im, w.Im)}
-}
-
-// withNorm is the eigenvalue z, given a second enclosure of |z|².
-func withNorm(z ball.Complex, norm ball.Real) eigen.Value {
-	v := eigen.NewValue(z)
-	v.Norm = narrow(v.Norm, norm)
-	if v.Re.IsExact() && v.Norm.IsExact() {
-		offProximal := v.Norm.Add(v.Re) // |λ|² − Re λ
-		v.OnUnitCircle = offProximal.Add(v.Re).IsZero()
-		v.OnProximalCircle = offProximal.IsZero()
-	}
-	return v
+	return ball.Complex{Re: ball.Narrow(z.Re, w.Re), Im: ball.Narrow(z.Im, w.Im)}
 }
 
 // realPairValues encloses the eigenvalues of a real 2×2 matrix.
@@ -41,7 +17,7 @@ func realPairValues(d ball.Matrix) eigen.Spectrum {
 	entry := func(i int) ball.Complex { return ball.Complex{Re: d.Data[i]} }
 	values := pairValues(entry(0), entry(1), entry(2), entry(3))
 	if !values[0].Im.HasZero() {
-		z := withNorm(values[0].Complex, cross(d.Data[0], d.Data[3], d.Data[1], d.Data[2]))
+		z := eigen.NewValueWithNorm(values[0].Complex, cross(d.Data[0], d.Data[3], d.Data[1], d.Data[2]))
 		return eigen.Spectrum{z, z.Conjugate()}
 	}
 	return values
@@ -83,7 +59,7 @@ func quarticValues(d ball.Matrix) (eigen.Spectrum, error) {
 		for range newtonSteps {
 			v.Complex = contract(poly, v.Complex)
 		}
-		v.Norm = narrow(v.Norm, v.Complex.Norm())
+		v.Norm = ball.Narrow(v.Norm, v.Complex.Norm())
 		values[i] = v
 	}
 	return values, err
@@ -92,27 +68,12 @@ func quarticValues(d ball.Matrix) (eigen.Spectrum, error) {
 // characteristic returns the coefficients of det(zI − d), highest first, as sums of principal minors.
 // No term is then larger than the rows it comes from, however small those are.
 func characteristic(d ball.Matrix) []ball.Real {
-	poly := make([]ball.Real, d.Rows+1)
+	poly, negated := make([]ball.Real, d.Rows+1), d.Map(ball.Real.Neg)
 	for set := range uint(1) << d.Rows {
 		size := bits.OnesCount(set)
-		poly[size] = poly[size].Add(negatedMinor(d, set, set))
+		poly[size] = poly[size].Add(negated.Minor(set, set))
 	}
 	return poly
-}
-
-// negatedMinor is the determinant of −d on the rows and columns in two bit sets.
-func negatedMinor(d ball.Matrix, rows, columns uint) ball.Real {
-	if rows == 0 {
-		return ball.Int(1)
-	}
-	var sum ball.Real
-	i, sign := bits.TrailingZeros(rows), -1
-	for rest := columns; rest != 0; rest &= rest - 1 {
-		j := bits.TrailingZeros(rest)
-		sum = sum.Add(ball.Int(sign).Mul(d.At(i, j)).Mul(negatedMinor(d, rows&^(1<<i), columns&^(1<<j))))
-		sign = -sign
-	}
-	return sum
 }
 
 // contract is one interval Newton step: every root of poly in z also lies in mid − poly(mid)/poly′(z).

@@ -73,20 +73,5 @@ func submatrix(a ball.Matrix, part rectangle) ball.Matrix {
 	if len(part.rows) == a.Rows && len(part.cols) == a.Cols {
 		return a
 	}
-	b := ball.NewMatrix(len(part.rows), len(part.cols))
-	for i, row := range part.rows {
-		for j, col := range part.cols {
-			b.Set(i, j, a.At(row, col))
-		}
-	}
-	return b
-}
-
-// mapEntries returns the matrix of f(x) for the entries x of a.
-func mapEntries(a ball.Matrix, f func(ball.Real) ball.Real) ball.Matrix {
-	b := ball.NewMatrix(a.Rows, a.Cols)
-	for k, x := range a.Data {
-		b.Data[k] = f(x)
-	}
-	return b
+	return a.Pick(part.rows, part.cols)
 }

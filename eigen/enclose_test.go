@@ -41,7 +41,7 @@ func at(re, im string) root { return root{rat(re), rat(im)} }
 
 // blurred returns a in intervals of a relative radius, anywhere around its entries.
 func blurred(random *rand.Rand, a ball.Matrix, radius float64) ball.Matrix {
-	return mapEntries(a, func(x ball.Real) ball.Real {
+	return a.Map(func(x ball.Real) ball.Real {
 		below := radius * float64(random.IntN(3))
 		return x.Add(x.Mul(ball.Interval(-below, 2*radius-below)))
 	})

@@ -68,7 +68,7 @@ func estimateTiny(a *mat.Dense) structuredBlock {
 		structure = Symmetric
 	}
 	return func(noise float64) Spectrum {
-		return encloseBlock(mapEntries(entries, func(x ball.Real) ball.Real { return blur(x, noise) }), structure, ball.Plain)
+		return encloseBlock(entries.Map(func(x ball.Real) ball.Real { return blur(x, noise) }), structure, ball.Plain)
 	}
 }
 

@@ -46,7 +46,7 @@ func (q quadratic) roots() Spectrum {
 		return q.realRoots()
 	case q.discriminant.NonPositive():
 		z := ball.Complex{Re: q.mean, Im: q.discriminant.Neg().Sqrt()}
-		v := withNorm(z, narrow(q.product, z.Norm()))
+		v := withNorm(z, ball.Narrow(q.product, z.Norm()))
 		return Spectrum{v, v.Conjugate()}
 	}
 	v := NewValue(ball.Complex{
@@ -69,18 +69,9 @@ func (q quadratic) realRoots() Spectrum {
 	}
 	large, small := q.mean.Add(offset), q.mean.Sub(offset)
 	if !large.HasZero() {
-		small = narrow(small, q.product.Div(large))
+		small = ball.Narrow(small, q.product.Div(large))
 	}
 	return Spectrum{realValue(large), realValue(small)}
-}
-
-// narrow joins two enclosures of one number, keeping the first if it is exact.
-func narrow(x, y ball.Real) ball.Real {
-	if x.IsExact() {
-		return x
-	}
-	both, _ := ball.Intersect(x, y)
-	return both
 }
 
 func positivePart(x ball.Real) ball.Real {

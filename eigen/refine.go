@@ -23,7 +23,7 @@ func refineBasis(a ball.Matrix, p ball.Prec) Spectrum {
 	best, _ := m.spectrum()
 	for stalls := 0; stalls < patience && !m.explains(best, p); {
 		within, mate, across := newCorrection(m).factors()
-		x = mapEntries(mapEntries(x.Mul(across), point).Mul(within), point)
+		x = x.Mul(across).Map(point).Mul(within).Map(point)
 		var ok bool
 		if m, ok = transform(a, basis{x, mate}); !ok {
 			break
@@ -49,6 +49,6 @@ func point(x ball.Real) ball.Real {
 // explains reports whether p bits, or the uncertainty of m's entries, account
 // for the width of s, so that no better basis would help.
 func (m transformed) explains(s Spectrum, p ball.Prec) bool {
-	noise := largestExponent(mapEntries(m.t, width)) + 2*bits.Len(uint(len(s))) + 2
+	noise := largestExponent(m.t.Map(width)) + 2*bits.Len(uint(len(s))) + 2
 	return exponent(s.totalWidth()) <= max(noise, -int(p))
 }

@@ -69,14 +69,14 @@ func singularOfRational(a ball.Matrix, p ball.Prec) ([]ball.Real, bool) {
 // is further from the midpoint's than the norm of the difference (Weyl).
 func singularByMidpoint(a ball.Matrix, p ball.Prec) []ball.Real {
 	e := largestExponent(a)
-	a = mapEntries(a, func(x ball.Real) ball.Real { return timesPow2(x.At(p), -e) })
+	a = a.Map(func(x ball.Real) ball.Real { return timesPow2(x.At(p), -e) })
 	solve := singularByRotation
 	if p <= ball.Double {
 		a = a.WithPrec(ball.Plain)
 	} else {
 		solve = singularByGram
 	}
-	mid := mapEntries(a, ball.Real.Mid)
+	mid := a.Map(ball.Real.Mid)
 	values, distance := solve(mid), normBound(a.Sub(mid))
 	for i, sigma := range values {
 		values[i] = timesPow2(positivePart(sigma.Widen(distance)), e)

@@ -59,6 +59,11 @@ func NewValue(z ball.Complex) Value {
 	return withNorm(z, z.Norm())
 }
 
+// NewValueWithNorm is NewValue, given a second enclosure of |z|².
+func NewValueWithNorm(z ball.Complex, norm ball.Real) Value {
+	return withNorm(z, ball.Narrow(z.Norm(), norm))
+}
+
 func withNorm(z ball.Complex, norm ball.Real) Value {
 	v := Value{Complex: z, Norm: norm}
 	if z.Re.IsExact() && norm.IsExact() {
@@ -82,7 +87,7 @@ func (v Value) Conjugate() Value {
 // withRe returns v, given that its real part is re.
 func (v Value) withRe(re ball.Real) Value {
 	v.Re = re
-	w := withNorm(v.Complex, narrow(v.Norm, v.Complex.Norm()))
+	w := withNorm(v.Complex, ball.Narrow(v.Norm, v.Complex.Norm()))
 	w.OnUnitCircle = w.OnUnitCircle || v.OnUnitCircle
 	w.OnProximalCircle = w.OnProximalCircle || v.OnProximalCircle
 	return w

@@ -40,16 +40,6 @@ func (g *Game) wholeSystem() subsystem {
 	return subsystem{all, all}
 }
 
-func submatrix(a ball.Matrix, rows, cols []int) ball.Matrix {
-	sub := ball.NewMatrix(len(rows), len(cols))
-	for i, row := range rows {
-		for j, col := range cols {
-			sub.Set(i, j, a.At(row, col))
-		}
-	}
-	return sub
-}
-
 // newtonImage is the interval Newton operator N(x) = c − H(x)⁻¹ v(c), with c
 // the middle of x, v at precision p and H at precision slopePrec. It is defined
 // only if H is regular throughout x, and x then holds at most one root. That
@@ -63,8 +53,8 @@ func (g *Game) newtonImage(s subsystem, x box, p, slopePrec ball.Prec) (box, boo
 	for _, j := range s.unknowns {
 		image[j] = x[j].At(p).Mid()
 	}
-	v := submatrix(g.encloseField(image, p).column(), s.equations, []int{0})
-	step, regular := ball.Solve(submatrix(h, s.equations, s.unknowns), v.WithPrec(slopePrec))
+	v := g.encloseField(image, p).column().Pick(s.equations, []int{0})
+	step, regular := ball.Solve(h.Pick(s.equations, s.unknowns), v.WithPrec(slopePrec))
 	if !regular {
 		return nil, false
 	}

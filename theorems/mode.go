@@ -51,7 +51,7 @@ func newMode(v eigen.Value, prec ball.Prec) *mode {
 	} else if v.StepNorm != nil {
 		excess = ball.Rat(v.StepNorm, prec).Sub(one)
 	}
-	m := &mode{value: v, norm: tighter(excess.Add(one), re.Add(one).Sqr().Add(im.Sqr()))}
+	m := &mode{value: v, norm: ball.Narrow(excess.Add(one), re.Add(one).Sqr().Add(im.Sqr()))}
 	m.angle = ball.Atan2(im, re.Add(one))
 	if excess.Lo() > -0.5 {
 		m.log = half(excess.Log1p())
@@ -59,17 +59,6 @@ func newMode(v eigen.Value, prec ball.Prec) *mode {
 		m.log = half(logOfNonNegative(m.norm))
 	}
 	return m
-}
-
-// tighter joins two enclosures of one number.
-func tighter(x, y ball.Real) ball.Real {
-	if x.IsExact() || !y.Defined() {
-		return x
-	}
-	if both, ok := ball.Intersect(x, y); ok && !y.IsExact() {
-		return both
-	}
-	return y
 }
 
 func half(x ball.Real) ball.Real { return x.Mul(ball.Float(0.5)) }

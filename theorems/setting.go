@@ -77,7 +77,7 @@ func (s setting) norm(m *mode) ball.Real {
 		return polar
 	}
 	re, norm := m.algebraicPower(s.k)
-	return tighter(polar, s.gap.Sqr().Add(ball.Int(2).Mul(s.gap).Mul(s.alpha).Mul(re)).Add(s.alpha.Sqr().Mul(norm)))
+	return ball.Narrow(polar, s.gap.Sqr().Add(ball.Int(2).Mul(s.gap).Mul(s.alpha).Mul(re)).Add(s.alpha.Sqr().Mul(norm)))
 }
 
 // closeCall decides a setting whose radius cannot be told from the target: by
