@@ -7,6 +7,7 @@ import (
 	"gonum.org/v1/gonum/lapack/lapack64"
 
 	"lacheck/ball"
+	"lacheck/internal/slice"
 )
 
 // singularBelow is the relative distance to a singular matrix at which a float64 solve gives up.
@@ -67,7 +68,7 @@ func (floatAlgebra) solve(a, b []float64, n int) bool {
 	lu, pivots, work := general(a, n), make([]int, n), make([]float64, 4*n)
 	// a is I plus a matrix, so it has been rounded at the size of 1 even if it came out small.
 	norm := 1 + lapack64.Lange(lapack.MaxRowSum, lu, work)
-	if !allFinite(a) || !lapack64.Getrf(lu, pivots) || !(lapack64.Gecon(lapack.MaxRowSum, lu, norm, work, make([]int, n)) > singularBelow) {
+	if !slice.Finite(a) || !lapack64.Getrf(lu, pivots) || !(lapack64.Gecon(lapack.MaxRowSum, lu, norm, work, make([]int, n)) > singularBelow) {
 		return false
 	}
 	lapack64.Getrs(blas.NoTrans, lu, general(b, n), pivots)

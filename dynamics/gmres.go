@@ -4,6 +4,8 @@ import (
 	"errors"
 	"math"
 
+	"lacheck/internal/slice"
+
 	"gonum.org/v1/gonum/floats"
 )
 
@@ -37,7 +39,7 @@ func newGMRES(n int, apply func(dst, u []float64)) *gmres {
 
 // solve replaces b by A⁻¹ b.
 func (g *gmres) solve(x []float64) error {
-	scale := maxNorm(x)
+	scale := slice.MaxAbs(x)
 	if scale == 0 {
 		return nil
 	}
@@ -95,7 +97,7 @@ func (g *gmres) extend(k int) error {
 	if !(pivot <= math.MaxFloat64) {
 		return ErrOverflow
 	}
-	if pivot <= singularBelow*(1+maxNorm(column)) {
+	if pivot <= singularBelow*(1+slice.MaxAbs(column)) {
 		return ErrSingular
 	}
 	g.cos[k], g.sin[k], column[k] = column[k]/pivot, below/pivot, pivot

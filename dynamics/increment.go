@@ -7,6 +7,7 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"lacheck/ball"
+	"lacheck/internal/slice"
 )
 
 // ErrSingular means that the system of an implicit step is singular, or not proved regular at this precision.
@@ -53,7 +54,7 @@ func (m *Method) EstimateIncrement(h *mat.Dense) (*mat.Dense, error) {
 	if err != nil {
 		return nil, m.failed(err)
 	}
-	if !allFinite(data) {
+	if !slice.Finite(data) {
 		return nil, m.failed(ErrOverflow)
 	}
 	return mat.NewDense(t.columns, t.columns, data), nil

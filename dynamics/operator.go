@@ -1,6 +1,10 @@
 package dynamics
 
-import "slices"
+import (
+	"slices"
+
+	"lacheck/internal/slice"
+)
 
 // linearized is the field u ↦ ∇v(at) u.
 type linearized struct {
@@ -44,7 +48,7 @@ func (m *Method) Operator(f Field, x []float64, la *Lookahead) (apply func(dst, 
 		if la != nil {
 			cycle.sync(dst, u, n)
 		}
-		if !allFinite(dst) {
+		if !slice.Finite(dst) {
 			return m.failed(ErrOverflow)
 		}
 		return nil

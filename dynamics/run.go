@@ -3,6 +3,8 @@ package dynamics
 import (
 	"fmt"
 	"slices"
+
+	"lacheck/internal/slice"
 )
 
 // A Run is a method at work on the real field. It is not safe for concurrent use.
@@ -64,7 +66,7 @@ func (r *Run) Step() error {
 		la.sync(v.point, r.slow, len(v.x))
 		copy(r.slow, v.point)
 	}
-	if err == nil && (!allFinite(v.point) || v.moments != nil && !allFinite(v.moments.second)) {
+	if err == nil && (!slice.Finite(v.point) || v.moments != nil && !slice.Finite(v.moments.second)) {
 		err = ErrOverflow
 	}
 	if err != nil {

@@ -8,6 +8,8 @@ import (
 	"strings"
 	"testing"
 
+	"lacheck/internal/slice"
+
 	"gonum.org/v1/gonum/mat"
 )
 
@@ -87,7 +89,7 @@ func TestProximalStepSolvesItsEquation(t *testing.T) {
 			advance(t, r, 1)
 			equation9{}.Eval(v, r.X())
 			for i, x := range r.X() {
-				if residual := x + lr*v[i] - before[i]; math.Abs(residual) > 1e-13*maxNorm(before) {
+				if residual := x + lr*v[i] - before[i]; math.Abs(residual) > 1e-13*slice.MaxAbs(before) {
 					t.Fatalf("lr %g, step %d from %v: residual %g", lr, r.Steps(), before, residual)
 				}
 			}
@@ -153,7 +155,7 @@ func TestResetKeepsAdamsSecondMoment(t *testing.T) {
 	r := method("adam", 1, 1).Start(equation9{}, from, &Lookahead{1, 0.5, Reset})
 	advance(t, r, 1)
 	equation9{}.Eval(v, from)
-	if s := r.State(); maxNorm(s.Buffer) != 0 || !slices.Equal(s.Updates, []int{1, 1}) {
+	if s := r.State(); slice.MaxAbs(s.Buffer) != 0 || !slices.Equal(s.Updates, []int{1, 1}) {
 		t.Errorf("state %+v", s)
 	}
 	checkClose(t, "the corrected second moment", r.SecondMoment()[1], v[1]*v[1], 1e-14)

@@ -3,6 +3,8 @@ package dynamics
 import (
 	"errors"
 	"math"
+
+	"lacheck/internal/slice"
 )
 
 // ErrNoSolution means that Newton's method did not solve a proximal step.
@@ -75,7 +77,7 @@ func (s *solver) cramer(u []float64) error {
 	s.gmres.apply(left, unit)
 	unit[0], unit[1] = 0, 1
 	s.gmres.apply(right, unit)
-	det, norm := left[0]*right[1]-right[0]*left[1], max(maxNorm(left), maxNorm(right))
+	det, norm := left[0]*right[1]-right[0]*left[1], max(slice.MaxAbs(left), slice.MaxAbs(right))
 	if !(math.Abs(det) <= math.MaxFloat64) {
 		return ErrOverflow
 	}
@@ -89,9 +91,9 @@ func (s *solver) cramer(u []float64) error {
 // newton solves d + Λ v(x + d) = 0 from d = 0.
 func (s *solver) newton(d, x []float64) error {
 	clear(d)
-	scale, size := maxNorm(x), s.measure(d, x)
+	scale, size := slice.MaxAbs(x), s.measure(d, x)
 	for range maxNewtonSteps {
-		if size <= solvedBelow*(scale+maxNorm(d)) {
+		if size <= solvedBelow*(scale+slice.MaxAbs(d)) {
 			return nil
 		}
 		copy(s.direction, s.residual)
@@ -104,7 +106,7 @@ func (s *solver) newton(d, x []float64) error {
 		}
 		size = smaller
 	}
-	if size <= noiseBelow*(1+scale+maxNorm(d)) {
+	if size <= noiseBelow*(1+scale+slice.MaxAbs(d)) {
 		return nil
 	}
 	return ErrNoSolution
@@ -135,14 +137,5 @@ func (s *solver) measure(d, x []float64) float64 {
 	for i := range d {
 		s.residual[i] = d[i] + s.lr[i]*s.residual[i]
 	}
-	return maxNorm(s.residual)
-}
-
-// maxNorm is NaN if any entry is.
-func maxNorm(xs []float64) float64 {
-	norm := 0.0
-	for _, x := range xs {
-		norm = max(norm, math.Abs(x))
-	}
-	return norm
+	return slice.MaxAbs(s.residual)
 }

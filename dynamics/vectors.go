@@ -1,8 +1,6 @@
 package dynamics
 
 import (
-	"math"
-
 	"gonum.org/v1/gonum/mat"
 )
 
@@ -110,12 +108,3 @@ func (v *vectors) solveCoupled(u register) error { return v.solver.linear(v.regi
 func (v *vectors) implicit(dst register) error { return v.solver.newton(v.registers[dst], v.x) }
 
 func (v *vectors) move(c coefficient, u register) { v.combineRows(v.x, one, v.x, c, v.registers[u]) }
-
-func allFinite(xs []float64) bool {
-	for _, x := range xs {
-		if !(math.Abs(x) <= math.MaxFloat64) {
-			return false
-		}
-	}
-	return true
-}

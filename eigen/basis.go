@@ -1,6 +1,9 @@
 package eigen
 
-import "lacheck/ball"
+import (
+	"lacheck/ball"
+	"lacheck/internal/slice"
+)
 
 // A pairing says how real columns pack complex vectors. Column i alone is a
 // real vector if mate[i] = i. Otherwise, for i < j = mate[i], vector i is
@@ -27,7 +30,7 @@ type transformed struct {
 
 // untransformed is a in the standard basis.
 func untransformed(a ball.Matrix) transformed {
-	return transformed{a, indices(a.Rows)}
+	return transformed{a, slice.Count(0, a.Rows)}
 }
 
 // transform encloses X⁻¹AX. It fails if X is not proved regular.

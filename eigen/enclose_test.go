@@ -11,6 +11,7 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"lacheck/ball"
+	"lacheck/internal/slice"
 )
 
 func seeded(seed int) *rand.Rand { return rand.New(rand.NewPCG(uint64(seed), 7)) }
@@ -130,7 +131,7 @@ func TestSpoiledBasesProveNothingFalse(t *testing.T) {
 		spoil := math.Ldexp(1, -random.IntN(1+random.IntN(40)))
 		x.Apply(func(_, _ int, v float64) float64 { return v + spoil*random.NormFloat64() }, x)
 		if seed%8 == 0 {
-			mate = indices(n)
+			mate = slice.Count(0, n)
 			mate[0], mate[n-1] = mate[n-1], mate[0]
 		}
 		if m, ok := transform(a, basis{ball.FromDense(x), mate}); ok {

@@ -2,11 +2,11 @@ package eigen
 
 import (
 	"math"
-	"slices"
 
 	"gonum.org/v1/gonum/mat"
 
 	"lacheck/ball"
+	"lacheck/internal/slice"
 )
 
 // Estimated is a spectrum computed in float64, whose errors are estimated on
@@ -133,7 +133,7 @@ func denseSubmatrix(a *mat.Dense, part rectangle) *mat.Dense {
 
 func isFinite(a *mat.Dense) bool {
 	for i := range a.RawMatrix().Rows {
-		if slices.ContainsFunc(a.RawRowView(i), func(x float64) bool { return !(math.Abs(x) <= math.MaxFloat64) }) {
+		if !slice.Finite(a.RawRowView(i)) {
 			return false
 		}
 	}

@@ -9,6 +9,7 @@ import (
 
 	"lacheck/ball"
 	"lacheck/internal/dense"
+	"lacheck/internal/slice"
 )
 
 // A generalBlock is a block with no structure. The error of an eigenvalue is
@@ -87,7 +88,7 @@ func (b *generalBlock) measureSuspects() {
 	const smallBlock, maxSuspects = 32, 8
 	n := len(b.Values)
 	b.gaps = slices.Repeat([]float64{math.Inf(1)}, n)
-	byRe := indices(n)
+	byRe := slice.Count(0, n)
 	slices.SortFunc(byRe, func(i, j int) int { return cmp.Compare(real(b.Values[i]), real(b.Values[j])) })
 	limit := b.reach(3, 0) * b.Norm
 	for k, i := range byRe {
@@ -99,7 +100,7 @@ func (b *generalBlock) measureSuspects() {
 			b.gaps[i], b.gaps[j] = min(b.gaps[i], gap), min(b.gaps[j], gap)
 		}
 	}
-	byGap := indices(n)
+	byGap := slice.Count(0, n)
 	slices.SortStableFunc(byGap, func(i, j int) int { return cmp.Compare(b.gaps[i], b.gaps[j]) })
 	for rank, i := range byGap {
 		if n <= smallBlock || rank < maxSuspects && b.gaps[i] <= limit {

@@ -9,6 +9,7 @@ import (
 
 	"lacheck/ball"
 	"lacheck/internal/dense"
+	"lacheck/internal/slice"
 )
 
 // A structuredBlock gives the spectrum of a block whose errors need no
@@ -30,7 +31,7 @@ func estimateStructured(a *mat.Dense) (structuredBlock, error) {
 	if sides, ok := bipartition(n, densePattern(a)); ok && hasOneDiagonal(a, sides.rows) && hasOneDiagonal(a, sides.cols) {
 		return estimateCoupled(a, sides)
 	}
-	if hasOneDiagonal(a, indices(n)) {
+	if hasOneDiagonal(a, slice.Count(0, n)) {
 		return estimateSkew(a)
 	}
 	return nil, nil

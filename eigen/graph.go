@@ -1,24 +1,20 @@
 package eigen
 
-import "slices"
+import (
+	"slices"
+
+	"lacheck/internal/slice"
+)
 
 // A relation tells whether a graph on 0..n-1 has an edge from i to j.
 type relation func(i, j int) bool
-
-func indices(n int) []int {
-	all := make([]int, n)
-	for i := range all {
-		all[i] = i
-	}
-	return all
-}
 
 // components returns the connected components of an undirected graph, each in
 // ascending order. A dense graph costs only about n calls of linked.
 func components(n int, linked relation) [][]int {
 	var all [][]int
 	order := make([]int, 0, n)
-	for left := indices(n); len(left) > 0; {
+	for left := slice.Count(0, n); len(left) > 0; {
 		start := len(order)
 		order, left = append(order, left[0]), left[1:]
 		for next := start; next < len(order); next++ {

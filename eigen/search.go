@@ -7,6 +7,7 @@ import (
 
 	"lacheck/ball"
 	"lacheck/internal/dense"
+	"lacheck/internal/slice"
 )
 
 // leastPerturbation is just large enough to survive the rounding of a float64
@@ -78,7 +79,7 @@ func perturb(a *mat.Dense, size float64) *mat.Dense {
 // eigenvectors approximates the eigenvectors of a, packed in real columns.
 func eigenvectors(a *mat.Dense) (x *mat.Dense, mate pairing, ok bool) {
 	n := a.RawMatrix().Rows
-	mate = indices(n)
+	mate = slice.Count(0, n)
 	if isSymmetricDense(a) {
 		var solver mat.EigenSym
 		if !solver.Factorize(asSymmetric(a), true) {

@@ -8,6 +8,7 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"lacheck/ball"
+	"lacheck/internal/slice"
 )
 
 // solveAffine finds the solution of H x + v(0) = 0 that is nearest the start or the origin.
@@ -66,10 +67,10 @@ func (s *newton) nearestSolution(r request, project func(x []float64)) (*Point, 
 	copy(s.x, r.start)
 	for rounds := 0; ; rounds++ { // a second projection removes most of the first one's rounding
 		s.field.Eval(s.v, s.x)
-		if !allFinite(s.v) {
+		if !slice.Finite(s.v) {
 			return nil, unknown
 		}
-		if largest(s.v) == 0 || s.distance() <= convergedDistance {
+		if slice.MaxAbs(s.v) == 0 || s.distance() <= convergedDistance {
 			break
 		}
 		if rounds == 2 {
@@ -114,13 +115,13 @@ func (g *Game) projector(f *Field, matrixFree bool) func(x []float64) {
 		}
 	}
 	blocks := g.blocks()
-	solvers := mapSlice(blocks, func(b block) func() solver {
+	solvers := slice.Map(blocks, func(b block) func() solver {
 		return sync.OnceValue(func() solver { return newSolver(g.blockMatrix(f, b)) })
 	})
 	return func(x []float64) {
 		f.Eval(v, x)
 		for i, b := range blocks {
-			if residual := v[b.row : b.row+b.rows]; largest(residual) != 0 {
+			if residual := v[b.row : b.row+b.rows]; slice.MaxAbs(residual) != 0 {
 				floats.Sub(x[b.col:b.col+b.cols], solvers[i]()(residual))
 			}
 		}
@@ -143,7 +144,7 @@ func (g *Game) blockMatrix(f *Field, b block) *mat.Dense {
 // origin: one of simple rationals, which may lie on a face, and one just inside the faces.
 func (g *Game) anchorsInBox(within box, project func(x []float64)) []box {
 	const margin = 1e-12
-	inner := mapSlice(within, func(side ball.Real) ball.Real {
+	inner := slice.Map(within, func(side ball.Real) ball.Real {
 		inset := min(margin*scale(side.Abs().Hi()), halfWidth(side)/2)
 		return ball.Interval(side.Lo()+inset, side.Hi()-inset)
 	})

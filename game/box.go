@@ -5,35 +5,28 @@ import (
 	"slices"
 
 	"lacheck/ball"
+	"lacheck/internal/slice"
 )
 
 // A box holds one interval for each variable.
 type box []ball.Real
 
-func mapSlice[S ~[]From, From, To any](s S, f func(From) To) []To {
-	out := make([]To, len(s))
-	for i, x := range s {
-		out[i] = f(x)
-	}
-	return out
-}
-
-func pointBox(x []float64) box { return mapSlice(x, ball.Float) }
+func pointBox(x []float64) box { return slice.Map(x, ball.Float) }
 
 // scale is the size against which a coordinate's error is measured.
 func scale(x float64) float64 { return max(1, math.Abs(x)) }
 
 // boxAround holds the points within a relative radius of x.
 func boxAround(x []float64, radius float64) box {
-	return mapSlice(x, func(c float64) ball.Real { return ball.Around(c, radius*scale(c)) })
+	return slice.Map(x, func(c float64) ball.Real { return ball.Around(c, radius*scale(c)) })
 }
 
-func (b box) floats() []float64 { return mapSlice(b, ball.Real.Float64) }
+func (b box) floats() []float64 { return slice.Map(b, ball.Real.Float64) }
 
-func (b box) mid() box { return mapSlice(b, ball.Real.Mid) }
+func (b box) mid() box { return slice.Map(b, ball.Real.Mid) }
 
 func (b box) at(p ball.Prec) box {
-	return mapSlice(b, func(x ball.Real) ball.Real { return x.At(p) })
+	return slice.Map(b, func(x ball.Real) ball.Real { return x.At(p) })
 }
 
 func (b box) all(holds func(ball.Real) bool) bool {
@@ -101,8 +94,4 @@ func separation(x, y []float64) float64 {
 		d = max(d, math.Abs(x[i]-y[i])/scale(x[i]))
 	}
 	return d
-}
-
-func allFinite(x []float64) bool {
-	return !slices.ContainsFunc(x, func(c float64) bool { return math.IsNaN(c) || math.IsInf(c, 0) })
 }

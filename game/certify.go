@@ -7,6 +7,7 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"lacheck/ball"
+	"lacheck/internal/slice"
 )
 
 const (
@@ -91,10 +92,10 @@ func (g *Game) isolateWide(c certificate, p ball.Prec) (certificate, bool) {
 // estimateError estimates the relative error of a singular point from the
 // Newton step that the residual, with its rounding error, could call for.
 func (g *Game) estimateError(x []float64) float64 {
-	v := mapSlice(g.encloseField(pointBox(x), ball.Plain), func(r ball.Real) float64 { return r.Abs().Hi() })
+	v := slice.Map(g.encloseField(pointBox(x), ball.Plain), func(r ball.Real) float64 { return r.Abs().Hi() })
 	var h *mat.Dense
 	g.withFloat(func(f *Field) { h = f.Jacobian(x) })
-	if !allFinite(v) || !allFinite(h.RawMatrix().Data) {
+	if !slice.Finite(v) || !slice.Finite(h.RawMatrix().Data) {
 		return minSingularError
 	}
 	const multiplicity = 8 // at a root of multiplicity m, the error is m steps

@@ -8,6 +8,7 @@ import (
 
 	"lacheck/autodiff"
 	"lacheck/expr/graph"
+	"lacheck/internal/slice"
 )
 
 // A Field evaluates v and H = ∇v in float64. It is not safe for concurrent
@@ -68,12 +69,12 @@ func (f *Field) inDomain(x []float64) bool {
 // evalInDomain is Eval, and reports whether the game is defined at x with a finite field.
 func (f *Field) evalInDomain(dst, x []float64) bool {
 	f.Eval(dst, x)
-	return allFinite(dst) && f.inDomain(x)
+	return slice.Finite(dst) && f.inDomain(x)
 }
 
 // residual is max |v(x)|.
 func (g *Game) residual(x []float64) float64 {
 	v := make([]float64, len(x))
 	g.withFloat(func(f *Field) { f.Eval(v, x) })
-	return largest(v)
+	return slice.MaxAbs(v)
 }

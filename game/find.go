@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"lacheck/ball"
+	"lacheck/internal/slice"
 )
 
 // Options direct Find. The zero value follows the game's own at or search statement.
@@ -81,7 +82,7 @@ func (g *Game) resolve(o Options) (request, error) {
 	r := request{prove: !o.MatrixFree && (o.Prove || g.small()), matrixFree: o.MatrixFree}
 	switch at := g.Program.At; {
 	case o.Start != nil:
-		if len(o.Start) != g.Dim() || !allFinite(o.Start) {
+		if len(o.Start) != g.Dim() || !slice.Finite(o.Start) {
 			return r, fmt.Errorf("the start must be %d finite numbers, one for each variable", g.Dim())
 		}
 		r.start = slices.Clone(o.Start)

@@ -5,6 +5,7 @@ import (
 
 	"lacheck/expr"
 	"lacheck/expr/graph"
+	"lacheck/internal/slice"
 )
 
 // maxTerms caps the symbolic work: the terms of a form, and the factors of a term.
@@ -27,7 +28,7 @@ type image struct {
 
 // apply multiplies the first image of every term by p from the left.
 func (f form) apply(p product) form {
-	return form{f.degree, mapSlice(f.terms, func(t term) term {
+	return form{f.degree, slice.Map(f.terms, func(t term) term {
 		return append(term{{p.times(t[0].product), t[0].variable}}, t[1:]...)
 	})}
 }

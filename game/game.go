@@ -7,6 +7,7 @@ import (
 	"lacheck/ball"
 	"lacheck/expr"
 	"lacheck/expr/graph"
+	"lacheck/internal/slice"
 )
 
 // A Game is a program with its field v: each player's gradient of its own loss,
@@ -36,7 +37,7 @@ func New(p *expr.Program) (*Game, error) {
 	}
 	g := &Game{Program: p, field: field, balls: map[ball.Prec]*enclosers{}}
 	g.float = g.NewField()
-	g.bodies = mapSlice(p.Players, func(player expr.Player) *graph.Node { return player.Body })
+	g.bodies = slice.Map(p.Players, func(player expr.Player) *graph.Node { return player.Body })
 	for _, n := range graph.Order(g.bodies...) {
 		g.operations += operations(n)
 		if n.Restricted() {
@@ -59,7 +60,7 @@ func (g *Game) Dim() int { return g.Program.Dim() }
 
 // Sizes lists each player's number of scalar variables.
 func (g *Game) Sizes() []int {
-	return mapSlice(g.Program.Players, func(p expr.Player) int { return p.Size })
+	return slice.Map(g.Program.Players, func(p expr.Player) int { return p.Size })
 }
 
 // IsMap reports whether the game is given by step statements. Its field is then

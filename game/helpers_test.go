@@ -8,6 +8,7 @@ import (
 
 	"lacheck/ball"
 	"lacheck/expr"
+	"lacheck/internal/slice"
 )
 
 const (
@@ -55,7 +56,7 @@ func only(t testing.TB, s *Search) *Point {
 }
 
 func coordinates(s *Search) [][]float64 {
-	return mapSlice(s.Points, func(p *Point) []float64 { return p.X })
+	return slice.Map(s.Points, func(p *Point) []float64 { return p.X })
 }
 
 func near(x, y []float64, tolerance float64) bool {

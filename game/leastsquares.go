@@ -5,6 +5,8 @@ import (
 	"math"
 	"slices"
 
+	"lacheck/internal/slice"
+
 	"gonum.org/v1/gonum/blas"
 	"gonum.org/v1/gonum/blas/blas64"
 	"gonum.org/v1/gonum/floats"
@@ -45,7 +47,7 @@ func newSolver(a *mat.Dense) solver {
 func rowWeights(a *mat.Dense) []float64 {
 	weights := make([]float64, a.RawMatrix().Rows)
 	for i := range weights {
-		_, exponent := math.Frexp(largest(a.RawRowView(i)))
+		_, exponent := math.Frexp(slice.MaxAbs(a.RawRowView(i)))
 		weights[i] = math.Ldexp(1, -max(exponent, -1000))
 	}
 	return weights
@@ -57,15 +59,6 @@ func scaleRows(a *mat.Dense, weights []float64) blas64.General {
 		floats.Scale(w, scaled.RawRowView(i))
 	}
 	return scaled.RawMatrix()
-}
-
-// largest is max |x|, several times as fast as floats.Norm.
-func largest(x []float64) float64 {
-	m := 0.0
-	for _, c := range x {
-		m = max(m, math.Abs(c))
-	}
-	return m
 }
 
 func vector(x []float64) blas64.Vector { return blas64.Vector{N: len(x), Inc: 1, Data: x} }
@@ -113,8 +106,8 @@ func gramSolver(a blas64.General) solver {
 	factor, _ := lapack64.Potrf(gram) // the shift exceeds the rounding errors; callers check residuals
 	return func(b []float64) []float64 {
 		x, r := make([]float64, a.Cols), slices.Clone(b)
-		for previous := math.Inf(1); largest(r) < 0.9*previous; {
-			previous = largest(r)
+		for previous := math.Inf(1); slice.MaxAbs(r) < 0.9*previous; {
+			previous = slice.MaxAbs(r)
 			blas64.Trsv(blas.Trans, factor, vector(r))
 			blas64.Trsv(blas.NoTrans, factor, vector(r))
 			blas64.Gemv(blas.Trans, 1, a, vector(r), 1, vector(x))

@@ -8,6 +8,7 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"lacheck/ball"
+	"lacheck/internal/slice"
 )
 
 // rankTolerance is the relative size below which a pivot counts as 0.
@@ -64,13 +65,13 @@ func (g *Game) solveSection(s subsystem, x []float64, leash box, p ball.Prec) (c
 
 // regularPart estimates a largest regular submatrix of h, by elimination with complete pivoting.
 func regularPart(h *mat.Dense) (s subsystem) {
-	if !allFinite(h.RawMatrix().Data) {
+	if !slice.Finite(h.RawMatrix().Data) {
 		return s
 	}
 	a := mat.DenseCopyOf(h)
 	n, entries := a.RawMatrix().Cols, a.RawMatrix().Data
-	for negligible := rankTolerance * largest(entries); len(s.unknowns) < n && largest(entries) > negligible; {
-		k := floats.MaxIdx(mapSlice(entries, math.Abs))
+	for negligible := rankTolerance * slice.MaxAbs(entries); len(s.unknowns) < n && slice.MaxAbs(entries) > negligible; {
+		k := floats.MaxIdx(slice.Map(entries, math.Abs))
 		row, col := k/n, k%n
 		s.equations, s.unknowns = append(s.equations, row), append(s.unknowns, col)
 		pivot := slices.Clone(a.RawRowView(row))

@@ -10,6 +10,7 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"lacheck/ball"
+	"lacheck/internal/slice"
 )
 
 const (
@@ -115,7 +116,7 @@ func (s *newton) distance() float64 {
 			s.trialX[i] = u * scale(s.x[i])
 		}
 		s.field.Product(s.trialV, s.x, s.trialX)
-		s.kink = s.kink || !allFinite(s.trialV)
+		s.kink = s.kink || !slice.Finite(s.trialV)
 		for i, change := range s.trialV {
 			if math.Abs(change) > s.slope[i] && !math.IsInf(change, 0) {
 				s.slope[i] = math.Abs(change)
@@ -161,7 +162,7 @@ func (s *newton) linearize() (operator, solver, bool) {
 		return h, func(b []float64) []float64 { return h.leastSquares(b, 0) }, true
 	}
 	h := s.field.Jacobian(s.x)
-	if !allFinite(h.RawMatrix().Data) {
+	if !slice.Finite(h.RawMatrix().Data) {
 		return operator{}, nil, false
 	}
 	return denseOperator(h.RawMatrix()), newSolver(h), true
@@ -214,20 +215,20 @@ func (s *newton) pathSteps() func() bool {
 	orientation := 0.0
 	return func() bool {
 		h := s.field.Jacobian(s.x)
-		if !allFinite(h.RawMatrix().Data) {
+		if !slice.Finite(h.RawMatrix().Data) {
 			return false
 		}
 		_, sign := mat.LogDet(h)
 		orientation = cmp.Or(orientation, sign)
 		step := newSolver(h)(s.v)
-		floats.Scale(sign*orientation*min(1, stride*scale(largest(s.x))/largest(step)), step)
+		floats.Scale(sign*orientation*min(1, stride*scale(slice.MaxAbs(s.x))/slice.MaxAbs(step)), step)
 		return s.take(step)
 	}
 }
 
 // take moves by as much of step as the domain allows.
 func (s *newton) take(step []float64) bool {
-	for t := 1.0; t > 1e-12 && largest(step) > 0; t /= 2 {
+	for t := 1.0; t > 1e-12 && slice.MaxAbs(step) > 0; t /= 2 {
 		if s.try(step, t) {
 			return s.accept()
 		}
@@ -253,7 +254,7 @@ func (s *newton) backtrack(step []float64) bool {
 func (s *newton) damp(h operator) bool {
 	h.stepsLeft = &s.stepsLeft
 	h.transpose(s.trialV, s.v)
-	shift := floats.Norm(s.trialV, 2) / (10 * scale(largest(s.x))) // |step| <= |H'v| / shift
+	shift := floats.Norm(s.trialV, 2) / (10 * scale(slice.MaxAbs(s.x))) // |step| <= |H'v| / shift
 	for range 8 {
 		if s.try(h.leastSquares(s.v, shift), 1) && s.descends(1e-2) {
 			return true
@@ -266,7 +267,7 @@ func (s *newton) damp(h operator) bool {
 // try evaluates the field at x − t·step, and reports whether the game is defined there.
 func (s *newton) try(step []float64, t float64) bool {
 	floats.AddScaledTo(s.trialX, s.x, -t, step)
-	return allFinite(s.trialX) && s.field.evalInDomain(s.trialV, s.trialX)
+	return slice.Finite(s.trialX) && s.field.evalInDomain(s.trialV, s.trialX)
 }
 
 // descends is Armijo's condition for a trial step of length t.

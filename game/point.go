@@ -4,6 +4,7 @@ import (
 	"sync"
 
 	"lacheck/ball"
+	"lacheck/internal/slice"
 )
 
 // A Point is a stationary point or, with Options.NoRefine, the point that was given.
@@ -25,7 +26,7 @@ func (g *Game) certifiedPoint(c certificate) *Point {
 
 // numericalPoint is the current point of s. Its proof waits until Enclose asks for it.
 func (s *newton) numericalPoint(certify func(x []float64) certificate) *Point {
-	p := &Point{X: append([]float64(nil), s.x...), Residual: largest(s.v), Kink: s.kink, game: s.field.game}
+	p := &Point{X: append([]float64(nil), s.x...), Residual: slice.MaxAbs(s.v), Kink: s.kink, game: s.field.game}
 	p.certificate = sync.OnceValue(func() certificate { return certify(p.X) })
 	return p
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"lacheck/ball"
+	"lacheck/internal/slice"
 )
 
 const (
@@ -33,10 +34,7 @@ type certificate struct {
 type subsystem struct{ equations, unknowns []int }
 
 func (g *Game) wholeSystem() subsystem {
-	all := make([]int, g.Dim())
-	for i := range all {
-		all[i] = i
-	}
+	all := slice.Count(0, g.Dim())
 	return subsystem{all, all}
 }
 
@@ -105,7 +103,7 @@ func (g *Game) isolateRoot(s subsystem, guess []float64, leash box, p ball.Prec)
 
 // inflate widens x by a multiple of its own width, and by a relative amount.
 func inflate(x box, relative float64) box {
-	return mapSlice(x, func(c ball.Real) ball.Real {
+	return slice.Map(x, func(c ball.Real) ball.Real {
 		width := c.Upper().Sub(c.Lower()).Hi()
 		return c.Widen(ball.Float(2*width + relative*scale(c.Float64())))
 	})

@@ -8,6 +8,7 @@ import (
 	"lacheck/autodiff"
 	"lacheck/ball"
 	"lacheck/expr"
+	"lacheck/internal/slice"
 )
 
 // The effort of a search is counted, not timed, so that its result repeats.
@@ -183,7 +184,7 @@ func (s *searcher) randomStart(x box) []float64 {
 // spread picks up to count boxes, each the farthest from those before it, so
 // that a small cluster is not passed over for a long curve.
 func spread(boxes []box, count int) []box {
-	centres := mapSlice(boxes, box.floats)
+	centres := slice.Map(boxes, box.floats)
 	gaps := slices.Repeat([]float64{math.Inf(1)}, len(boxes))
 	var picked []box
 	for next := 0; len(picked) < count && gaps[next] > 0; next = slices.Index(gaps, slices.Max(gaps)) {

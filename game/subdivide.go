@@ -7,6 +7,7 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"lacheck/ball"
+	"lacheck/internal/slice"
 )
 
 const (
@@ -96,7 +97,7 @@ func contract(x box, h ball.Matrix, v box) (narrowed box, pivoted bool) {
 		return nil, false
 	}
 	var inverse mat.Dense
-	if inverse.Inverse(h.Mid()) != nil || !allFinite(inverse.RawMatrix().Data) {
+	if inverse.Inverse(h.Mid()) != nil || !slice.Finite(inverse.RawMatrix().Data) {
 		return x, false
 	}
 	r := ball.FromDense(&inverse)

@@ -6,6 +6,7 @@ import (
 
 	"lacheck/expr"
 	"lacheck/expr/graph"
+	"lacheck/internal/slice"
 )
 
 // A product is a rational multiple of a product of a game's constants, which
@@ -38,7 +39,7 @@ func (p product) times(q product) product {
 func (p product) scaled(k int64) product { return p.times(product{coefficient: big.NewRat(k, 1)}) }
 
 func (p product) transpose() product {
-	p.factors = mapSlice(p.factors, func(f factor) factor {
+	p.factors = slice.Map(p.factors, func(f factor) factor {
 		f.transposed = !f.transposed && !f.diagonal
 		return f
 	})

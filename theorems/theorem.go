@@ -35,7 +35,7 @@ type Result struct {
 	Narrowed     bool     // doubt was settled on the safe side: the true interval may hold more
 }
 
-// Inapplicable returns the result for a theorem whose assumptions do not all hold.
+// Inapplicable returns a result without an interval, whose verdict is that of all the assumptions together.
 func Inapplicable(assumptions ...Assumption) Result {
 	r := Result{Verdict: Holds, Assumptions: assumptions}
 	for _, a := range assumptions {

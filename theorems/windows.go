@@ -6,6 +6,7 @@ import (
 	"sort"
 
 	"lacheck/ball"
+	"lacheck/internal/slice"
 )
 
 // MaxK is the largest period that the functions here accept.
@@ -65,10 +66,7 @@ func (p *Problem) algebraicMargin(m *mode, k int) ball.Real {
 // Periods sorts k = 1, …, kMax into those that are admissible and those in
 // doubt, each ascending. The others certainly are not admissible.
 func (p *Problem) Periods(kMax int) (admissible, doubtful []int) {
-	open := make([]int, kMax)
-	for i := range open {
-		open[i] = i + 1
-	}
+	open := slice.Count(1, kMax)
 	inDoubt := make([]bool, kMax+1)
 	for _, m := range p.critical {
 		var failed []int
