@@ -421,3 +421,12 @@ func BenchmarkCondition(b *testing.B) {
 		e.Condition(0)
 	}
 }
+
+// Equal entries make rounding errors add up, which is the worst case for the estimate.
+func TestZeroSingularValuesOfAConstantMatrixLieWithinTheirErrors(t *testing.T) {
+	const n = 900
+	values, errs, err := Singular(mat.NewDense(n, n, slices.Repeat([]float64{1.0 / 500}, n*n)))
+	if err != nil || math.Abs(values[0]-1.8) > errs[0] || values[1] > errs[1] {
+		t.Errorf("%v: %v within %v, want 1.8 and 0", err, values[:2], errs[:2])
+	}
+}

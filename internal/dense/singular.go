@@ -55,7 +55,7 @@ func Singular(a *mat.Dense) (values, errs []float64, err error) {
 
 // roundoff estimates the backward error, relative to its norm, of reducing the tall matrix a.
 // It grows linearly because the rounding errors of equal entries do not cancel.
-func roundoff(a matrix) float64 { return epsilon * (8 + float64(a.Rows)/3) }
+func roundoff(a matrix) float64 { return epsilon * (8 + float64(a.Rows)) }
 
 // bidiagonalValues returns the singular values of a tall row-major a, which it overwrites.
 func bidiagonalValues(a matrix) ([]float64, error) {
