@@ -73,6 +73,8 @@ func (n Number) String() string {
 	switch {
 	case near && n.rounding == inFull:
 		return "1 − " + d.Neg().Text(20, big.ToNearestEven)
+	case n.rounding == inFull && n.value.Hi() < 1e-5:
+		return n.value.Text(20, big.ToNearestEven)
 	case n.digits > 0 || n.rounding == inFull:
 		return n.Decimal()
 	case near && d.Negative():
