@@ -6,6 +6,7 @@ import (
 
 	"lacheck/ball"
 	"lacheck/game"
+	"lacheck/internal/slice"
 	"lacheck/theorems"
 )
 
@@ -66,7 +67,7 @@ func (m *model) sites() (*game.Search, []*site, error) {
 	if err != nil {
 		return nil, nil, err
 	}
-	return search, mapSlice(search.Points, m.newSite), nil
+	return search, slice.Map(search.Points, m.newSite), nil
 }
 
 const frozenNote = "Adam's second moment is frozen for this analysis. In a run it tends to 0 at a stationary point, where the step grows to lr/eps."
@@ -78,7 +79,7 @@ func (m *model) newReport(search *game.Search) *Report {
 	}
 	r.Search, r.Complete = m.describeSearch(search), search.Complete
 	if search.Kind == game.InBox && !search.Complete {
-		r.Left = &Leftover{search.Left.Share, mapSlice(search.Left.Hull, func(x ball.Real) [2]float64 { return [2]float64{x.Lo(), x.Hi()} })}
+		r.Left = &Leftover{search.Left.Share, slice.Map(search.Left.Hull, func(x ball.Real) [2]float64 { return [2]float64{x.Lo(), x.Hi()} })}
 	}
 	return r
 }

@@ -10,6 +10,7 @@ import (
 	"lacheck/dynamics"
 	"lacheck/eigen"
 	"lacheck/game"
+	"lacheck/internal/slice"
 	"lacheck/theorems"
 )
 
@@ -88,7 +89,7 @@ func (a *attempt) locate() Point {
 	if a.site.point == nil {
 		return p
 	}
-	p.X = mapSlice(a.x, a.value)
+	p.X = slice.Map(a.x, a.value)
 	if a.site.game.Affine() {
 		p.Scope = "global"
 	}

@@ -7,6 +7,7 @@ import (
 	"math/big"
 	"slices"
 
+	"lacheck/internal/slice"
 	"lacheck/theorems"
 )
 
@@ -110,7 +111,7 @@ func (s *sweeper) changes(rows []Row) []Change {
 		workers.do(func() { s.narrow(&brackets[i]) })
 	}
 	workers.wait()
-	changes := mapSlice(brackets, bracket.change)
+	changes := slice.Map(brackets, bracket.change)
 	slices.SortStableFunc(changes, func(a, b Change) int { return cmp.Compare(a.At, b.At) })
 	return changes
 }

@@ -9,6 +9,7 @@ import (
 	"lacheck/dynamics"
 	"lacheck/expr"
 	"lacheck/internal/matfile"
+	"lacheck/internal/slice"
 )
 
 // IsCheckpoint reports whether a value of Options.At names a file.
@@ -89,7 +90,7 @@ func (c *checkpoint) state(method *dynamics.Method) (*dynamics.State, error) {
 		if s.SecondMoment = c.arrays[rawMomentKey].Data; s.SecondMoment == nil {
 			return nil, nil
 		}
-		s.Updates = mapSlice(c.arrays[updatesKey].Data, func(n float64) int { return int(min(n, 1<<53)) })
+		s.Updates = slice.Map(c.arrays[updatesKey].Data, func(n float64) int { return int(min(n, 1<<53)) })
 	}
 	if err := method.Start(nil, c.x, nil).Restore(*s); err != nil {
 		return nil, fmt.Errorf("%s: %w", c.path, err)
@@ -112,7 +113,7 @@ func (r *Run) WriteCheckpoint(w io.Writer) error {
 		bufferKey + r.model.method.Name(): state.Buffer,
 		secondMomentKey:                   r.run.SecondMoment(),
 		rawMomentKey:                      state.SecondMoment,
-		updatesKey:                        mapSlice(state.Updates, func(n int) float64 { return float64(n) }),
+		updatesKey:                        slice.Map(state.Updates, func(n int) float64 { return float64(n) }),
 	} {
 		if len(data) > 0 {
 			arrays[key] = matfile.Array{Shape: []int{len(data)}, Data: data}

@@ -11,6 +11,7 @@ import (
 	"lacheck/ball"
 	"lacheck/dynamics"
 	"lacheck/expr"
+	"lacheck/internal/slice"
 	"lacheck/theorems"
 )
 
@@ -125,7 +126,7 @@ func (m *model) contenders(also []string) ([]*dynamics.Method, error) {
 		if err != nil {
 			return nil, err
 		}
-		options := mapSlice(call.Options, func(o expr.Option) dynamics.Option { return dynamics.Option(o) })
+		options := slice.Map(call.Options, func(o expr.Option) dynamics.Option { return dynamics.Option(o) })
 		if !slices.ContainsFunc(options, func(o dynamics.Option) bool { return o.Name == lr.Name }) {
 			options = append(options, lr)
 		}
@@ -264,7 +265,7 @@ func (s *site) standing(method *dynamics.Method, kMax int) (*Standing, error) {
 			}
 			perGradient = ball.Hull(root(rate.value.Lower()), root(rate.value.Upper()))
 		}
-		return Score{LR: mapSlice(method.Options()[0].Values, nearestFloat), Rate: *rate, PerGradient: notation{s.Digits}.value(perGradient),
+		return Score{LR: slice.Map(method.Options()[0].Values, nearestFloat), Rate: *rate, PerGradient: notation{s.Digits}.value(perGradient),
 			Converges: converges(rate, p.Evidence), evidence: p.Evidence, neutral: neutral}
 	}
 	standing := &Standing{Method: nameWithout(method, "lr"), Gradients: method.Gradients(), Implicit: method.Implicit(), Alone: score(r.Radius)}
@@ -286,7 +287,7 @@ func converges(rate *Number, evidence Evidence) theorems.Verdict {
 
 // nameWithout writes a method less one option, as in "gd" or "gd(momentum = 0.5)".
 func nameWithout(method *dynamics.Method, option string) string {
-	others := mapSlice(slices.DeleteFunc(method.Options(), func(o dynamics.Option) bool { return o.Name == option }), dynamics.Option.String)
+	others := slice.Map(slices.DeleteFunc(method.Options(), func(o dynamics.Option) bool { return o.Name == option }), dynamics.Option.String)
 	if len(others) == 0 {
 		return method.Name()
 	}

@@ -8,6 +8,7 @@ import (
 	"lacheck/ball"
 	"lacheck/expr"
 	"lacheck/game"
+	"lacheck/internal/slice"
 )
 
 // describePlayers says who minimizes what, a line for each statement.
@@ -17,7 +18,7 @@ func (m *model) describePlayers() []string {
 	}
 	program := m.game.Program
 	role := func(p expr.Player) string {
-		names := mapSlice(program.Variables[p.Variables.From:p.Variables.To], func(v expr.Variable) string { return v.Name })
+		names := slice.Map(program.Variables[p.Variables.From:p.Variables.To], func(v expr.Variable) string { return v.Name })
 		verb := [...]string{expr.Min: "minimizes", expr.Max: "maximizes", expr.Field: "descends", expr.Step: "steps to"}[p.Kind]
 		if len(names) > 1 {
 			return "(" + strings.Join(names, ", ") + ") " + verb
@@ -39,7 +40,7 @@ func (m *model) variables() []Variable {
 	if m.game == nil {
 		return []Variable{}
 	}
-	return mapSlice(m.game.Program.Variables, func(v expr.Variable) Variable { return Variable{v.Name, append([]int{}, v.Shape...)} })
+	return slice.Map(m.game.Program.Variables, func(v expr.Variable) Variable { return Variable{v.Name, append([]int{}, v.Shape...)} })
 }
 
 func (m *model) describeMethod() (method, about string) {
@@ -93,7 +94,7 @@ func count(n int, noun string) string {
 
 func describeBox(box []ball.Real) string {
 	side := func(x ball.Real) string { return fmt.Sprintf("[%.6g, %.6g]", x.Lo(), x.Hi()) }
-	sides := mapSlice(box, side)
+	sides := slice.Map(box, side)
 	switch {
 	case len(box) > 1 && len(slices.Compact(slices.Clone(sides))) == 1:
 		return fmt.Sprintf("%s^%d", sides[0], len(box))
@@ -120,7 +121,7 @@ func describePoint(variables []Variable, x []Number) string {
 		for _, n := range v.Shape {
 			size *= n
 		}
-		text := strings.Join(mapSlice(x[:size], Number.String), ", ")
+		text := strings.Join(slice.Map(x[:size], Number.String), ", ")
 		if len(v.Shape) > 0 {
 			text = "[" + text + "]"
 		}
@@ -134,7 +135,7 @@ func describePoint(variables []Variable, x []Number) string {
 
 // DescribeRuns writes runs of k as "1 to 176, 202 to 359", cut after the given number of them.
 func DescribeRuns(runs [][2]int, most int) string {
-	texts := mapSlice(runs[:min(most, len(runs))], func(run [2]int) string { return describeRun(fmt.Sprint(run[0]), fmt.Sprint(run[1])) })
+	texts := slice.Map(runs[:min(most, len(runs))], func(run [2]int) string { return describeRun(fmt.Sprint(run[0]), fmt.Sprint(run[1])) })
 	if len(runs) > most {
 		texts = append(texts, fmt.Sprintf("and %d more", len(runs)-most))
 	}

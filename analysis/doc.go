@@ -5,10 +5,7 @@
 // at each, checks the assumptions of Theorems 4 and 5 and Corollaries 7 and 8, and
 // finds the periods k and rates α for which Lookahead helps. It starts in float64
 // and raises the precision only while a verdict or a digit is in doubt.
+//
+// [Simulate] runs the real dynamics, [Compare] ranks the base methods, and [Sweep]
+// repeats the analysis as one value varies.
 package analysis
-
-import "lacheck/internal/kernel"
-
-// UseTunedKernels makes large matrix work several times faster. It replaces
-// gonum's BLAS for the whole process, so call it once, from main.
-func UseTunedKernels() { kernel.Use() }

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"math"
 	"math/rand/v2"
 	"slices"
 
@@ -12,6 +11,7 @@ import (
 
 	"lacheck/dynamics"
 	"lacheck/game"
+	"lacheck/internal/slice"
 )
 
 // An experiment is a simulation with everything chosen. Its runs only read it.
@@ -177,7 +177,7 @@ func (e *experiment) analyzeSetting(s *site) (Point, error) {
 const startOffset = 0.01
 
 // scaleOf is the length that counts as large around a point.
-func scaleOf(x []float64) float64 { return max(1, floats.Norm(x, math.Inf(1))) }
+func scaleOf(x []float64) float64 { return max(1, slice.MaxAbs(x)) }
 
 // beside returns a point near x, in a fixed direction that no symmetry of a game is likely to share.
 func beside(x []float64) []float64 {
@@ -246,5 +246,5 @@ func (e *experiment) definedAt(x []float64) bool {
 func residual(field *game.Field, x []float64) float64 {
 	v := make([]float64, len(x))
 	field.Eval(v, x)
-	return floats.Norm(v, math.Inf(1))
+	return slice.MaxAbs(v)
 }

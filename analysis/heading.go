@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"lacheck/dynamics"
+	"lacheck/internal/slice"
 )
 
 // A Heading says which game and method a result is about.
@@ -37,7 +38,7 @@ func (h *Heading) Describe(x []float64) string {
 	if len(x) == 0 || len(x) > mostCoordinates || len(x) != h.dim {
 		return ""
 	}
-	return describePoint(h.Variables, mapSlice(x, PlainNumber))
+	return describePoint(h.Variables, slice.Map(x, PlainNumber))
 }
 
 // finiteOrNil returns nil for what JSON cannot hold.

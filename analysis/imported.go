@@ -214,4 +214,3 @@ func multiply(dst []float64, a mat.Matrix, u []float64) {
 func (f linearField) Eval(dst, x []float64)                 { multiply(dst, f.h, x) }
 func (f linearField) Product(dst, _, u []float64)           { multiply(dst, f.h, u) }
 func (f linearField) TransposedProduct(dst, _, u []float64) { multiply(dst, f.h.T(), u) }
-func (f linearField) Jacobian([]float64) *mat.Dense         { return mat.DenseCopyOf(f.h) }

@@ -10,6 +10,7 @@ import (
 	"lacheck/dynamics"
 	"lacheck/eigen"
 	"lacheck/internal/krylov"
+	"lacheck/internal/slice"
 	"lacheck/theorems"
 )
 
@@ -99,7 +100,7 @@ type blindSolver struct {
 }
 
 func (blindSolver) periods(kMax int) (admissible, doubtful []int, reached int) {
-	return nil, wholeNumbers(kMax), kMax
+	return nil, slice.Count(1, kMax), kMax
 }
 
 func (blindSolver) alpha(int) ([]theorems.Range, theorems.Verdict) { return nil, theorems.Undecided }
@@ -120,14 +121,6 @@ func (b blindSolver) setting(k int, alpha ball.Real) (theorems.Outcome, func() [
 	radius := theorems.New(values, ball.Plain).Radius
 	outcome := theorems.Outcome{Radius: radius, Verdict: b.base.Judge(theorems.Below(radius, b.base.Target(k)))}
 	return outcome, func() []complex128 {
-		return mapSlice(values, func(v eigen.Value) complex128 { return v.Complex128() + 1 })
+		return slice.Map(values, func(v eigen.Value) complex128 { return v.Complex128() + 1 })
 	}, nil
-}
-
-func wholeNumbers(n int) []int {
-	all := make([]int, n)
-	for i := range all {
-		all[i] = i + 1
-	}
-	return all
 }

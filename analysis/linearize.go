@@ -11,6 +11,7 @@ import (
 	"lacheck/ball"
 	"lacheck/dynamics"
 	"lacheck/eigen"
+	"lacheck/internal/slice"
 	"lacheck/theorems"
 )
 
@@ -174,13 +175,13 @@ func (s *site) estimatedEigenBlocks(g *ground, method *dynamics.Method, scale []
 		}
 	}
 	// A first pass without errors shows which eigenvalues of H decide.
-	blocks, err := eigenBlocks(method, mapSlice(estimated.Values(), func(z complex128) eigen.Value {
+	blocks, err := eigenBlocks(method, slice.Map(estimated.Values(), func(z complex128) eigen.Value {
 		return eigen.NewValue(ball.Complex{Re: ball.Float(real(z)), Im: ball.Float(imag(z))})
 	}))
 	if err != nil {
 		return nil, err
 	}
-	deciding := theorems.Deciding(mapSlice(spectrumOf(blocks), eigen.Value.Complex128))
+	deciding := theorems.Deciding(slice.Map(spectrumOf(blocks), eigen.Value.Complex128))
 	for i := range deciding {
 		deciding[i] /= 1 + method.States()
 	}

@@ -10,6 +10,7 @@ import (
 	"lacheck/ball"
 	"lacheck/dynamics"
 	"lacheck/eigen"
+	"lacheck/internal/slice"
 	"lacheck/theorems"
 )
 
@@ -146,7 +147,7 @@ func (a *attempt) rows(r *Ranges, k int) []AlphaRow {
 		return []AlphaRow{{K: k, Verdict: verdict}}
 	}
 	best, _ := a.best(r, []int{k})
-	return mapSlice(pieces, func(piece theorems.Range) AlphaRow {
+	return slice.Map(pieces, func(piece theorems.Range) AlphaRow {
 		row := AlphaRow{K: k, Min: a.lowerEnd(piece.Min), Max: a.upperEnd(piece.Max), Verdict: verdict}
 		if best != nil && ball.Hull(piece.Min, piece.Max).Overlaps(best.Alpha.value) {
 			row.Best = best
@@ -188,5 +189,5 @@ func byFallingModulus(values []complex128) [][2]float64 {
 	slices.SortStableFunc(values, func(x, y complex128) int {
 		return cmp.Or(cmp.Compare(cmplx.Abs(y), cmplx.Abs(x)), cmp.Compare(imag(y), imag(x)))
 	})
-	return mapSlice(values, func(z complex128) [2]float64 { return [2]float64{real(z), imag(z)} })
+	return slice.Map(values, func(z complex128) [2]float64 { return [2]float64{real(z), imag(z)} })
 }

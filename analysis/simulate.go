@@ -46,6 +46,10 @@ func (s *Simulation) Runs() []*Run {
 	return []*Run{s.Base, s.Lookahead}
 }
 
+// Field returns a function that sets dst to the game's field v at x, which the
+// methods descend. The function is not safe for concurrent use.
+func (s *Simulation) Field() func(dst, x []float64) { return s.Base.model.game.NewField().Eval }
+
 // A Run is what a method did on the real, nonlinear field.
 type Run struct {
 	K            int       `json:"k,omitempty"` // 0 for the base method

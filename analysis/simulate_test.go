@@ -14,6 +14,7 @@ import (
 	"lacheck/dynamics"
 	"lacheck/internal/atomicfile"
 	"lacheck/internal/matfile"
+	"lacheck/internal/slice"
 )
 
 func simulate(t *testing.T, in Input, o Options, so SimulateOptions) *Simulation {
@@ -112,7 +113,7 @@ func TestCheckpointResumesARun(t *testing.T) {
 		if err != nil {
 			t.Fatalf("%s: %v", method, err)
 		}
-		if x := mapSlice(r.Points[0].X, Number.Float64); !slices.Equal(x, resumed.Start) {
+		if x := slice.Map(r.Points[0].X, Number.Float64); !slices.Equal(x, resumed.Start) {
 			t.Errorf("%s: analyzed at %v, want %v", method, x, resumed.Start)
 		}
 	}

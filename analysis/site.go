@@ -8,6 +8,7 @@ import (
 	"lacheck/ball"
 	"lacheck/eigen"
 	"lacheck/game"
+	"lacheck/internal/slice"
 	"lacheck/theorems"
 )
 
@@ -172,13 +173,5 @@ func (s *site) blurredSingularValues(r rung) ([]ball.Real, error) {
 		squares = squares.Add(sigma.Sqr())
 	}
 	shift := squares.Sqrt().Mul(ball.Float(r.noise))
-	return mapSlice(sigmas, func(sigma ball.Real) ball.Real { return ball.Max(sigma.Widen(shift), ball.Int(0)) }), err
-}
-
-func mapSlice[A, B any](from []A, f func(A) B) []B {
-	to := make([]B, len(from))
-	for i, a := range from {
-		to[i] = f(a)
-	}
-	return to
+	return slice.Map(sigmas, func(sigma ball.Real) ball.Real { return ball.Max(sigma.Widen(shift), ball.Int(0)) }), err
 }

@@ -9,6 +9,7 @@ import (
 	"lacheck/ball"
 	"lacheck/dynamics"
 	"lacheck/eigen"
+	"lacheck/internal/slice"
 	"lacheck/internal/stateful"
 	"lacheck/theorems"
 )
@@ -42,7 +43,7 @@ func (s spectralSolver) alpha(k int) ([]theorems.Range, theorems.Verdict) {
 func (s spectralSolver) setting(k int, alpha ball.Real) (theorems.Outcome, func() []complex128, error) {
 	return s.Setting(k, alpha), func() []complex128 {
 		a := alpha.Float64()
-		return mapSlice(s.spectrum, func(v eigen.Value) complex128 {
+		return slice.Map(s.spectrum, func(v eigen.Value) complex128 {
 			modulus, angle := cmplx.Polar(1 + v.Complex128())
 			image := complex(1-a, 0) + cmplx.Rect(a*math.Pow(modulus, float64(k)), angle*float64(k))
 			if v.Im.IsZero() {
@@ -66,7 +67,7 @@ func (s statefulSolver) periods(kMax int) (admissible, doubtful []int, reached i
 	case theorems.Fails:
 		return nil, nil, kMax
 	case theorems.Undecided:
-		return nil, wholeNumbers(kMax), kMax
+		return nil, slice.Count(1, kMax), kMax
 	}
 	admissible, doubtful, reached = s.Periods(kMax, s.budget)
 	if s.partial {

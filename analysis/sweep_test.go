@@ -6,6 +6,8 @@ import (
 	"runtime"
 	"slices"
 	"testing"
+
+	"lacheck/internal/slice"
 )
 
 func sweep(t *testing.T, in Input, o Options, so SweepOptions) *Series {
@@ -106,7 +108,7 @@ func TestSweepValues(t *testing.T) {
 		{SweepOptions{Vary: "a=3,1/4,3,-1"}, []float64{-1, 0.25, 3}},
 	} {
 		a, err := c.so.axis()
-		if got := mapSlice(a.values, nearestFloat); err != nil || !slices.Equal(got, c.want) {
+		if got := slice.Map(a.values, nearestFloat); err != nil || !slices.Equal(got, c.want) {
 			t.Errorf("%+v: %v, %v", c.so, got, err)
 		}
 	}

@@ -6,6 +6,7 @@ import (
 
 	"lacheck/expr"
 	"lacheck/expr/graph"
+	"lacheck/internal/slice"
 )
 
 // MaxShown limits the numbers in the value of one of SimulateOptions.Show.
@@ -57,11 +58,11 @@ func (m *model) formulas(texts []string) ([]formula, error) {
 }
 
 func evaluate(formulas []formula, x []float64) []Value {
-	machine := graph.NewMachine(graph.Floats(), mapSlice(formulas, func(f formula) *graph.Node { return f.node }), len(x), 0)
+	machine := graph.NewMachine(graph.Floats(), slice.Map(formulas, func(f formula) *graph.Node { return f.node }), len(x), 0)
 	machine.Run(graph.Point, x)
 	values := make([]Value, len(formulas))
 	for i, f := range formulas {
-		values[i] = Value{f.name, mapSlice(machine.Value(i), finiteOrNil)}
+		values[i] = Value{f.name, slice.Map(machine.Value(i), finiteOrNil)}
 	}
 	return values
 }

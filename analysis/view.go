@@ -7,6 +7,7 @@ import (
 
 	"lacheck/ball"
 	"lacheck/dynamics"
+	"lacheck/internal/slice"
 	"lacheck/internal/stateful"
 	"lacheck/theorems"
 )
@@ -118,14 +119,14 @@ func (v *View) Plane(lastK int) (*Plane, error) {
 			pieces = nil
 		}
 		p.K = append(p.K, k)
-		p.Helps = append(p.Helps, mapSlice(pieces, func(r theorems.Range) [2]float64 { return [2]float64{r.Min.Float64(), r.Max.Float64()} }))
+		p.Helps = append(p.Helps, slice.Map(pieces, func(r theorems.Range) [2]float64 { return [2]float64{r.Min.Float64(), r.Max.Float64()} }))
 	}
 	p.Alpha = v.zoomAlpha(p.Helps)
 	alphas := make([]float64, rows)
 	for i := range alphas {
 		alphas[i] = p.Alpha[0] + (p.Alpha[1]-p.Alpha[0])*(float64(i)+0.5)/float64(rows)
 	}
-	p.LogRates = mapSlice(p.K, func(k int) []float64 { return s.LogRates(k, alphas) })
+	p.LogRates = slice.Map(p.K, func(k int) []float64 { return s.LogRates(k, alphas) })
 	return p, nil
 }
 
@@ -187,7 +188,7 @@ func (v *View) Cycle(mostRows int) (_ Cycle, ok bool) {
 func newCycleBlock(b stateful.Block) CycleBlock {
 	rows := make([][]float64, b.D.Rows)
 	for i := range rows {
-		rows[i] = mapSlice(b.D.Slice(i, i+1, 0, b.D.Cols).Data, ball.Real.Float64)
+		rows[i] = slice.Map(b.D.Slice(i, i+1, 0, b.D.Cols).Data, ball.Real.Float64)
 	}
 	return CycleBlock{rows, b.Params, b.Neutral}
 }

@@ -4,6 +4,8 @@ import (
 	"math"
 	"slices"
 
+	"lacheck/internal/slice"
+
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat"
 )
@@ -115,7 +117,7 @@ func (w *watcher) rate() (rate *float64, over *[2]int, local bool) {
 	last := samples[len(samples)-1].step
 	first := slices.IndexFunc(samples, func(s sample) bool { return s.step >= last/2 })
 	samples = samples[min(first, len(samples)-2):]
-	_, slope := stat.LinearRegression(mapSlice(samples, func(s sample) float64 { return float64(s.step) }),
-		mapSlice(samples, func(s sample) float64 { return math.Log(s.move) }), nil, false)
+	_, slope := stat.LinearRegression(slice.Map(samples, func(s sample) float64 { return float64(s.step) }),
+		slice.Map(samples, func(s sample) float64 { return math.Log(s.move) }), nil, false)
 	return finiteOrNil(math.Exp(slope)), &[2]int{samples[0].step, last}, !slices.ContainsFunc(samples, w.outside)
 }

@@ -76,6 +76,10 @@ func (m *Method) floatGains() []float64 {
 	return gains
 }
 
+// LargestGain returns the largest factor by which a frozen second moment scales
+// a step, 1/(√s + ε). It is 1 for a method other than Adam.
+func (m *Method) LargestGain() float64 { return slices.Max(m.floatGains()) }
+
 // sameMoment reports whether Freeze, if it was called, gave variables lo to hi − 1 the same value.
 func (m *Method) sameMoment(lo, hi int) bool {
 	return m.frozen == nil || slices.Min(m.frozen[lo:hi]) == slices.Max(m.frozen[lo:hi])

@@ -93,7 +93,13 @@ func TestOperatorWithManyPlayersAndRestarts(t *testing.T) {
 	checkOperator(t, method("pp lr=0.5", n), curved{&skew, 0}, make([]float64, n), nil)
 }
 
-func checkOperator(t *testing.T, m *Method, f Field, x []float64, la *Lookahead) {
+// A formedField also gives its Jacobian as a matrix.
+type formedField interface {
+	Field
+	Jacobian(x []float64) *mat.Dense
+}
+
+func checkOperator(t *testing.T, m *Method, f formedField, x []float64, la *Lookahead) {
 	t.Helper()
 	apply, size := m.Operator(f, x, la)
 	g := cycle(must(m.EstimateIncrement(f.Jacobian(x))), len(x), la)

@@ -1,15 +1,10 @@
 package dynamics
 
-import (
-	"gonum.org/v1/gonum/mat"
-)
-
 // A Field is the vector field v that the methods descend.
 type Field interface {
 	Eval(dst, x []float64)                 // dst = v(x)
 	Product(dst, x, u []float64)           // dst = ∇v(x) u
 	TransposedProduct(dst, x, u []float64) // dst = ∇v(x)ᵀ u
-	Jacobian(x []float64) *mat.Dense       // ∇v(x)
 }
 
 // vectors is the machine that runs on a field in float64. It allocates nothing once it is made.

@@ -2,6 +2,7 @@ package eigen
 
 import (
 	"math"
+	"slices"
 
 	"gonum.org/v1/gonum/mat"
 
@@ -55,6 +56,18 @@ func (e *Estimated) addBlock(a *mat.Dense) error {
 	general, err := estimateGeneral(a)
 	e.general = append(e.general, general)
 	return err
+}
+
+// Clone returns a copy for another goroutine. It shares the decomposition, and
+// measures errors on its own from here on.
+func (e *Estimated) Clone() *Estimated {
+	c := &Estimated{values: e.values, structured: e.structured}
+	for _, block := range e.general {
+		own := *block
+		own.conditions = slices.Clone(block.conditions)
+		c.general = append(c.general, &own)
+	}
+	return c
 }
 
 // Values returns the eigenvalues, with conjugates adjacent. The caller must not modify them.

@@ -7,21 +7,6 @@ import (
 	"lacheck/internal/render"
 )
 
-// runExperiment reads the input, does the work with progress, and writes the result.
-func runExperiment[R any](r *request, f *format, work func(analysis.Input) (R, error), layout func(R) render.Document) func(*cobra.Command, []string) error {
-	return func(cmd *cobra.Command, args []string) error {
-		in, err := r.input(cmd, args)
-		if err != nil {
-			return err
-		}
-		result, err := withProgress(&r.options, func() (R, error) { return work(in) })
-		if err != nil {
-			return err
-		}
-		return render.Write(cmd.OutOrStdout(), f.Format, result, layout)
-	}
-}
-
 func newCompare() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "compare [GAME]",

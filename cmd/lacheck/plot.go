@@ -46,18 +46,6 @@ func newFigureCommand(name, short, example string) *cobra.Command {
 	}
 }
 
-// addOutputFlag registers -o, and refuses a file that could not be written before any work is done.
-func addOutputFlag(cmd *cobra.Command, usage string, extensions ...string) *string {
-	path := cmd.Flags().StringP("output", "o", "", usage)
-	cmd.PreRunE = func(*cobra.Command, []string) error {
-		if *path == "" {
-			return errors.New("name the file to write, as in -o " + cmd.Name() + extensions[0])
-		}
-		return checkOutput("-o", *path, extensions...)
-	}
-	return path
-}
-
 // drawWith makes cmd write the figure that draw returns.
 func drawWith(cmd *cobra.Command, r *request, draw func(analysis.Input) (*figure.Figure, error)) *cobra.Command {
 	path := addOutputFlag(cmd, "write the figure to `FILE`, .svg or .png", string(figure.SVG), string(figure.PNG))

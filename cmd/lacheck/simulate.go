@@ -2,11 +2,8 @@ package main
 
 import (
 	"errors"
-	"fmt"
 	"io"
-	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -87,19 +84,6 @@ func (f runFiles) check(so *analysis.SimulateOptions) error {
 	so.NeedLookahead = f.lookahead != ""
 	return errors.Join(checkOutput("--trajectory", f.trajectory, ".csv", ".npy"),
 		checkOutput("--save-base", f.base, ".npz"), checkOutput("--save-lookahead", f.lookahead, ".npz"))
-}
-
-func checkOutput(flag, path string, extensions ...string) error {
-	if path == "" {
-		return nil
-	}
-	if !slices.Contains(extensions, strings.ToLower(filepath.Ext(path))) {
-		return fmt.Errorf("%s needs a file that ends in %s, not %s", flag, strings.Join(extensions, " or "), path)
-	}
-	if _, err := os.Stat(filepath.Dir(path)); err != nil {
-		return fmt.Errorf("%s: %w", flag, err)
-	}
-	return nil
 }
 
 func (f runFiles) write(s *analysis.Simulation) error {
