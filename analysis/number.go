@@ -183,3 +183,6 @@ func (n Number) writingError() ball.Real {
 	f := ball.Float(n.Float64())
 	return n.value.Sub(f).Abs().At(ball.Plain).Add(f.Abs().Mul(ball.Float(0x1p-53))) // the shortest decimal is within half an ulp
 }
+
+// PlainNumber returns x as a Number, to be written as the results are.
+func PlainNumber(x float64) Number { return notation{}.value(ball.Float(x)) }

@@ -4,59 +4,19 @@ import (
 	"fmt"
 	"math"
 	"math/cmplx"
-	"os"
-	"path/filepath"
 	"strconv"
 	"strings"
 	"testing"
 
 	"lacheck/dynamics"
-	"lacheck/examples"
 	"lacheck/theorems"
 )
-
-func example(t testing.TB, name string) Input {
-	t.Helper()
-	e, err := examples.Get(name)
-	if err != nil {
-		t.Fatal(err)
-	}
-	return Input{Name: name, Text: e.Text}
-}
-
-func onlyPoint(t testing.TB, in Input, o Options) *Point {
-	t.Helper()
-	r, err := Analyze(in, o)
-	if err != nil {
-		t.Fatal(err)
-	}
-	if len(r.Points) != 1 {
-		t.Fatalf("%d points, want one", len(r.Points))
-	}
-	return &r.Points[0]
-}
 
 func (r *Ranges) applicable() Theorem {
 	if r.Goal == theorems.Accelerate {
 		return r.Theorem5
 	}
 	return r.Theorem4
-}
-
-func writeFile(t testing.TB, name, content string) string {
-	t.Helper()
-	path := filepath.Join(t.TempDir(), name)
-	if err := os.WriteFile(path, []byte(content), 0o600); err != nil {
-		t.Fatal(err)
-	}
-	return path
-}
-
-func wantNear(t *testing.T, name string, got *Number, want, tolerance float64) {
-	t.Helper()
-	if got == nil || !(math.Abs(got.Float64()-want) <= tolerance) {
-		t.Errorf("%s = %v, want %v within %g", name, got, want, tolerance)
-	}
 }
 
 // Eq. 10 with only the extreme singular values of the authors' draws.

@@ -7,7 +7,6 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
-	"lacheck/ball"
 	"lacheck/dynamics"
 	"lacheck/game"
 )
@@ -71,6 +70,3 @@ func nearest(points []*game.Point, x []float64) *game.Point {
 		return cmp.Compare(floats.Distance(p.X, x, 2), floats.Distance(q.X, x, 2))
 	})
 }
-
-// PlainNumber returns x as a Number, to be written as the results are.
-func PlainNumber(x float64) Number { return notation{}.value(ball.Float(x)) }
