@@ -41,9 +41,6 @@ func (f *Field) Domain(p ball.Prec) *Domain {
 	return &d
 }
 
-// Everywhere reports that no operation of the game can leave its domain.
-func (d *Domain) Everywhere() bool { return len(d.restricted) == 0 }
-
 // Locate places the box x, which may be a single point.
 func (d *Domain) Locate(x []ball.Real) Membership {
 	d.machine.Run(graph.Point, x)

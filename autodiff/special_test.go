@@ -139,9 +139,6 @@ func TestDomain(t *testing.T) {
 			t.Errorf("%s on [%v, %v]: %v, want %v", c.loss, c.lo, c.hi, got, c.want)
 		}
 	}
-	if !compile(t, nonlinear).Domain(ball.Plain).Everywhere() || compile(t, "min x: 1/x").Domain(ball.Plain).Everywhere() {
-		t.Error("Everywhere is wrong")
-	}
 }
 
 func TestDegree(t *testing.T) {
