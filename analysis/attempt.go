@@ -104,7 +104,7 @@ func (a *attempt) locate() Point {
 
 // undecided completes a point about which nothing can be said.
 func (a *attempt) undecided(p Point, reason string) Point {
-	open := a.theorem(theorems.Inapplicable(theorems.Assumption{
+	open := a.theorem(theorems.OnAssumptions(theorems.Assumption{
 		Statement: "the field is differentiable at the point", Verdict: theorems.Undecided, Reason: reason, Witness: theorems.NoWitness}), nil)
 	p.Evidence, p.Eigenvalues, p.Corollary7, p.Corollary8 = Numerical, []Eigenvalue{}, open, open
 	p.Ranges = Ranges{Goal: theorems.UnknownGoal, Theorem4: open, Theorem5: open, Basis: Numerical,

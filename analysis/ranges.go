@@ -84,7 +84,7 @@ func (a *attempt) applyTheorems(r *Ranges, problem *theorems.Problem, spectrum e
 		}
 		return
 	}
-	r.Theorem4 = a.theorem(theorems.Inapplicable(theorems.Given("the sync averages the optimizer state too", false,
+	r.Theorem4 = a.theorem(theorems.OnAssumptions(theorems.Given("the sync averages the optimizer state too", false,
 		"the theorems need --state pullback, not "+string(a.site.policy()))), nil)
 	r.Theorem5 = r.Theorem4
 	if a.site.Top > 0 {

@@ -19,7 +19,7 @@ func (b Bilinear) Corollary8() Result { return b.corollary("pp", (*Problem).Theo
 
 func (b Bilinear) corollary(method string, theorem func(*Problem) Result) Result {
 	if game := Given("the game is bilinear", b.Is, "the game is not bilinear"); !b.Is {
-		return Inapplicable(game)
+		return OnAssumptions(game)
 	}
 	assumptions := []Assumption{
 		Given("the game is bilinear", true, ""),
@@ -30,7 +30,7 @@ func (b Bilinear) corollary(method string, theorem func(*Problem) Result) Result
 		assumptions = append(assumptions,
 			Assumption{"σmin is known", Undecided, "a singular value cannot be told from 0", NoWitness})
 	}
-	if r := Inapplicable(assumptions...); r.Verdict != Holds {
+	if r := OnAssumptions(assumptions...); r.Verdict != Holds {
 		return r
 	}
 	r := theorem(b.Transverse)

@@ -35,8 +35,8 @@ type Result struct {
 	Narrowed     bool     // doubt was settled on the safe side: the true interval may hold more
 }
 
-// Inapplicable returns a result without an interval, whose verdict is that of all the assumptions together.
-func Inapplicable(assumptions ...Assumption) Result {
+// OnAssumptions returns a result without an interval, whose verdict is that of all the assumptions together.
+func OnAssumptions(assumptions ...Assumption) Result {
 	r := Result{Verdict: Holds, Assumptions: assumptions}
 	for _, a := range assumptions {
 		r.Verdict = r.Verdict.And(a.Verdict)
@@ -74,9 +74,9 @@ func (p *Problem) goalIs(want Goal, statement, otherwise string) Assumption {
 
 func (p *Problem) theorem(radius Assumption) Result {
 	if radius.Verdict != Holds {
-		return Inapplicable(radius)
+		return OnAssumptions(radius)
 	}
-	r := Inapplicable(radius, p.rotation())
+	r := OnAssumptions(radius, p.rotation())
 	if r.Verdict == Holds {
 		p.fillInterval(&r)
 	}
