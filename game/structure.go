@@ -15,7 +15,8 @@ import (
 func (g *Game) Affine() bool { return g.affine() }
 
 // Bilinear reports whether it is proved that there are two players, and that H
-// is the constant [[0, A], [−A', 0]]. A game with A = 0 does not count.
+// is the constant [[0, A], [−A', 0]]. A game with A = 0 does not count, nor one
+// whose A is too large to form.
 func (g *Game) Bilinear() bool { return g.bilinear() }
 
 // Potential reports whether the graph shows that H is symmetric everywhere.
@@ -50,7 +51,8 @@ func (g *Game) EncloseCoupling(p ball.Prec) ball.Matrix {
 
 // isBilinear tries three proofs, the cheapest first.
 func (g *Game) isBilinear() bool {
-	return len(g.Program.Players) == 2 && g.Affine() &&
+	players := g.Program.Players
+	return len(players) == 2 && players[0].Size*players[1].Size <= expr.MaxTensor && g.Affine() &&
 		(g.bilinearAsZeroSum() || g.bilinearBySymbols() || g.bilinearByEntries()) &&
 		slices.ContainsFunc(g.coupling(), func(a float64) bool { return a != 0 })
 }
@@ -69,7 +71,7 @@ func (g *Game) bilinearBySymbols() bool {
 
 // bilinearByEntries compares the entries of H exactly.
 func (g *Game) bilinearByEntries() bool {
-	if !g.small() && !g.looksBilinear() {
+	if g.Dim()*g.Dim() > expr.MaxTensor || !g.small() && !g.looksBilinear() {
 		return false
 	}
 	for _, p := range []ball.Prec{ball.Plain, ball.Double} {
