@@ -1,6 +1,7 @@
 package matfile
 
 import (
+	"fmt"
 	"slices"
 	"strconv"
 	"strings"
@@ -12,6 +13,9 @@ func (t *table) dropLabels() error {
 	if len(t.rows) == 0 {
 		return errNoNumbers
 	}
+	if err := t.checkTotals(header); err != nil {
+		return err
+	}
 	if t.hasNumberedHeader() {
 		t.rows = t.rows[1:]
 	} else if indexed, err := t.hasIndex(header); !indexed {
@@ -22,6 +26,22 @@ func (t *table) dropLabels() error {
 	}
 	t.margin++
 	return nil
+}
+
+// checkTotals refuses the last row or column of a sheet if its label says that it sums up the others.
+func (t *table) checkTotals(header []cell) error {
+	last := t.rows[len(t.rows)-1]
+	switch {
+	case len(t.rows) > 1 && isTotal(last.cells[0]):
+		return t.cellError(last, 0, "%s may be a summary and not data; remove the row or rename it", excerpt(last.cells[0].text()))
+	case len(header) > 1 && len(header) == len(last.cells) && isTotal(header[len(header)-1]):
+		return fmt.Errorf("the column %s may be a summary and not data; remove it or rename it", excerpt(header[len(header)-1].text()))
+	}
+	return nil
+}
+
+func isTotal(c cell) bool {
+	return slices.Contains([]string{"total", "totals", "grand total", "sum", "mean", "average"}, strings.ToLower(strings.TrimSuffix(c.text(), ":")))
 }
 
 // dropPreamble removes the rows of words above the data, and returns the last of them.
@@ -121,6 +141,9 @@ func (t *table) hasIndex(header []cell) (bool, error) {
 	case len(header) == width-1 && width > 2 && counts(index) && len(index) > 1:
 		return false, t.cellError(first, 0, "the column counts the rows and has no name, so it may be an index or data; "+
 			"remove it or, if it is data, start the line above it with #")
+	case width > 2 && len(header) == width && len(index) == width-1 && countsFrom(index, 0) && t.allFloats(0, 1):
+		return false, t.cellError(first, 0, "the column counts from 0 beside a square matrix, so it may be an index or data; "+
+			"name it index or, if it is data, write its 0 as 0.0")
 	case count(header, isFilled) == width:
 		return false, nil
 	}
@@ -148,7 +171,7 @@ func (t *table) checkUnmarkedLabels() error {
 func (t *table) looksExported(top, left int) bool {
 	width := len(t.rows[0].cells)
 	typed := func(c cell) bool {
-		return !strings.HasSuffix(c.text(), ".0") && len(c.text()) < len("0.1234567890123456")
+		return !strings.HasSuffix(c.text(), ".0") && !strings.HasSuffix(c.text(), ",0") && len(c.text()) < len("0.1234567890123456")
 	}
 	return t.allFloats(top, left) && (width > 1 && width != len(t.rows) || !t.all(top, left, typed))
 }

@@ -195,10 +195,10 @@ func (t *table) checkDecimalMarks() error {
 	return nil
 }
 
-// checkSplitDecimals refuses two columns of integers that are one column with decimal commas, as 0,05 shows.
+// checkSplitDecimals refuses two columns of integers that are one column with decimal commas, as 0,05 or -0,5 shows.
 func (t *table) checkSplitDecimals() error {
 	for _, r := range t.rows {
-		if _, digits := skipDigits(string(r.cells[1])); digits > 1 && r.cells[1][0] == '0' {
+		if _, digits := skipDigits(string(r.cells[1])); digits > 1 && r.cells[1][0] == '0' || digits > 0 && r.cells[0] == "-0" && r.cells[1] != "0" {
 			return lineError(r.line, "%s may be two numbers or one with a decimal comma; write decimals with a point",
 				excerpt(string(r.cells[0]+","+r.cells[1])))
 		}

@@ -33,6 +33,9 @@ func decodeText(r *io.SectionReader) (Array, error) {
 	if isMarket(text) {
 		return decodeMarket(text)
 	}
+	if err := checkOctave(text); err != nil {
+		return Array{}, err
+	}
 	return decodeTable(text)
 }
 
