@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"lacheck/dynamics"
-	"lacheck/expr"
 	"lacheck/internal/matfile"
 	"lacheck/internal/slice"
 )
@@ -15,7 +14,7 @@ import (
 // IsCheckpoint reports whether a value of Options.At names a file.
 func IsCheckpoint(at string) bool { return strings.HasSuffix(strings.ToLower(at), ".npz") }
 
-// A checkpoint is a point read from an .npz file, with whatever else the file holds.
+// A checkpoint is a point read from an .npz file, with any optimizer state beside it.
 type checkpoint struct {
 	path   string
 	x      []float64
@@ -34,8 +33,16 @@ const (
 	updatesKey      = "optimizer.updates"
 )
 
-func readCheckpoint(path string, program *expr.Program) (*checkpoint, error) {
-	arrays, err := matfile.ReadAll(path)
+func (m *model) readCheckpoint(path string) (*checkpoint, error) {
+	if err := m.protect(path); err != nil {
+		return nil, err
+	}
+	program := m.game.Program
+	wanted := map[string]bool{versionKey: true, secondMomentKey: true, rawMomentKey: true, updatesKey: true}
+	for _, v := range program.Variables {
+		wanted[v.Name] = true
+	}
+	arrays, err := matfile.ReadMembers(path, func(name string) bool { return wanted[name] || strings.HasPrefix(name, bufferKey) })
 	if err != nil {
 		return nil, err
 	}

@@ -81,7 +81,7 @@ func (e *experiment) readStart(from string) (err error) {
 	program, saved := e.game.Program, e.saved
 	switch {
 	case IsCheckpoint(from):
-		if saved, err = readCheckpoint(from, program); err != nil {
+		if saved, err = e.readCheckpoint(from); err != nil {
 			return err
 		}
 	case from != "":

@@ -31,7 +31,7 @@ type model struct {
 }
 
 func load(in Input, o Options) (*model, error) {
-	if err := o.validate(); err != nil {
+	if err := cmp.Or(o.validate(), o.protect(in.files()...)); err != nil {
 		return nil, err
 	}
 	m := &model{Options: o}
@@ -48,7 +48,7 @@ func load(in Input, o Options) (*model, error) {
 	case in.Bilinear != "":
 		err = m.loadBilinear(in.Bilinear)
 	default:
-		err = m.loadGame(cmp.Or(in.Name, "game"), in.Text, fileLoader(in.Dir))
+		err = m.loadGame(cmp.Or(in.Name, "game"), in.Text, o.fileLoader(in.Dir))
 	}
 	if err != nil {
 		return nil, err
@@ -57,9 +57,13 @@ func load(in Input, o Options) (*model, error) {
 }
 
 // fileLoader serves a game's load calls from a folder.
-func fileLoader(dir string) expr.Loader {
+func (o Options) fileLoader(dir string) expr.Loader {
 	return func(path, key string) (expr.Array, error) {
-		a, err := readReal(relativeTo(dir, path), key)
+		path = relativeTo(dir, path)
+		if err := o.protect(path); err != nil {
+			return expr.Array{}, err
+		}
+		a, err := readReal(path, key)
 		return expr.Array{Shape: a.Shape, Data: a.Data, Exact: a.Exact}, err
 	}
 }
@@ -101,12 +105,15 @@ func (m *model) loadGame(name, text string, loader expr.Loader) error {
 	}
 	m.sizes, m.isMap = m.game.Sizes(), m.game.IsMap()
 	if IsCheckpoint(m.At) {
-		m.saved, err = readCheckpoint(m.At, program)
+		m.saved, err = m.readCheckpoint(m.At)
 	}
 	return err
 }
 
 func (m *model) loadBilinear(argument string) error {
+	if m.Set != nil {
+		return errors.New("--set needs a game, not --bilinear")
+	}
 	a, err := readReal(splitKey(argument))
 	if err != nil {
 		return err

@@ -50,6 +50,9 @@ type Options struct {
 	Prove    bool            `json:"prove,omitempty"`     // prove at any size
 	Top      int             `json:"top,omitempty"`       // only this many eigenvalues, without forming J
 
+	// Outputs are the files that the caller will write. To read one of them is an error, since it would be lost.
+	Outputs []string `json:"-"`
+
 	// Progress, if set, is told what the analysis is busy with.
 	Progress func(stage string) `json:"-"`
 }

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
 	"lacheck/analysis"
 	"lacheck/dynamics"
@@ -35,7 +36,7 @@ func (f *inputFlags) addImports(cmd *cobra.Command) {
 	cmd.Flags().StringVar(&f.Jacobian, "jacobian", "", "a Jacobian from `FILE`, in place of a game")
 	cmd.Flags().StringVar(&f.Eigenvalues, "eigenvalues", "", "eigenvalues from `FILE`, in place of a game")
 	cmd.Flags().StringVar((*string)(&f.Of), "of", "", "the `MAP` they belong to: field (the gradients) or step (one update)")
-	cmd.Flags().IntSliceVar(&f.Players, "players", nil, "the players' `SIZES` in the Jacobian, as in 2,3")
+	cmd.Flags().Var((*counts)(&f.Players), "players", "the players' `SIZES` in the Jacobian, as in 2,3")
 	cmd.Flags().BoolVar(&f.Partial, "partial", false, "the eigenvalues are not the whole spectrum")
 	complete(cmd, "of", string(analysis.OfField), string(analysis.OfStep))
 }
@@ -82,7 +83,7 @@ func addMethodFlags(cmd *cobra.Command, o *analysis.Options) {
 func addAnalysisFlags(cmd *cobra.Command, o *analysis.Options) {
 	addMethodFlags(cmd, o)
 	cmd.Flags().BoolVar(&o.NoRefine, "no-refine", false, "analyze at the start as it is, stationary or not")
-	cmd.Flags().IntSliceVar(&o.K, "k", nil, "the `PERIODS` of the α table, as in 5,19,33")
+	cmd.Flags().Var((*counts)(&o.K), "k", "the `PERIODS` of the α table, as in 5,19,33")
 	cmd.Flags().StringVar(&o.Alpha, "alpha", "", "with one --k, the `RATE` of a setting to check")
 	cmd.Flags().Var((*count)(&o.KMax), "k-max", "search windows and the best setting up to period `N`")
 	cmd.Flags().Var((*count)(&o.Digits), "digits", fmt.Sprintf("print `N` correct digits, up to %d", analysis.MaxDigits))
@@ -97,12 +98,42 @@ func (c *count) String() string { return strconv.Itoa(int(*c)) }
 func (c *count) Type() string   { return "int" }
 
 func (c *count) Set(text string) error {
-	n, err := strconv.Atoi(text)
+	n, err := strconv.Atoi(strings.TrimSpace(text))
+	if errors.Is(err, strconv.ErrRange) && n > 0 {
+		return errors.New("it is far past the limit")
+	}
 	if err != nil || n < 1 {
 		return errors.New("it must be a whole number, 1 or more")
 	}
 	*c = count(n)
 	return nil
+}
+
+// counts is a flag of several counts, with commas between them.
+type counts []int
+
+func (c *counts) String() string { return strings.Trim(fmt.Sprint(*c), "[]") }
+func (c *counts) Type() string   { return "ints" }
+
+func (c *counts) Set(text string) error {
+	for part := range strings.SplitSeq(text, ",") {
+		var n count
+		if err := n.Set(part); err != nil {
+			return err
+		}
+		*c = append(*c, int(n))
+	}
+	return nil
+}
+
+// refuseEmptyFlags catches an unset shell variable, as in --lr "$LR", which would pass for the default.
+func refuseEmptyFlags(cmd *cobra.Command, _ []string) (err error) {
+	cmd.Flags().Visit(func(f *pflag.Flag) {
+		if f.Value.String() == "" {
+			err = fmt.Errorf("--%s is empty; give it a value or leave it out", f.Name)
+		}
+	})
+	return err
 }
 
 // A format is the --format flag.

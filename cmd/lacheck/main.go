@@ -60,10 +60,11 @@ func newRoot() *cobra.Command {
 which period k and rate α, and why (Ha and Kim, AISTATS 2022).
 
 Exit status: 0 done, or holds; 1 fails; 2 bad input; 3 undecided.`,
-		Example:       "  lacheck analyze --example nonlinear\n  lacheck verify -e 'min x max y: x*y' --k 6 --alpha 0.5",
-		Version:       buildVersion() + " (Lookahead checker)",
-		SilenceErrors: true,
-		SilenceUsage:  true,
+		Example:           "  lacheck analyze --example nonlinear\n  lacheck verify -e 'min x max y: x*y' --k 6 --alpha 0.5",
+		Version:           buildVersion() + " (Lookahead checker)",
+		PersistentPreRunE: refuseEmptyFlags,
+		SilenceErrors:     true,
+		SilenceUsage:      true,
 	}
 	root.AddCommand(newAnalyze(), newVerify(), newTest(), newSimulate(), newCompare(), newSweep(), newPlot(), newReport(), newExamples())
 	return root

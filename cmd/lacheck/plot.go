@@ -48,7 +48,7 @@ func newFigureCommand(name, short, example string) *cobra.Command {
 
 // drawWith makes cmd write the figure that draw returns.
 func drawWith(cmd *cobra.Command, r *request, draw func(analysis.Input) (*figure.Figure, error)) *cobra.Command {
-	path := addOutputFlag(cmd, "write the figure to `FILE`, .svg or .png", string(figure.SVG), string(figure.PNG))
+	path := addOutputFlag(cmd, &r.options, "write the figure to `FILE`, .svg or .png", string(figure.SVG), string(figure.PNG))
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		in, err := r.input(cmd, args)
 		if err != nil {

@@ -24,7 +24,7 @@ simulated, as is any game with --from or --steps. --vary adds a sweep.`,
 	var extras webpage.Extras
 	addRunFlags(cmd, &extras.Run)
 	addSweepFlags(cmd, &extras.Sweep)
-	path := addOutputFlag(cmd, "write the page to `FILE`.html", ".html", ".htm")
+	path := addOutputFlag(cmd, &r.options, "write the page to `FILE`.html", ".html", ".htm")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		in, err := r.input(cmd, args)
 		if err != nil {

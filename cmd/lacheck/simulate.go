@@ -56,6 +56,7 @@ finds, unless --from, --k and --alpha say otherwise.`,
 		if err := files.check(&so); err != nil {
 			return err
 		}
+		o.Outputs = []string{files.trajectory, files.base, files.lookahead}
 		if k > 0 {
 			o.K = []int{int(k)}
 		}

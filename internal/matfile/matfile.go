@@ -45,8 +45,10 @@ func Read(path, key string) (Array, error) {
 	return withFile(path, func(r *io.SectionReader) (Array, error) { return decode(r, filepath.Ext(path), key) })
 }
 
-// ReadAll reads every member of an .npz file.
-func ReadAll(path string) (map[string]Array, error) { return withFile(path, decodeAllMembers) }
+// ReadMembers reads the wanted members of an .npz file. The others may hold anything.
+func ReadMembers(path string, wanted func(name string) bool) (map[string]Array, error) {
+	return withFile(path, func(r *io.SectionReader) (map[string]Array, error) { return decodeMembers(r, wanted) })
+}
 
 // withFile hands a file to read, and puts its name before any error.
 func withFile[T any](path string, read func(*io.SectionReader) (T, error)) (result T, err error) {

@@ -166,7 +166,8 @@ func TestWriteAndReadBack(t *testing.T) {
 		t.Fatal("writing failed, or is not deterministic")
 	}
 	path := writeFile(t, "state.npz", file.String())
-	all, err := ReadAll(path)
+	every := func(string) bool { return true }
+	all, err := ReadMembers(path, every)
 	for name, want := range arrays {
 		if one, oneErr := Read(path, name); describe(all[name]) != describe(want) || describe(one) != describe(want) {
 			t.Errorf("%s: got %s (%v) and %s (%v)", name, describe(all[name]), err, describe(one), oneErr)
@@ -176,8 +177,12 @@ func TestWriteAndReadBack(t *testing.T) {
 		t.Errorf("an unknown member: %v", err)
 	}
 	flipped := strings.Replace(file.String(), "\x9a\x99\x99\x99", "\x9a\x99\x99\x98", 1)
-	if _, err := ReadAll(writeFile(t, "damaged.npz", flipped)); err == nil || !strings.Contains(err.Error(), "checksum") {
+	if _, err := ReadMembers(writeFile(t, "damaged.npz", flipped), every); err == nil || !strings.Contains(err.Error(), "checksum") {
 		t.Errorf("a changed bit: %v", err)
+	}
+	some, err := ReadMembers(writeFile(t, "damaged.npz", flipped), func(name string) bool { return name == "t" })
+	if len(some) != 1 || describe(some["t"]) != describe(arrays["t"]) {
+		t.Errorf("beside a member that cannot be read: got %v (%v)", some, err)
 	}
 }
 

@@ -50,13 +50,16 @@ func decodeMember(r *io.SectionReader, key string) (Array, error) {
 	return unpack(files[key], MaxElements)
 }
 
-func decodeAllMembers(r *io.SectionReader) (map[string]Array, error) {
+func decodeMembers(r *io.SectionReader, wanted func(name string) bool) (map[string]Array, error) {
 	files, err := members(r)
 	if err != nil {
 		return nil, err
 	}
 	arrays, left := map[string]Array{}, MaxElements
 	for _, name := range slices.Sorted(maps.Keys(files)) {
+		if !wanted(name) {
+			continue
+		}
 		if arrays[name], err = unpack(files[name], left); err != nil {
 			return nil, err
 		}
