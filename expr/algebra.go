@@ -5,21 +5,25 @@ import (
 	"lacheck/expr/graph"
 )
 
-// vectors returns both arguments as columns. A scalar counts as a vector of 1.
-func (in invocation) vectors(hint string) (a, b value) {
-	a, b = in.arg(0), in.arg(1)
+// vectors returns a and b as columns. A scalar counts as a vector of 1.
+func (in invocation) vectors(a, b value, hint string) (value, value) {
 	if a.form == matrix || b.form == matrix {
 		in.refuse(hint, "`%s` needs two vectors, not %s and %s", in.name, a, b)
 	}
 	return shaped(in.column(a), 1), shaped(in.column(b), 1)
 }
 
+// dot of matrices is @ in NumPy but works by columns in MATLAB, so only np.dot and A.dot take them.
 func (in invocation) dot() value {
-	return in.matMul(in.vectors("write A @ B for the matrix product, or sum(A .* B)"))
+	a, b := in.arg(0), in.arg(1)
+	if in.library && (a.form == matrix || b.form == matrix) {
+		return in.matMul(a, b)
+	}
+	return in.matMul(in.vectors(a, b, "write A @ B for the matrix product, or sum(A .* B)"))
 }
 
 func (in invocation) outer() value {
-	a, b := in.vectors("")
+	a, b := in.vectors(in.arg(0), in.arg(1), "")
 	return in.matMul(a, in.transpose(b, false))
 }
 

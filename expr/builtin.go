@@ -44,6 +44,7 @@ func builtins() []builtin {
 		{"load", 1, 2, nil, invocation.load},
 		{"square", 1, 1, nil, func(in invocation) value { return in.binary(".^", in.arg(0), value{Node: in.g.Int(2)}) }},
 		{"pow", 2, 2, nil, func(in invocation) value { return in.binary(".^", in.arg(0), in.arg(1)) }},
+		{"transpose", 1, 1, nil, func(in invocation) value { return in.transpose(in.arg(0), in.library) }},
 		{"matmul", 2, 2, nil, func(in invocation) value { return in.binary("@", in.arg(0), in.arg(1)) }},
 	}
 	for _, op := range graph.Functions() {

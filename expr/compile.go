@@ -117,8 +117,12 @@ func refuseLostOptions(s *script, constants, options []string) {
 		method = s.using.name
 	}
 	for _, d := range s.definitions {
-		if !s.used[d.name] && slices.Contains(options, d.name) && slices.Contains(constants, d.name) {
-			d.refuse("options go to the method: using "+method+"("+d.name+" = …)", "the constant `%s` is never used, so it would set nothing", d.name)
+		option := strings.ToLower(d.name)
+		if slices.Contains([]string{"learning_rate", "step_size", "stepsize"}, option) {
+			option = "lr"
+		}
+		if !s.used[d.name] && slices.Contains(options, option) && slices.Contains(constants, d.name) {
+			d.refuse("options go to the method: using "+method+"("+option+" = …)", "the constant `%s` is never used, so it would set nothing", d.name)
 		}
 	}
 }

@@ -9,7 +9,11 @@ import (
 )
 
 func (in invocation) filled(k int) value {
-	sizes := in.sizes(in.args)
+	terms := in.args
+	if shape, ok := terms[0].(*tupleTerm); ok && len(terms) == 1 && len(shape.items) == 2 {
+		terms = shape.items
+	}
+	sizes := in.sizes(terms)
 	return shaped(in.g.Broadcast(in.g.Int(k), shapeOf(sizes)), len(sizes))
 }
 

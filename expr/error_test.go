@@ -29,13 +29,14 @@ var expressionFaults = map[string]string{
 	"F.logsigmoid(x)": "-softplus(-x)", "np.log2(x)": "log(x)/log(2)",
 	"e^x": "exp(x)", "u^T": "A'", "inv(A)": "solve", "max(x, 0)": "relu", "sigmiod(x)": "`sigmoid`?", "np.u": "unknown name", "exp": "exp(…)",
 	"exp(1, 2)": "1 argument, not 2", "f(1); f(a, b) = a": "2 arguments, not 1", "f; f(a) = a": "is a function", "f(a = 1); f(a) = a": "in order",
-	"sum(axis = 0, A)": "name = value", "|x|": "abs(x)", "√x": "sqrt", "u.sum()": "no methods", "xⁿ": "unexpected", "\xff": "UTF-8", "x⁻": "not a number",
+	"sum(axis = 0, A)": "name = value", "|x|": "abs(x)", "√x": "sqrt", "u.cumsum()": "no method `cumsum`", "A.shape": "no method", "A.sum(1)": "count axes", "ones((1, 2, 3))": "one expression", "xⁿ": "unexpected", "\xff": "UTF-8", "x⁻": "not a number",
 	"1 +": "end of the text", "c": "in terms of itself", "f(1); f(t) = f(t + 1)": "in terms of itself", "1 at x = 0": "own line",
 }
 
 // gameFaults maps a whole game to parts of its error.
 var gameFaults = map[string]string{
-	"": "1:1: |no players", "x*y": "starts no statement", "serch x in [0, 1]": "`search`?", "min x y: x": "wanted `:`", "min x: x)": "end of the statement",
+	"learning_rate = 0.01; min x: x^2": "never used|gd(lr = …)",
+	"":                                 "1:1: |no players", "x*y": "starts no statement", "serch x in [0, 1]": "`search`?", "min x y: x": "wanted `:`", "min x: x)": "end of the statement",
 	"min x max y: xy": "x*y", "a = b\nb = a\nmin x: a*x": "itself", "min x[2] max y[2]: x + y": "scalar", "min x[]: x": "one or two sizes",
 	"min x max y: x^2": "1:11: |`y` is absent", "min x, z: x*y\nmax y: y*z": "`z` is absent", "min x, y[x]: x": "constant", "min x[y], y: y": "constant",
 	"a = 1\na = 2\nmin x: x": "2:1: |twice|line 1", "x = 1\nmin x: x": "2:5: |twice|at x", "min x: x; max x: x": "twice", "f(a, a) = a": "twice",

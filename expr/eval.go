@@ -101,6 +101,8 @@ func (c *compiler) evalTerm(t term) value {
 		return c.transpose(c.eval(t.operand), t.numpy)
 	case *listTerm:
 		return c.list(t)
+	case *tupleTerm:
+		t.refuse("write a vector as [1, 2]", "these parentheses must hold one expression")
 	case *indexTerm:
 		return c.index(c.eval(t.operand), t.subscripts)
 	case *callTerm:

@@ -59,6 +59,8 @@ var constants = map[string]string{
 	"solve(A, [5, 11])": "vector 1 2", "solve(A, A)": "2×2 1 0 0 1", "linspace(-1, 1, 5)": "vector -1 -0.5 0 0.5 1",
 	`load("A.csv")`: "2×2 0.1 0.2 0.3 0.4", `load('all.npz', “A”)[0]`: "vector 0.1 0.2", "cos(pi) + cos(π) + cos(np.pi)": "scalar -3",
 	"2·3 − 4×2⁻¹ + 3² ÷ 9": "scalar 5", "u′ * w + u’ * w + uᵀ * w": "scalar 33", "1\u00a0+\u20091e−1": "scalar 1.1",
+	"np.ones((2, 1))": "2×1 1 1", "np.dot(A, u)": "vector 5 11", "u.T.dot(A).dot(w)": "scalar 61", "-(u**2).sum()^2": "scalar -25",
+	"np.transpose(A)": "2×2 1 3 2 4", "A.pow(2).mean(dim = 0)": "vector 5 10", "u.sum() + sum(1)\nsum(t) = 2*t": "scalar 5",
 	"np.square(A)": "2×2 1 4 9 16", "torch.pow(A, 3) + np.power(2, 0)": "2×2 2 9 28 65", "np.matmul(A, A)": "2×2 7 10 15 22",
 	"ln(math.exp(2)) + jnp.arctan(0) + torch.nn.functional.relu(-1) + np.linalg.norm(np.array([3, 4]))": "scalar 7",
 	"1 +\n 2 # two\n\n - (3\n)\n * 2 \\\n": "scalar -3", "f(2, 3)\nf(u, t) = u*t + g(t)\ng(t) = t + u[0]": "scalar 10",

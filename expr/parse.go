@@ -144,7 +144,7 @@ func (p *parser) unary() term {
 	return &chainTerm{base.start(), base, []link{{operator.place, operator.text, p.unary()}}}
 }
 
-// postfix = operand {"'" | ".T" | superscript | "[" subscripts "]"}
+// postfix = operand {"'" | ".T" | superscript | "[" subscripts "]" | "." call}
 func (p *parser) postfix() term {
 	t := p.operand()
 	for {
@@ -157,11 +157,28 @@ func (p *parser) postfix() term {
 			index := &indexTerm{place: t.start(), operand: t}
 			p.bracketed("]", false, func() { index.subscripts = append(index.subscripts, p.subscript()) })
 			t = index
+		case p.accept("."):
+			t = p.methodCall(t)
 		default:
 			return t
 		}
 		p.deeper()
 	}
+}
+
+// methods are the functions that NumPy and PyTorch also offer as x.f(…), for f(x, …).
+var methods = [...]string{"sum", "mean", "norm", "dot", "matmul", "transpose", "trace", "pow", "square", "sqrt", "abs",
+	"exp", "log", "sin", "cos", "tanh", "sigmoid", "relu", "softmax", "logsumexp"}
+
+func (p *parser) methodCall(receiver term) term {
+	name := p.name()
+	if !p.tok.is("(") || !slices.Contains(methods[:], name.name) {
+		name.refuse("write a function as f(x), and a transpose as A.T", "there is no method `%s`", shorten(name.name))
+	}
+	name.library = true
+	call := p.call(name)
+	call.args = slices.Insert(call.args, 0, receiver)
+	return call
 }
 
 // operand = number | string | name | call | "(" expression ")" | "[" expressions "]"
@@ -196,7 +213,7 @@ func (p *parser) group() term {
 	var items []term
 	p.bracketed(")", false, func() { items = append(items, p.expression()) })
 	if len(items) != 1 {
-		open.refuse("write a vector as [1, 2], and sizes as zeros(2, 3)", "these parentheses must hold one expression")
+		return &tupleTerm{open.place, items}
 	}
 	return items[0]
 }

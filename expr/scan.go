@@ -167,6 +167,9 @@ func (s *scanner) scan(t *token) {
 	case startsTranspose(rest):
 		t.kind, t.text = symbolToken, "'"
 		s.offset += len(".T")
+	case r == '.' && !t.spaced && len(rest) > 1 && startsName(rune(rest[1])):
+		t.kind, t.text = symbolToken, "."
+		s.offset++
 	default:
 		s.punctuation(t)
 	}
@@ -205,8 +208,10 @@ func (s *scanner) unexpected() {
 		hint = "group with ( and )"
 	case '\\':
 		hint = "write formulas without LaTeX commands, and solve(A, b) for A \\ b"
-	case '.':
-		hint = "there are no methods: write sum(x) for x.sum()"
+	case '⟨':
+		hint = "write dot(x, y)"
+	case '½':
+		hint = "write 1/2*x"
 	}
 	s.refuse(hint, "unexpected character %q", r)
 }

@@ -40,6 +40,8 @@ type (
 		place
 		items []term
 	}
+	// tupleTerm is (a, b), which only gives the sizes in np.zeros((2, 3)).
+	tupleTerm listTerm
 	indexTerm struct {
 		place
 		operand    term
