@@ -43,12 +43,15 @@ func main() {
 	os.Exit(int(result))
 }
 
-// stopOnInterrupt ends the process at Ctrl-C and leaves no half-written file.
+// stopOnInterrupt ends the process at Ctrl-C and leaves no half-written file or line.
 func stopOnInterrupt() {
 	interrupts := make(chan os.Signal, 1)
 	signal.Notify(interrupts, os.Interrupt, syscall.SIGTERM)
 	<-interrupts
 	atomicfile.Abandon()
+	if stop := stopSpinner.Load(); stop != nil {
+		(*stop)()
+	}
 	os.Exit(int(statusInterrupted))
 }
 

@@ -12,6 +12,9 @@ import (
 	"lacheck/analysis"
 )
 
+// stopSpinner, once set, ends the display of progress and clears its line.
+var stopSpinner atomic.Pointer[func()]
+
 // withProgress runs work. If that takes over a second and standard error is a
 // terminal, it shows there the stage that o.Progress was last told.
 func withProgress[R any](o *analysis.Options, work func() (R, error)) (R, error) {
@@ -24,8 +27,12 @@ func withProgress[R any](o *analysis.Options, work func() (R, error)) (R, error)
 	done := make(chan struct{})
 	var spinner sync.WaitGroup
 	spinner.Go(func() { spin(&stage, done) })
-	defer spinner.Wait()
-	defer close(done)
+	stop := sync.OnceFunc(func() {
+		close(done)
+		spinner.Wait()
+	})
+	stopSpinner.Store(&stop)
+	defer stop()
 	return work()
 }
 
