@@ -14,6 +14,14 @@ import (
 // IsCheckpoint reports whether a value of Options.At names a file.
 func IsCheckpoint(at string) bool { return strings.HasSuffix(strings.ToLower(at), ".npz") }
 
+// checkPoint refuses what is neither a checkpoint nor a list of variables, such as a CSV file. "" passes.
+func checkPoint(flag, point string) error {
+	if point != "" && !IsCheckpoint(point) && !strings.Contains(point, "=") {
+		return fmt.Errorf("%s needs the variables by name, as in x=0,y=[1,2] or in an .npz file, not %q", flag, point)
+	}
+	return nil
+}
+
 // A checkpoint is a point read from an .npz file, with any optimizer state beside it.
 type checkpoint struct {
 	path   string

@@ -86,7 +86,7 @@ func (e *experiment) readStart(from string) (err error) {
 		}
 	case from != "":
 		e.start, err = program.Point("--from", from)
-		return err
+		return cmp.Or(checkPoint("--from", from), err)
 	case saved == nil && program.At != nil:
 		e.start = program.At.Floats()
 	}

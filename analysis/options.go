@@ -90,7 +90,7 @@ func (o Options) validate() error {
 		return errors.New("--top computes part of the spectrum, so it cannot go with --prove or --digits")
 	}
 	_, err := dynamics.ParsePolicy(string(o.policy()))
-	return err
+	return cmp.Or(err, checkPoint("--at", o.At))
 }
 
 func (o Options) policy() dynamics.Policy { return cmp.Or(o.State, dynamics.Keep) }

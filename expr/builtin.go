@@ -121,6 +121,9 @@ func (c *compiler) callBuiltin(t *callTerm) value {
 	if canonical(t.name) == "pi" {
 		t.refuse("write products with *, as in "+t.name+"*(…)", "`%s` is not a function", t.name)
 	}
+	if prefix := t.prefix(); c.defined(prefix) && slices.Contains(methods[:], t.name) {
+		t.refuse("drop the prefix, and write "+t.name+"("+prefix+", …) for a method", "`%s` names both a library and a value of the game", prefix)
+	}
 	b := c.builtin(&t.nameTerm)
 	if len(t.args) == 2 && b.most == 1 && slices.Contains(b.keywords, "axis") {
 		t.args[1].start().refuse("write axis = 0 for each column, or axis = 1 for each row", "NumPy and MATLAB count axes differently")

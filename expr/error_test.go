@@ -29,7 +29,7 @@ var expressionFaults = map[string]string{
 	"F.logsigmoid(x)": "-softplus(-x)", "np.log2(x)": "log(x)/log(2)",
 	"e^x": "exp(x)", "u^T": "A'", "inv(A)": "solve", "max(x, 0)": "relu", "sigmiod(x)": "`sigmoid`?", "np.u": "unknown name", "exp": "exp(…)",
 	"exp(1, 2)": "1 argument, not 2", "f(1); f(a, b) = a": "2 arguments, not 1", "f; f(a) = a": "is a function", "f(a = 1); f(a) = a": "in order",
-	"sum(axis = 0, A)": "name = value", "|x|": "abs(x)", "√x": "sqrt", "u.cumsum()": "no method `cumsum`", "A.shape": "no method", "A.sum(1)": "count axes", "ones((1, 2, 3))": "one expression", "xⁿ": "unexpected", "\xff": "UTF-8", "x⁻": "not a number",
+	"sum(axis = 0, A)": "name = value", "|x|": "abs(x)", "√x": "sqrt", "u.cumsum()": "no method `cumsum`", "A.shape": "no method", "F.sum(1); F = A": "both a library and a value", "A.sum(1)": "count axes", "ones((1, 2, 3))": "one expression", "xⁿ": "unexpected", "\xff": "UTF-8", "x⁻": "not a number",
 	"1 +": "end of the text", "c": "in terms of itself", "f(1); f(t) = f(t + 1)": "in terms of itself", "1 at x = 0": "own line",
 }
 

@@ -71,7 +71,7 @@ const (
 )
 
 // libraries are the prefixes, and parts of prefixes, that Python puts before a function.
-var libraries = [...]string{"np", "numpy", "jnp", "jax", "torch", "math", "scipy", "F", "nn", "functional", "linalg", "special", "random"}
+var libraries = [...]string{"np", "numpy", "jnp", "jax", "torch", "tf", "math", "scipy", "F", "nn", "functional", "linalg", "special", "random"}
 
 // scanner turns a source into tokens, one at a time.
 type scanner struct {

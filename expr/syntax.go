@@ -1,6 +1,9 @@
 package expr
 
-import "math/big"
+import (
+	"math/big"
+	"strings"
+)
 
 // term is a parsed expression: one of the types below.
 type term interface{ start() place }
@@ -53,6 +56,16 @@ type (
 		keywords []binding
 	}
 )
+
+// prefix is the F of F.relu, or "".
+func (t nameTerm) prefix() string {
+	written := t.src.text[t.offset:]
+	rest := strings.TrimLeftFunc(written, continuesName)
+	if !t.library || !strings.HasPrefix(rest, ".") {
+		return ""
+	}
+	return written[:len(written)-len(rest)]
+}
 
 // link is a binary operator with its right operand.
 type link struct {
