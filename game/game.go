@@ -47,7 +47,7 @@ func New(p *expr.Program) (*Game, error) {
 	g.affine = sync.OnceValue(func() bool { return field.Degree(field.All(), field.All()) <= 1 })
 	g.bilinear = sync.OnceValue(g.isBilinear)
 	g.coupling = sync.OnceValue(func() []float64 {
-		return field.Float().Block(p.Players[0].Variables, p.Players[1].Variables, make([]float64, p.Dim()))
+		return couplingOf(p, field.Float().Block, func(a float64) float64 { return 0 - a })
 	})
 	if p.At != nil {
 		g.exactAt = sync.OnceValue(func() box { return p.At.Enclose(ball.Double) })

@@ -42,10 +42,24 @@ func (g *Game) EncloseCoupling(p ball.Prec) ball.Matrix {
 	a := ball.Matrix{Rows: x.Size, Cols: y.Size}
 	g.withBalls(p, func(e *enclosers) {
 		if e.coupling == nil {
-			e.coupling = e.field.Block(x.Variables, y.Variables, make(box, g.Dim()))
+			e.coupling = couplingOf(g.Program, e.field.Block, ball.Real.Neg)
 		}
 		a.Data = e.coupling
 	})
+	return a
+}
+
+// couplingOf returns A by rows. It differentiates along the smaller player's variables,
+// since a pass may hold a square of as many, and the other block is −A'.
+func couplingOf[T any](p *expr.Program, block func(rows, cols expr.Span, x []T) []T, negate func(T) T) []T {
+	x, y, origin := p.Players[0], p.Players[1], make([]T, p.Dim())
+	if y.Size <= x.Size {
+		return block(x.Variables, y.Variables, origin)
+	}
+	a := make([]T, x.Size*y.Size)
+	for k, entry := range block(y.Variables, x.Variables, origin) {
+		a[k%x.Size*y.Size+k/x.Size] = negate(entry)
+	}
 	return a
 }
 
