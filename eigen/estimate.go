@@ -88,11 +88,15 @@ func (e *Estimated) Spectrum(deciding []int, noise float64) Spectrum {
 	}
 	worst := 1.0
 	for _, block := range e.general {
+		var own []int
 		for _, i := range deciding {
 			if i -= block.offset; 0 <= i && i < len(block.Values) {
-				block.measure(i)
-				worst = max(worst, block.amplification(i, noise))
+				own = append(own, i)
 			}
+		}
+		block.measure(own)
+		for _, i := range own {
+			worst = max(worst, block.amplification(i, noise))
 		}
 	}
 	for _, block := range e.general {

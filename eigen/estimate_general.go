@@ -29,14 +29,22 @@ func estimateGeneral(a *mat.Dense) (*generalBlock, error) {
 	return &generalBlock{Eigenvalues: e, conditions: make([]float64, len(e.Values))}, nil
 }
 
-// measure finds the condition number of value i, which its conjugate shares.
-func (b *generalBlock) measure(i int) {
-	if b.conditions[i] != 0 {
-		return
+// measure finds the condition numbers of the given values, which their conjugates share.
+func (b *generalBlock) measure(values []int) {
+	var open []int
+	for _, i := range values {
+		if imag(b.Values[i]) < 0 {
+			i--
+		}
+		if b.conditions[i] == 0 && !slices.Contains(open, i) {
+			open = append(open, i)
+		}
 	}
-	b.conditions[i] = b.Condition(i)
-	if im := imag(b.Values[i]); im != 0 {
-		b.conditions[i+int(math.Copysign(1, im))] = b.conditions[i]
+	for k, condition := range b.Conditions(open) {
+		i := open[k]
+		if b.conditions[i] = condition; imag(b.Values[i]) > 0 {
+			b.conditions[i+1] = condition
+		}
 	}
 }
 
@@ -102,11 +110,10 @@ func (b *generalBlock) measureSuspects() {
 	}
 	byGap := slice.Count(0, n)
 	slices.SortStableFunc(byGap, func(i, j int) int { return cmp.Compare(b.gaps[i], b.gaps[j]) })
-	for rank, i := range byGap {
-		if n <= smallBlock || rank < maxSuspects && b.gaps[i] <= limit {
-			b.measure(i)
-		}
+	if n > smallBlock {
+		byGap = slices.DeleteFunc(byGap[:maxSuspects], func(i int) bool { return b.gaps[i] > limit })
 	}
+	b.measure(byGap)
 }
 
 // spectrum gives unmeasured values the borrowed amplification, and never an

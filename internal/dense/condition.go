@@ -72,17 +72,19 @@ func (p *packed) condition(z complex128, distance float64) float64 {
 func (p *packed) mirrored() func(i int, row []float64) {
 	const batch = 16
 	n := len(p.rows)
-	columns := padded(batch, n)
+	gathered := make([][batch]float64, n) // by row of H, each ending in the batch's first column
 	return func(i int, row []float64) {
 		if i%batch == 0 {
 			for r := range len(row) {
 				last := n - i - r // the place of column n-1-i in row r
-				for c, x := range p.rows[r][max(0, last-batch+1) : last+1] {
-					columns.Set(min(last, batch-1)-c, n-1-r, x)
-				}
+				part := p.rows[r][max(0, last-batch+1) : last+1]
+				copy(gathered[r][batch-len(part):], part)
 			}
 		}
-		copy(row, columns.Row(i % batch)[n-len(row):])
+		place := batch - 1 - i%batch
+		for r := range row {
+			row[len(row)-1-r] = gathered[r][place]
+		}
 	}
 }
 

@@ -52,3 +52,18 @@ func (e *Eigenvalues) Condition(i int) float64 {
 	z := e.normalized[i]
 	return e.form.condition(complex(real(z), math.Abs(imag(z))), 0)
 }
+
+// Conditions is Condition for several eigenvalues, on all cores where that pays.
+func (e *Eigenvalues) Conditions(indices []int) []float64 {
+	const sharedFrom, mostParts = 200, 16
+	conditions, parts := make([]float64, len(indices)), 1
+	if len(e.Values) >= sharedFrom {
+		parts = min(len(indices), mostParts)
+	}
+	kernel.Parallel(parts, func(part int) {
+		for k := part; k < len(indices); k += parts {
+			conditions[k] = e.Condition(indices[k])
+		}
+	})
+	return conditions
+}
