@@ -102,11 +102,13 @@ func (b *block) minors(k int) *minorSums {
 func (b *block) grownMinors(k int, principal []ball.Real) {
 	if b.exterior == nil {
 		j := b.D.Add(ball.Identity(b.D.Rows))
+		// Any common factor serves. An irrational one keeps the powers from becoming long rationals.
+		growth := ball.Float(math.Log(b.Growth)).At(j.Prec()).Exp()
 		all := ball.NewMatrix(1<<j.Rows, 1<<j.Rows)
 		for rows := range all.Rows {
 			for cols := range all.Cols {
 				if bits.OnesCount(uint(rows)) == bits.OnesCount(uint(cols)) {
-					all.Set(rows, cols, j.Minor(uint(rows), uint(cols)).Div(ball.Float(b.Growth).At(j.Prec())))
+					all.Set(rows, cols, j.Minor(uint(rows), uint(cols)).Div(growth))
 				}
 			}
 		}
