@@ -35,19 +35,21 @@ func Analyze(in Input, o Options) (*Report, error) {
 // answers analyzes each site, on all cores where there are several.
 func (m *model) answers(sites []*site) ([]Point, error) {
 	points, failures := make([]Point, len(sites)), make([]error, len(sites))
+	answer := func(i int, s *site) {
+		s.oneMethod = true
+		if points[i], failures[i] = s.analyze(m.method, full); failures[i] == nil {
+			points[i].Verdict = points[i].verdict()
+			m.explain(&points[i])
+		}
+	}
+	if len(sites) == 1 {
+		answer(0, sites[0])
+		return points, failures[0]
+	}
 	pool := newWorkers()
 	for i, s := range sites {
-		if len(sites) > 1 {
-			m.progress(fmt.Sprintf("point %d of %d", i+1, len(sites)))
-			s = s.fork()
-		}
-		s.oneMethod = true
-		pool.do(func() {
-			if points[i], failures[i] = s.analyze(m.method, full); failures[i] == nil {
-				points[i].Verdict = points[i].verdict()
-				m.explain(&points[i])
-			}
-		})
+		m.progress(fmt.Sprintf("point %d of %d", i+1, len(sites)))
+		pool.do(func() { answer(i, s.fork()) })
 	}
 	pool.wait()
 	return points, cmp.Or(failures...)

@@ -34,7 +34,7 @@ var version string
 func main() {
 	analysis.UseTunedKernels()
 	go stopOnInterrupt()
-	err := namedAfter(os.Args[0], newRoot()).Execute()
+	err := namedAfter(os.Args[0], newRoot(os.Args[1:]...)).Execute()
 	var result status
 	if err != nil && !errors.As(err, &result) {
 		fmt.Fprintln(os.Stderr, "lacheck:", err)
@@ -55,7 +55,9 @@ func stopOnInterrupt() {
 	os.Exit(int(statusInterrupted))
 }
 
-func newRoot() *cobra.Command {
+// newRoot builds only the command that the arguments name, if they name one:
+// registering every flag takes as long as a small analysis.
+func newRoot(args ...string) *cobra.Command {
 	root := &cobra.Command{
 		Use:   "lacheck",
 		Short: "Check when Lookahead makes gradient methods converge in a game",
@@ -69,7 +71,16 @@ Exit status: 0 done, or holds; 1 fails; 2 bad input; 3 undecided.`,
 		SilenceErrors:     true,
 		SilenceUsage:      true,
 	}
-	root.AddCommand(newAnalyze(), newVerify(), newTest(), newSimulate(), newCompare(), newSweep(), newPlot(), newReport(), newExamples())
+	commands := map[string]func() *cobra.Command{
+		"analyze": newAnalyze, "verify": newVerify, "test": newTest, "simulate": newSimulate, "compare": newCompare,
+		"sweep": newSweep, "plot": newPlot, "report": newReport, "examples": newExamples,
+	}
+	all := len(args) == 0 || commands[args[0]] == nil
+	for name, build := range commands {
+		if all || name == args[0] {
+			root.AddCommand(build())
+		}
+	}
 	return root
 }
 
