@@ -169,6 +169,8 @@ func TestVerdictOfVerify(t *testing.T) {
 		{"min x max y: x + y", Options{}, theorems.Fails, "no stationary point"},
 		{"min x max y: x*y", Options{At: "x=1,y=0", NoRefine: true}, theorems.Fails, "not stationary"},
 		{"min x max y: x*y", Options{At: "x=0,y=0", NoRefine: true}, theorems.Holds, "Theorem 4"},
+		{"min x[150] max y[150]: dot(3*x - 0.3, 3*y - 0.3)", Options{At: "x=0.1,y=0.1", NoRefine: true}, theorems.Undecided, "may not be stationary"},
+		{"min x[150] max y[150]: dot(3*x - 0.3, 3*y - 0.3)", Options{At: "x=0.1,y=0.1001", NoRefine: true}, theorems.Fails, "is not stationary"},
 		{"min x max y: x*y - abs(y); at x = 0, y = 0", Options{}, theorems.Undecided, "kink"},
 	} {
 		r, err := Analyze(Input{Text: c.game}, c.o)

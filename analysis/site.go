@@ -110,8 +110,10 @@ func (s *site) estimatePoint(g *ground) error {
 	for i, x := range s.point.X {
 		g.x[i] = ball.Float(x)
 	}
-	if s.NoRefine && s.point.Residual > 0 {
+	if s.point.Away {
 		g.stationary = theorems.Fails
+	} else if s.NoRefine && s.point.Residual > 0 {
+		g.stationary = theorems.Undecided
 	}
 	if s.point.Kink {
 		return errKink

@@ -110,11 +110,12 @@ func (g *Game) asGiven(r request) (*Search, error) {
 	if err != nil {
 		return nil, err
 	}
-	s.distance() // notices a kink
+	distance := s.distance() // also notices a kink
 	p := s.numericalPoint(func([]float64) certificate {
 		smooth := g.smooth(r.exactStart(ball.Plain))
 		return certificate{locate: r.exactStart, proved: smooth, kink: !smooth}
 	})
+	p.Away = distance > stalledDistance
 	if r.prove {
 		p.Kink = p.certificate().kink
 	}

@@ -12,6 +12,7 @@ import (
 type Point struct {
 	X        []float64
 	Residual float64 // max |v(X)|, in float64
+	Away     bool    // with Options.NoRefine: Residual is more than rounding would explain
 	Kink     bool    // v may not be differentiable here
 
 	game        *Game
