@@ -51,8 +51,8 @@ func certainDigits(x ball.Real) int {
 	return max(0, int(min(math.Log10(math.Abs(fraction))+float64(exponent)*math.Log10(2), 1e6)))
 }
 
-// text writes x with at most that many digits, and none that is in doubt.
-func (n Number) text(x ball.Real, rounding big.RoundingMode, digits int) string {
+// certainText writes x with at most that many digits, and none that is in doubt.
+func certainText(x ball.Real, rounding big.RoundingMode, digits int) string {
 	if rounding == big.ToNearestEven && x.HasZero() {
 		return "0"
 	}
@@ -78,13 +78,13 @@ func (n Number) String() string {
 	case n.digits > 0 || n.rounding == inFull:
 		return n.Decimal()
 	case near && d.Negative():
-		return "1 − " + n.text(d.Neg(), opposite(n.rounding), 4)
+		return "1 − " + certainText(d.Neg(), opposite(n.rounding), 4)
 	case near:
-		return "1 + " + n.text(d, n.rounding, 4)
+		return "1 + " + certainText(d, n.rounding, 4)
 	case n.value.Lo() >= 1 && n.value.Hi() < 2:
-		return n.text(n.value, n.rounding, 7) // the leading 1 says little
+		return certainText(n.value, n.rounding, 7) // the leading 1 says little
 	}
-	return n.text(n.value, n.rounding, 6)
+	return certainText(n.value, n.rounding, 6)
 }
 
 // factor is String, in parentheses if that is a sum.
@@ -121,7 +121,7 @@ func (n Number) Decimal() string {
 		nines = int(float64(-hi.MantExp(nil)) * math.Log10(2))
 	}
 	if n.digits > 0 {
-		return n.text(n.value, n.rounding, n.digits+nines)
+		return certainText(n.value, n.rounding, n.digits+nines)
 	}
 	if n.writtenAsFloat() {
 		return strconv.FormatFloat(n.Float64(), 'g', -1, 64)

@@ -146,7 +146,10 @@ func (a *attempt) rows(r *Ranges, k int) []AlphaRow {
 	if verdict != theorems.Holds {
 		return []AlphaRow{{K: k, Verdict: verdict}}
 	}
-	best, _ := a.best(r, []int{k})
+	best := r.Best
+	if best == nil || best.K != k {
+		best, _ = a.best(r, []int{k})
+	}
 	return slice.Map(pieces, func(piece theorems.Range) AlphaRow {
 		row := AlphaRow{K: k, Min: a.lowerEnd(piece.Min), Max: a.upperEnd(piece.Max), Verdict: verdict}
 		if best != nil && ball.Hull(piece.Min, piece.Max).Overlaps(best.Alpha.value) {

@@ -106,10 +106,7 @@ func isZero(x ball.Real) theorems.Verdict {
 }
 
 func (s *site) estimatePoint(g *ground) error {
-	g.x = make([]ball.Real, len(s.point.X))
-	for i, x := range s.point.X {
-		g.x[i] = ball.Float(x)
-	}
+	g.x = slice.Map(s.point.X, ball.Float)
 	if s.point.Away {
 		g.stationary = theorems.Fails
 	} else if s.NoRefine && s.point.Residual > 0 {

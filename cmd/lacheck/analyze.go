@@ -14,14 +14,8 @@ func newAnalyze() *cobra.Command {
 		Example: `  lacheck analyze --example nonlinear
   lacheck analyze -e 'min x max y: x*y' --method 'eg(lr=0.2)' --k 5,10`,
 	}
-	r, f := newRequest(cmd), addFormatFlag(cmd)
-	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		report, err := r.analyze(cmd, args)
-		if err != nil {
-			return err
-		}
-		return render.Write(cmd.OutOrStdout(), f.Format, report, render.Analysis)
-	}
+	r := newRequest(cmd)
+	cmd.RunE = runAndWrite(r, addFormatFlag(cmd), r.analyze, render.Analysis)
 	return cmd
 }
 
@@ -40,7 +34,7 @@ the goal. The exit status is 0 if it holds, 1 if it fails and 3 if undecided.`,
 		if err := r.checkSetting(); err != nil {
 			return err
 		}
-		report, err := r.analyze(cmd, args)
+		report, err := perform(r, cmd, args, r.analyze)
 		if err != nil {
 			return err
 		}

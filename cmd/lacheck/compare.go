@@ -19,7 +19,7 @@ func newCompare() *cobra.Command {
 	var co analysis.CompareOptions
 	cmd.Flags().StringArrayVar(&co.Also, "also", nil, "rank `METHOD` too, with its options (repeatable)")
 	cmd.Flags().BoolVar(&co.NoTuning, "no-tuning", false, "do not search for the best step sizes")
-	cmd.RunE = runExperiment(r, addFormatFlag(cmd), func(in analysis.Input) (*analysis.Comparison, error) {
+	cmd.RunE = runAndWrite(r, addFormatFlag(cmd), func(in analysis.Input) (*analysis.Comparison, error) {
 		return analysis.Compare(in, r.options, co)
 	}, render.Comparison)
 	return cmd

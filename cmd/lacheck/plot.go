@@ -50,11 +50,7 @@ func newFigureCommand(name, short, example string) *cobra.Command {
 func drawWith(cmd *cobra.Command, r *request, draw func(analysis.Input) (*figure.Figure, error)) *cobra.Command {
 	path := addOutputFlag(cmd, &r.options, "write the figure to `FILE`, .svg or .png", string(figure.SVG), string(figure.PNG))
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		in, err := r.input(cmd, args)
-		if err != nil {
-			return err
-		}
-		f, err := withProgress(&r.options, func() (*figure.Figure, error) { return draw(in) })
+		f, err := perform(r, cmd, args, draw)
 		if err != nil {
 			return err
 		}

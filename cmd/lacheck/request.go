@@ -24,12 +24,8 @@ func newRequest(cmd *cobra.Command) *request {
 	return r
 }
 
-func (r *request) analyze(cmd *cobra.Command, args []string) (*analysis.Report, error) {
-	in, err := r.input(cmd, args)
-	if err != nil {
-		return nil, err
-	}
-	return withProgress(&r.options, func() (*analysis.Report, error) { return analysis.Analyze(in, r.options) })
+func (r *request) analyze(in analysis.Input) (*analysis.Report, error) {
+	return analysis.Analyze(in, r.options)
 }
 
 // checkSetting is for commands that have no α table, where --k alone would be lost.
@@ -40,14 +36,19 @@ func (r *request) checkSetting() error {
 	return nil
 }
 
-// runExperiment reads the input, does the work with progress, and writes the result.
-func runExperiment[R any](r *request, f *format, work func(analysis.Input) (R, error), layout func(R) render.Document) func(*cobra.Command, []string) error {
+// perform reads the request's input, and does the work on it with progress.
+func perform[R any](r *request, cmd *cobra.Command, args []string, work func(analysis.Input) (R, error)) (result R, err error) {
+	in, err := r.input(cmd, args)
+	if err != nil {
+		return result, err
+	}
+	return withProgress(&r.options, func() (R, error) { return work(in) })
+}
+
+// runAndWrite returns a command's body that performs the work and writes its result.
+func runAndWrite[R any](r *request, f *format, work func(analysis.Input) (R, error), layout func(R) render.Document) func(*cobra.Command, []string) error {
 	return func(cmd *cobra.Command, args []string) error {
-		in, err := r.input(cmd, args)
-		if err != nil {
-			return err
-		}
-		result, err := withProgress(&r.options, func() (R, error) { return work(in) })
+		result, err := perform(r, cmd, args, work)
 		if err != nil {
 			return err
 		}

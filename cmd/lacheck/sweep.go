@@ -26,7 +26,7 @@ func newSweep() *cobra.Command {
 	var so analysis.SweepOptions
 	addSweepFlags(cmd, &so)
 	cmd.Flags().Lookup("k").Usage = "with --alpha, the `PERIOD` of a setting to check at each value"
-	cmd.RunE = runExperiment(r, addFormatFlag(cmd), func(in analysis.Input) (*analysis.Series, error) {
+	cmd.RunE = runAndWrite(r, addFormatFlag(cmd), func(in analysis.Input) (*analysis.Series, error) {
 		return analysis.Sweep(in, r.options, so)
 	}, render.Series)
 	return cmd
