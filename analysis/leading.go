@@ -2,14 +2,14 @@ package analysis
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"math"
-	"math/cmplx"
 
 	"lacheck/ball"
 	"lacheck/dynamics"
 	"lacheck/eigen"
-	"lacheck/internal/krylov"
+	"lacheck/internal/progress"
 	"lacheck/internal/slice"
 	"lacheck/theorems"
 )
@@ -58,37 +58,15 @@ func (s *site) leadingOf(method *dynamics.Method, la *dynamics.Lookahead) (_ eig
 	}
 	apply, size := method.Operator(field, x, la)
 	var failure error
-	wanted := min(s.Top, size)
-	result, err := krylov.Leading(func(dst, u []float64) {
+	spectrum, err := eigen.Leading(progress.With(context.Background(), s.Progress), func(dst, u []float64) {
 		if failure = cmp.Or(failure, apply(dst, u)); failure != nil {
 			dst[0] = math.NaN()
 		}
-	}, size, wanted, func(products, converged int) {
-		s.progress(fmt.Sprintf("%d of %d eigenvalues after %d products", converged, wanted, products))
-	})
-	if err = cmp.Or(failure, err); err != nil {
-		return nil, false, err
+	}, size, s.Top, eigen.Noise{Relative: s.rounding})
+	for i, v := range spectrum {
+		spectrum[i] = eigen.NewValue(v.Sub(ball.Complex{Re: ball.Int(1)}))
 	}
-	spectrum := make(eigen.Spectrum, len(result.Values))
-	for i, z := range result.Values {
-		radius := result.Errors[i] + s.rounding*cmplx.Abs(z)
-		box := ball.Complex{Re: ball.Around(real(z), radius).Sub(ball.Int(1)), Im: ball.Around(imag(z), radius)}
-		if imag(z) == 0 && isIsolated(result, i) {
-			box.Im = ball.Int(0)
-		}
-		spectrum[i] = eigen.NewValue(box)
-	}
-	return spectrum, len(spectrum) == size, nil
-}
-
-// isIsolated reports that no other value lies within the errors, so that a real one cannot be half of a pair.
-func isIsolated(r krylov.Result, i int) bool {
-	for j, z := range r.Values {
-		if j != i && cmplx.Abs(z-r.Values[i]) <= r.Errors[i]+r.Errors[j] {
-			return false
-		}
-	}
-	return true
+	return spectrum, len(spectrum) == size, cmp.Or(failure, err)
 }
 
 // A blindSolver serves a method with kept or reset state where only the top of the

@@ -8,7 +8,7 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"lacheck/ball"
-	"lacheck/internal/dense"
+	"lacheck/eigen/internal/dense"
 	"lacheck/internal/slice"
 )
 

@@ -3,7 +3,7 @@ package main
 import (
 	"github.com/spf13/cobra"
 
-	"lacheck/internal/render"
+	"lacheck/cmd/lacheck/internal/render"
 	"lacheck/theorems"
 )
 

@@ -5,8 +5,8 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"lacheck/cmd/lacheck/internal/render"
 	"lacheck/examples"
-	"lacheck/internal/render"
 )
 
 func newExamples() *cobra.Command {

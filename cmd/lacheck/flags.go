@@ -10,9 +10,9 @@ import (
 	"github.com/spf13/pflag"
 
 	"lacheck/analysis"
+	"lacheck/cmd/lacheck/internal/render"
 	"lacheck/dynamics"
 	"lacheck/examples"
-	"lacheck/internal/render"
 )
 
 // inputFlags choose what to analyze.

@@ -8,8 +8,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"lacheck/analysis"
+	"lacheck/cmd/lacheck/internal/figure"
 	"lacheck/internal/atomicfile"
-	"lacheck/internal/figure"
 )
 
 func newPlot() *cobra.Command {

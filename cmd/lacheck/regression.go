@@ -8,8 +8,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"lacheck/analysis"
-	"lacheck/internal/golden"
-	"lacheck/internal/render"
+	"lacheck/cmd/lacheck/internal/golden"
+	"lacheck/cmd/lacheck/internal/render"
 )
 
 func newTest() *cobra.Command {

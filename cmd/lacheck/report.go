@@ -6,8 +6,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"lacheck/analysis"
+	"lacheck/cmd/lacheck/internal/webpage"
 	"lacheck/internal/atomicfile"
-	"lacheck/internal/webpage"
 )
 
 func newReport() *cobra.Command {

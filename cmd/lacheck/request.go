@@ -6,7 +6,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"lacheck/analysis"
-	"lacheck/internal/render"
+	"lacheck/cmd/lacheck/internal/render"
 )
 
 // A request is the input and options of an analysis, as flags give them.

@@ -9,8 +9,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"lacheck/analysis"
+	"lacheck/cmd/lacheck/internal/render"
 	"lacheck/internal/atomicfile"
-	"lacheck/internal/render"
 )
 
 // addRunFlags registers what directs a simulation, besides the method and the setting.

@@ -4,7 +4,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"lacheck/analysis"
-	"lacheck/internal/render"
+	"lacheck/cmd/lacheck/internal/render"
 )
 
 // addSweepFlags registers what a sweep varies.

@@ -10,7 +10,7 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"lacheck/ball"
-	"lacheck/internal/dense"
+	"lacheck/eigen"
 )
 
 // A probe measures the cycle's radius at one period, in plain float64.
@@ -49,11 +49,11 @@ func (pr probe) slowest(t float64) (slowest *block, logRadius float64) {
 			floats.Scale(alpha, m.RawRowView(row))
 			m.Set(row, row, m.At(row, row)+gamma)
 		}
-		spectrum, err := dense.Eigen(m)
+		spectrum, err := eigen.Approximate(m)
 		if err != nil {
 			return b, math.Inf(1)
 		}
-		for _, e := range withoutNeutral(spectrum.Values, b.Neutral, pr.target, func(e complex128) complex128 { return e }) {
+		for _, e := range withoutNeutral(spectrum, b.Neutral, pr.target, func(e complex128) complex128 { return e }) {
 			if own := 2*real(e) + real(e)*real(e) + imag(e)*imag(e); own > excess {
 				slowest, excess = b, own
 			}

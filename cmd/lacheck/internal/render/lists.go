@@ -4,8 +4,8 @@ import (
 	"fmt"
 	"slices"
 
+	"lacheck/cmd/lacheck/internal/golden"
 	"lacheck/examples"
-	"lacheck/internal/golden"
 )
 
 // Examples lays out the list of built-in games.

@@ -5,7 +5,7 @@ import (
 	"fmt"
 
 	"lacheck/analysis"
-	"lacheck/internal/figure"
+	"lacheck/cmd/lacheck/internal/figure"
 	"lacheck/theorems"
 )
 

@@ -7,7 +7,7 @@ import (
 	"math/cmplx"
 	"slices"
 
-	"lacheck/internal/dense"
+	"lacheck/eigen/internal/dense"
 	"lacheck/internal/kernel"
 )
 

@@ -4,7 +4,7 @@ import (
 	"math"
 	"math/cmplx"
 
-	"lacheck/internal/dense"
+	"lacheck/eigen/internal/dense"
 	"lacheck/internal/kernel"
 )
 

@@ -8,7 +8,7 @@ import (
 	"io"
 
 	"lacheck/analysis"
-	"lacheck/internal/render"
+	"lacheck/cmd/lacheck/internal/render"
 )
 
 var (

@@ -4,7 +4,7 @@
 // as whole processes on fresh random input, and fails if the answers differ.
 // docs/performance.md describes the method.
 //
-//	go run ./internal/benchmark -python PATH [-rows REGEXP] [-time DURATION] [-seed N]
+//	go run ./benchmark -python PATH [-rows REGEXP] [-time DURATION] [-seed N]
 package main
 
 import (

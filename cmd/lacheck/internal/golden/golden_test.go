@@ -12,7 +12,7 @@ import (
 
 // These files are of format 1. Every later release must pass them as they are.
 func TestStoredGoldenFiles(t *testing.T) {
-	games, err := Games([]string{"../../testdata/games"})
+	games, err := Games([]string{"../../../../testdata/games"})
 	if err != nil {
 		t.Fatal(err)
 	}

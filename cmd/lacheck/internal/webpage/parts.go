@@ -8,8 +8,8 @@ import (
 	"slices"
 
 	"lacheck/analysis"
-	"lacheck/internal/figure"
-	"lacheck/internal/render"
+	"lacheck/cmd/lacheck/internal/figure"
+	"lacheck/cmd/lacheck/internal/render"
 )
 
 // A part is what stands under one heading, in this order.
