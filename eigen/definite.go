@@ -75,6 +75,27 @@ func EstimateDefinite(a *mat.Dense) Definiteness {
 	return estimated.Spectrum(nil, 0).definiteness()
 }
 
+// EstimateDefiniteWithin is the class of every symmetric matrix within a 2-norm
+// of absolute of a's symmetric part, with estimated errors. It keeps a.
+func EstimateDefiniteWithin(a *mat.Dense, absolute float64) Definiteness {
+	shifted := func(by float64) Definiteness {
+		b := mat.DenseCopyOf(a)
+		for i := range min(b.RawMatrix().Rows, b.RawMatrix().Cols) {
+			b.Set(i, i, b.At(i, i)+by)
+		}
+		return EstimateDefinite(b)
+	}
+	switch {
+	case absolute == 0:
+		return EstimateDefinite(a)
+	case shifted(-absolute) == Positive:
+		return Positive
+	case shifted(absolute) == Indefinite:
+		return Indefinite
+	}
+	return Unknown
+}
+
 // hasNegativeMinor looks for a negative diagonal entry, or a zero one in a row that is not zero.
 func hasNegativeMinor(diagonal []ball.Real, nonzero relation) bool {
 	return slices.ContainsFunc(diagonal, ball.Real.Negative) || !everyPair(len(diagonal), func(i, j int) bool {

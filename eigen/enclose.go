@@ -1,6 +1,10 @@
 package eigen
 
-import "lacheck/ball"
+import (
+	"context"
+
+	"lacheck/ball"
+)
 
 // Enclose returns boxes that are proved to hold the eigenvalues of every
 // matrix in a, at a's precision. An isolated eigenvalue of a well-conditioned
@@ -8,6 +12,11 @@ import "lacheck/ball"
 // gets the m-th root of that, unless a is a small exact matrix at Double or
 // above. It fails only on a matrix that is not square or not finite.
 func Enclose(a ball.Matrix, s Structure) (Spectrum, error) {
+	return EncloseContext(context.Background(), a, s)
+}
+
+// EncloseContext is Enclose, but stops with ctx's error when ctx ends.
+func EncloseContext(ctx context.Context, a ball.Matrix, s Structure) (Spectrum, error) {
 	if a.Rows != a.Cols {
 		return nil, errNotSquare
 	}
@@ -19,7 +28,7 @@ func Enclose(a ball.Matrix, s Structure) (Spectrum, error) {
 	for _, block := range diagonalBlocks(a.Rows, pattern(a)) {
 		spectrum = append(spectrum, encloseBlock(submatrix(a, rectangle{block, block}), s, p)...)
 	}
-	return spectrum.at(p), nil
+	return spectrum.at(p), ctx.Err()
 }
 
 // encloseBlock encloses the spectrum of a strongly connected block.

@@ -1,6 +1,7 @@
 package eigen
 
 import (
+	"context"
 	"math"
 	"slices"
 
@@ -21,7 +22,10 @@ type Estimated struct {
 // Estimate computes the eigenvalues of a, which it may overwrite. It works on
 // the diagonal blocks of a block-triangular form, and takes a cheaper route for
 // one that is symmetric, cI + skew, or [[aI, A], [−Aᵀ, bI]].
-func Estimate(a *mat.Dense) (*Estimated, error) {
+func Estimate(a *mat.Dense) (*Estimated, error) { return EstimateContext(context.Background(), a) }
+
+// EstimateContext is Estimate, but stops with ctx's error when ctx ends.
+func EstimateContext(ctx context.Context, a *mat.Dense) (*Estimated, error) {
 	n, cols := a.Dims()
 	if n != cols {
 		return nil, errNotSquare
@@ -31,12 +35,12 @@ func Estimate(a *mat.Dense) (*Estimated, error) {
 	}
 	e := new(Estimated)
 	for _, members := range diagonalBlocks(n, densePattern(a)) {
-		if err := e.addBlock(denseSubmatrix(a, rectangle{members, members})); err != nil {
+		if err := e.addBlock(ctx, denseSubmatrix(a, rectangle{members, members})); err != nil {
 			return nil, err
 		}
 	}
 	for _, block := range e.structured {
-		for _, v := range block(0) {
+		for _, v := range block(Noise{}) {
 			e.values = append(e.values, v.Complex128())
 		}
 	}
@@ -47,7 +51,10 @@ func Estimate(a *mat.Dense) (*Estimated, error) {
 	return e, nil
 }
 
-func (e *Estimated) addBlock(a *mat.Dense) error {
+func (e *Estimated) addBlock(ctx context.Context, a *mat.Dense) error {
+	if err := ctx.Err(); err != nil {
+		return err
+	}
 	structured, err := estimateStructured(a)
 	if structured != nil || err != nil {
 		e.structured = append(e.structured, structured)
@@ -82,6 +89,12 @@ func (e *Estimated) Values() []complex128 { return e.values }
 // The others borrow the worst of the deciding ones, and are marked Unchecked.
 // Im is exactly 0 by structure, or for a real value whose box meets no other.
 func (e *Estimated) Spectrum(deciding []int, noise float64) Spectrum {
+	spectrum, _ := e.Within(context.Background(), deciding, Noise{Relative: noise})
+	return spectrum
+}
+
+// Within is Spectrum for any Noise. It fails only when ctx ends.
+func (e *Estimated) Within(ctx context.Context, deciding []int, noise Noise) (Spectrum, error) {
 	spectrum := make(Spectrum, 0, len(e.values))
 	for _, block := range e.structured {
 		spectrum = append(spectrum, block(noise)...)
@@ -96,17 +109,22 @@ func (e *Estimated) Spectrum(deciding []int, noise float64) Spectrum {
 		}
 		block.measure(own)
 		for _, i := range own {
-			worst = max(worst, block.amplification(i, noise))
+			worst = max(worst, block.amplification(i, noise.Relative+noise.Absolute/block.Norm))
 		}
 	}
 	for _, block := range e.general {
-		spectrum = append(spectrum, block.spectrum(worst, noise)...)
+		spectrum = append(spectrum, block.spectrum(worst, noise.Relative+noise.Absolute/block.Norm)...)
 	}
-	return spectrum
+	return spectrum, ctx.Err()
 }
 
 // EstimateSingular is EncloseSingular with estimated errors. It keeps a.
 func EstimateSingular(a *mat.Dense) ([]ball.Real, error) {
+	return EstimateSingularContext(context.Background(), a)
+}
+
+// EstimateSingularContext is EstimateSingular, but stops with ctx's error when ctx ends.
+func EstimateSingularContext(ctx context.Context, a *mat.Dense) ([]ball.Real, error) {
 	if !isFinite(a) {
 		return nil, errNotFinite
 	}
@@ -119,7 +137,7 @@ func EstimateSingular(a *mat.Dense) ([]ball.Real, error) {
 		}
 		values = append(values, block...)
 	}
-	return descending(values, min(rows, cols)), nil
+	return descending(values, min(rows, cols)), ctx.Err()
 }
 
 // backwardError estimates the change, relative to its Frobenius norm, of an n×n

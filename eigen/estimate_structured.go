@@ -4,7 +4,6 @@ import (
 	"math"
 	"slices"
 
-	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 
 	"lacheck/ball"
@@ -13,8 +12,8 @@ import (
 )
 
 // A structuredBlock gives the spectrum of a block whose errors need no
-// condition numbers, for a relative noise in its entries.
-type structuredBlock func(noise float64) Spectrum
+// condition numbers, for a noise in its entries.
+type structuredBlock func(noise Noise) Spectrum
 
 // estimateStructured solves a strongly connected block that has a structure. It
 // returns nil, and keeps a, if it has none.
@@ -41,35 +40,13 @@ func hasOneDiagonal(a *mat.Dense, rows []int) bool {
 	return !slices.ContainsFunc(rows, func(i int) bool { return a.At(i, i) != a.At(rows[0], rows[0]) })
 }
 
-// blur widens x by a relative noise.
-func blur(x ball.Real, noise float64) ball.Real {
-	return x.Mul(ball.Around(1, noise))
-}
-
-// shaken widens each of a normal matrix's eigenvalues or singular values by
-// what a relative noise in the entries can do: noise times the Frobenius norm.
-func shaken(values []ball.Real, noise float64) []ball.Real {
-	if noise == 0 {
-		return values
-	}
-	sizes := make([]float64, len(values))
-	for i, x := range values {
-		sizes[i] = x.Float64() * noise
-	}
-	radius, wide := ball.Float(floats.Norm(sizes, 2)), make([]ball.Real, len(values))
-	for i, x := range values {
-		wide[i] = x.Widen(radius)
-	}
-	return wide
-}
-
 func estimateTiny(a *mat.Dense) structuredBlock {
 	entries, structure := ball.FromDense(a), General
 	if isSymmetricDense(a) {
 		structure = Symmetric
 	}
-	return func(noise float64) Spectrum {
-		return encloseBlock(entries.Map(func(x ball.Real) ball.Real { return blur(x, noise) }), structure, ball.Plain)
+	return func(noise Noise) Spectrum {
+		return encloseBlock(entries.Map(func(x ball.Real) ball.Real { return noise.widen(x) }), structure, ball.Plain)
 	}
 }
 
@@ -82,9 +59,10 @@ func estimateSymmetric(a *mat.Dense) (structuredBlock, error) {
 	for i, x := range computed {
 		values[i] = ball.Float(x)
 	}
-	return func(noise float64) Spectrum {
+	return func(noise Noise) Spectrum {
 		spectrum := make(Spectrum, len(values))
-		for i, x := range shaken(values, noise+backwardError(len(values))) {
+		noise.Relative += backwardError(len(values))
+		for i, x := range noise.widenAll(values) {
 			spectrum[i] = realValue(x)
 		}
 		return spectrum
@@ -99,15 +77,14 @@ func estimateCoupled(m *mat.Dense, sides rectangle) (structuredBlock, error) {
 	}
 	a, b := ball.Float(m.At(sides.rows[0], sides.rows[0])), ball.Float(m.At(sides.cols[0], sides.cols[0]))
 	sigmas, err := singularEstimates(denseSubmatrix(m, sides))
-	return func(noise float64) Spectrum {
+	return func(noise Noise) Spectrum {
 		var spectrum Spectrum
-		for _, sigma := range shaken(sigmas, noise) {
-			sigma = positivePart(sigma)
-			block := ball.Matrix{Rows: 2, Cols: 2, Data: []ball.Real{blur(a, noise), sigma, sigma.Neg(), blur(b, noise)}}
+		for _, sigma := range noise.WidenSingular(sigmas) {
+			block := ball.Matrix{Rows: 2, Cols: 2, Data: []ball.Real{noise.widen(a), sigma, sigma.Neg(), noise.widen(b)}}
 			spectrum = append(spectrum, encloseTwoByTwo(block, General, ball.Plain)...)
 		}
 		for range len(sides.rows) - len(sides.cols) {
-			spectrum = append(spectrum, realValue(blur(a, noise)))
+			spectrum = append(spectrum, realValue(noise.widen(a)))
 		}
 		return spectrum
 	}, err
@@ -122,13 +99,13 @@ func estimateSkew(a *mat.Dense) (structuredBlock, error) {
 		a.Set(i, i, 0)
 	}
 	sigmas, err := singularEstimates(a)
-	return func(noise float64) Spectrum {
+	return func(noise Noise) Spectrum {
 		var spectrum Spectrum
-		for pair := range slices.Chunk(shaken(sigmas, noise), 2) {
+		for pair := range slices.Chunk(noise.WidenSingular(sigmas), 2) {
 			if len(pair) == 1 {
-				return append(spectrum, realValue(blur(c, noise)))
+				return append(spectrum, realValue(noise.widen(c)))
 			}
-			v := NewValue(ball.Complex{Re: blur(c, noise), Im: positivePart(ball.Hull(pair[0], pair[1]))})
+			v := NewValue(ball.Complex{Re: noise.widen(c), Im: ball.Hull(pair[0], pair[1])})
 			spectrum = append(spectrum, v, v.Conjugate())
 		}
 		return spectrum

@@ -1,6 +1,7 @@
 package eigen
 
 import (
+	"math"
 	"math/big"
 	"slices"
 	"testing"
@@ -115,19 +116,10 @@ func TestEstimatedSingularValues(t *testing.T) {
 	for seed := range *cases / 4 {
 		a, want := plantSingular(seeded(seed))
 		values, err := EstimateSingular(a.rounded(53))
-		if err != nil || !holdsAll(shakenClamped(values), want) || !asSpectrum(values).within(28, want[0]) {
+		if err != nil || !holdsAll(Noise{Relative: 0x1p-53}.WidenSingular(values), want) || !asSpectrum(values).within(28, want[0]) {
 			t.Fatalf("seed %d: %v, %v; want %v", seed, values, err, want)
 		}
 	}
-}
-
-// shakenClamped allows for the rounding of a planted matrix to float64.
-func shakenClamped(values []ball.Real) []ball.Real {
-	values = shaken(values, 0x1p-53)
-	for i, x := range values {
-		values[i] = positivePart(x)
-	}
-	return values
 }
 
 func TestUncheckedValuesAreNotTrusted(t *testing.T) {
@@ -145,5 +137,16 @@ func TestUncheckedValuesAreNotTrusted(t *testing.T) {
 	defective := slices.IndexFunc(e.Values(), func(z complex128) bool { return real(z) > 0.5 })
 	if v := e.Spectrum([]int{defective}, 0)[simple]; !v.Unchecked || v.Re.Radius() < 1e-9 {
 		t.Errorf("%+v did not borrow the worst error", v)
+	}
+}
+
+func TestDefiniteWithin(t *testing.T) {
+	for _, c := range []struct {
+		off, absolute float64 // the eigenvalues are 2 ± off
+		want          Definiteness
+	}{{1, 0, Positive}, {1, 0.9, Positive}, {1, 1.1, Unknown}, {3, 0.9, Indefinite}, {3, 1.1, Unknown}, {2, 1e-9, Unknown}, {1, math.Inf(1), Unknown}} {
+		if got := EstimateDefiniteWithin(mat.NewDense(2, 2, []float64{2, c.off, c.off, 2}), c.absolute); got != c.want {
+			t.Errorf("%+v: got %v", c, got)
+		}
 	}
 }

@@ -12,12 +12,6 @@ import (
 	"lacheck/internal/progress"
 )
 
-// A Noise is what is not known of a matrix, besides the rounding of the work on it.
-type Noise struct {
-	Relative float64 // of each entry, such as 2^−24; zeros and symmetries are taken as meant
-	Absolute float64 // the 2-norm of a change that may touch any entry
-}
-
 // Approximate returns the eigenvalues of a, which it may overwrite, with no error estimate.
 func Approximate(a *mat.Dense) ([]complex128, error) {
 	e, err := dense.Eigen(a)

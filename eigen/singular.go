@@ -2,6 +2,7 @@ package eigen
 
 import (
 	"cmp"
+	"context"
 	"slices"
 
 	"gonum.org/v1/gonum/mat"
@@ -14,6 +15,11 @@ import (
 // exact matrix at Double or above, zeros are exact, and so are the rational
 // values of a small one. It fails only on a matrix that is not finite.
 func EncloseSingular(a ball.Matrix) ([]ball.Real, error) {
+	return EncloseSingularContext(context.Background(), a)
+}
+
+// EncloseSingularContext is EncloseSingular, but stops with ctx's error when ctx ends.
+func EncloseSingularContext(ctx context.Context, a ball.Matrix) ([]ball.Real, error) {
 	if !a.Finite() {
 		return nil, errNotFinite
 	}
@@ -26,7 +32,7 @@ func EncloseSingular(a ball.Matrix) ([]ball.Real, error) {
 	for i, sigma := range values {
 		values[i] = sigma.At(p)
 	}
-	return values, nil
+	return values, ctx.Err()
 }
 
 func singularOfBlock(a ball.Matrix, p ball.Prec) []ball.Real {
