@@ -1,10 +1,10 @@
-// Package dynamics holds the base methods and the Lookahead wrapper.
+// Package dynamics holds the base methods.
 //
 // A method is one update rule over an abstract machine. The same rule
 //
-//   - simulates the real dynamics ([Method.Start]),
+//   - simulates the real dynamics ([Method.NewRun]),
 //   - gives D = J − I from the Jacobian H of the field ([Method.Increment], [Method.EstimateIncrement]),
-//   - applies J without forming it ([Method.Operator]), and
+//   - applies J without forming it ([Method.LinearRun]), and
 //   - maps one eigenvalue or singular value of H ([Method.EigenBlock], [Method.SingularBlock]).
 //
 // The last three are the linear view. It is the Jacobian of a step at a stationary point of the

@@ -107,8 +107,15 @@ func randomMatrix(seed uint64, rows, columns int) *mat.Dense {
 	return mat.NewDense(rows, columns, randomVector(seed, rows*columns))
 }
 
+// A setting is Lookahead's period, averaging weight and state policy.
+type setting struct {
+	K     int
+	Alpha float64
+	State Policy
+}
+
 // cycle is J, or Lookahead's Jacobian, from the definition and D = J − I.
-func cycle(d *mat.Dense, params int, la *Lookahead) *mat.Dense {
+func cycle(d *mat.Dense, params int, la *setting) *mat.Dense {
 	j := mat.DenseCopyOf(d)
 	size, _ := j.Dims()
 	for i := range size {
@@ -150,10 +157,10 @@ func radius(a mat.Matrix) float64 {
 }
 
 // wrappers is no Lookahead, then Lookahead under each policy.
-func wrappers(k int, alpha float64) []*Lookahead {
-	all := []*Lookahead{nil}
+func wrappers(k int, alpha float64) []*setting {
+	all := []*setting{nil}
 	for _, policy := range policies {
-		all = append(all, &Lookahead{k, alpha, policy})
+		all = append(all, &setting{k, alpha, policy})
 	}
 	return all
 }

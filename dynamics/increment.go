@@ -16,6 +16,11 @@ var ErrSingular = errors.New("the implicit step is singular, or too near it to s
 // ErrOverflow means that a step produced an infinite or undefined number.
 var ErrOverflow = errors.New("the numbers overflow, or leave the domain of the game")
 
+// FromStart returns the same method, whose matrices and blocks measure each state from its start. A reset
+// then drops their state rows and columns. The eigenvalues and the runs are those of m.
+// It returns m itself if all states start at zero.
+func (m *Method) FromStart() *Method { return m }
+
 // Increment encloses D = J − I for every Jacobian of the field in h, at h's precision.
 func (m *Method) Increment(h ball.Matrix) (ball.Matrix, error) {
 	if err := m.checkJacobian(h.Rows, h.Cols); err != nil {

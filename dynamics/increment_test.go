@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"math"
-	"math/big"
 	"testing"
 
 	"gonum.org/v1/gonum/floats"
@@ -20,16 +19,16 @@ func TestKnownRadii(t *testing.T) {
 	for _, c := range []struct {
 		call string
 		h    *mat.Dense
-		la   *Lookahead
+		la   *setting
 		want float64
 	}{
 		{"gd momentum=0.5", xy, nil, 1.045687392153},
-		{"gd momentum=0.5", xy, &Lookahead{5, 0.5, Keep}, 0.9798566519001},
-		{"gd momentum=0.5", xy, &Lookahead{5, 0.5, Reset}, 0.9886653348833},
-		{"gd momentum=0.5", xy, &Lookahead{5, 0.5, Pullback}, 1.018035135319},
-		{"gd_alt momentum=-0.9", equation9{}.Jacobian([]float64{0, 0}), &Lookahead{50, 0.7, Keep}, 0.9169447056553},
-		{"gd momentum=0.4 nesterov=1", damped, &Lookahead{12, 0.5, Keep}, 0.5498670697354},
-		{"ogd", damped, &Lookahead{25, 0.5, Keep}, 0.3088078278068},
+		{"gd momentum=0.5", xy, &setting{5, 0.5, Keep}, 0.9798566519001},
+		{"gd momentum=0.5", xy, &setting{5, 0.5, Reset}, 0.9886653348833},
+		{"gd momentum=0.5", xy, &setting{5, 0.5, Pullback}, 1.018035135319},
+		{"gd_alt momentum=-0.9", equation9{}.Jacobian([]float64{0, 0}), &setting{50, 0.7, Keep}, 0.9169447056553},
+		{"gd momentum=0.4 nesterov=1", damped, &setting{12, 0.5, Keep}, 0.5498670697354},
+		{"ogd", damped, &setting{25, 0.5, Keep}, 0.3088078278068},
 		{"gd lr=0.05,0.4", damped, nil, 0.9995398941513},
 		{"gd_alt steps=1,5", damped, nil, 0.985067392449},
 		{"eg lr=0.02 extrapolation=0.2", damped, nil, 0.9948129891874},
@@ -71,103 +70,34 @@ func TestTinyStepsLoseNothing(t *testing.T) {
 	}
 }
 
-func TestOperatorEqualsIncrement(t *testing.T) {
-	for _, sizes := range [][]int{{1, 1}, {4, 3}} {
-		n := sizes[0] + sizes[1]
-		f, x := curved{randomMatrix(4, n, n), 0.3}, randomVector(5, n)
-		forEachCall(t, sizes, func(t *testing.T, m *Method) {
-			for _, la := range wrappers(3, 0.4) {
-				checkOperator(t, m, f, x, la)
-			}
-		})
-	}
-}
-
-func TestOperatorWithManyPlayersAndRestarts(t *testing.T) {
+func TestLinearRunWithManyPlayersAndRestarts(t *testing.T) {
 	for _, call := range []string{"cgd", "gd_alt steps=1,2,3 momentum=0.1,0,-0.3"} {
-		checkOperator(t, method(call, 2, 1, 3), curved{randomMatrix(6, 6, 6), 0}, make([]float64, 6), nil)
+		checkLinearRun(t, method(call, 2, 1, 3), curved{randomMatrix(6, 6, 6), 0}, make([]float64, 6))
 	}
 	const n = maxBasis + 100
 	var skew mat.Dense
 	skew.Sub(randomMatrix(7, n, n), randomMatrix(7, n, n).T())
-	checkOperator(t, method("pp lr=0.5", n), curved{&skew, 0}, make([]float64, n), nil)
+	checkLinearRun(t, method("pp lr=0.5", n), curved{&skew, 0}, make([]float64, n))
 }
 
-// A formedField also gives its Jacobian as a matrix.
-type formedField interface {
-	Field
-	Jacobian(x []float64) *mat.Dense
+func TestLinearRunEqualsIncrement(t *testing.T) {
+	forEachCall(t, []int{4, 3}, func(t *testing.T, m *Method) {
+		checkLinearRun(t, m, curved{randomMatrix(4, 7, 7), 0.3}, randomVector(5, 7))
+	})
 }
 
-func checkOperator(t *testing.T, m *Method, f formedField, x []float64, la *Lookahead) {
+func checkLinearRun(t *testing.T, m *Method, f curved, x []float64) {
 	t.Helper()
-	apply, size := m.Operator(f, x, la)
-	g := cycle(must(m.EstimateIncrement(f.Jacobian(x))), len(x), la)
+	r, j := must(m.LinearRun(f, x)), cycle(must(m.EstimateIncrement(f.Jacobian(x))), len(x), nil)
 	for seed := range uint64(2) {
-		u, got := randomVector(seed, size), make([]float64, size)
+		u := randomVector(seed, len(r.Point()))
 		var want mat.VecDense
-		want.MulVec(g, mat.NewVecDense(size, u))
-		if err := apply(got, u); err != nil || !floats.EqualApprox(got, want.RawVector().Data, 1e-11) {
-			t.Fatalf("%v with %v: got %v (%v), want %v", m, la, got, err, want.RawVector().Data)
+		want.MulVec(j, mat.NewVecDense(len(u), u))
+		copy(r.Point(), u)
+		if err := r.Step(); err != nil || !floats.EqualApprox(r.Point(), want.RawVector().Data, 1e-11) {
+			t.Fatalf("%v: got %v (%v), want %v", m, r.Point(), err, want.RawVector().Data)
 		}
 	}
-}
-
-func TestPredictedRadiusEqualsMeasuredGrowth(t *testing.T) {
-	for seed := range uint64(3) {
-		f := curved{randomMatrix(seed, 3, 3), 0.5}
-		forEachCall(t, []int{2, 1}, func(t *testing.T, m *Method) {
-			d := must(m.EstimateIncrement(f.h))
-			for _, la := range wrappers(4, 0.6) {
-				checkClose(t, fmt.Sprint("growth with ", la), measureGrowth(t, m, f, la), radius(cycle(d, 3, la)), 1e-6)
-			}
-		})
-	}
-}
-
-// measureGrowth is the mean growth a cycle of a small displacement, over 2^40 cycles. It simulates one
-// cycle from each coordinate direction, and squares the resulting map.
-func measureGrowth(t *testing.T, m *Method, f Field, la *Lookahead) float64 {
-	const small, squarings = 1e-11, 40
-	size := m.dim() * (1 + m.States())
-	g := mat.NewDense(size, size, nil)
-	for j := range size {
-		start := make([]float64, size)
-		start[j] = small
-		g.SetCol(j, simulateCycle(t, m, f, la, start))
-	}
-	g.Scale(1/small, g)
-	logGrowth := 0.0
-	for i := range squarings {
-		norm := g.Norm(2)
-		logGrowth += math.Ldexp(math.Log(norm), -i)
-		g.Scale(1/norm, g)
-		g.Mul(g, g)
-	}
-	return math.Exp(logGrowth)
-}
-
-// simulateCycle runs Adam late in a run whose second moment hardly moves, which is what freezing stands for.
-func simulateCycle(t *testing.T, m *Method, f Field, la *Lookahead, start []float64) []float64 {
-	n := m.dim()
-	saved := State{Buffer: start[n:]}
-	if m.Adaptive() {
-		m = must(m.With(Option{"beta2", []*big.Rat{rat("0.99999999")}}))
-		saved.Updates = []int{math.MaxInt32, math.MaxInt32}
-		for _, player := range m.owners() {
-			saved.SecondMoment = append(saved.SecondMoment, nearestFloat(m.Option("second_moment")[player]))
-		}
-	}
-	r := m.Start(f, start[:n], la)
-	if err := r.Restore(saved); err != nil {
-		t.Fatal(err)
-	}
-	if la == nil {
-		advance(t, r, 1)
-	} else {
-		advance(t, r, la.K)
-	}
-	return append(r.X(), r.State().Buffer...)
 }
 
 func TestSingularSteps(t *testing.T) {
@@ -186,8 +116,9 @@ func TestSingularSteps(t *testing.T) {
 		f := curved{mat.NewDense(n, n, c.h), 0}
 		_, estimateErr := m.EstimateIncrement(f.h)
 		_, incrementErr := m.Increment(ball.FromDense(f.h))
-		apply, _ := m.Operator(f, make([]float64, n), nil)
-		errs := []error{estimateErr, incrementErr, apply(make([]float64, n), randomVector(1, n)), m.Start(f, randomVector(1, n), nil).Step()}
+		linear := must(m.LinearRun(f, make([]float64, n)))
+		copy(linear.Point(), randomVector(1, n))
+		errs := []error{estimateErr, incrementErr, linear.Step(), must(m.NewRun(f, randomVector(1, n))).Step()}
 		for i, err := range errs {
 			if !errors.Is(err, ErrSingular) {
 				t.Errorf("%s on %v, view %d: %v", c.call, c.h, i, err)

@@ -89,11 +89,11 @@ func TestWith(t *testing.T) {
 func TestFreeze(t *testing.T) {
 	m := method("adam", 1, 1)
 	h := randomMatrix(1, 2, 2)
-	apply, size := m.Operator(curved{h, 0}, []float64{0, 0}, nil)
+	_, runErr := m.LinearRun(curved{h, 0}, []float64{0, 0})
 	_, incrementErr := m.Increment(ball.FromDense(h))
 	_, estimateErr := m.EstimateIncrement(h)
 	_, blockErr := m.SingularBlock(ball.Int(1))
-	for i, err := range []error{incrementErr, estimateErr, blockErr, apply(make([]float64, size), make([]float64, size))} {
+	for i, err := range []error{incrementErr, estimateErr, blockErr, runErr} {
 		if !errors.Is(err, ErrNotFrozen) {
 			t.Errorf("view %d without a second moment: %v", i, err)
 		}

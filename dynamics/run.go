@@ -7,82 +7,73 @@ import (
 	"lacheck/internal/slice"
 )
 
-// A Run is a method at work on the real field. It is not safe for concurrent use.
+// A Run is a base method at work on a field. It is not safe for concurrent use.
 type Run struct {
-	method    *Method
-	machine   *vectors
-	lookahead *Lookahead
-	slow      []float64 // the parameters and state at the last sync
-	x         []float64 // the parameters after the last step that succeeded
-	steps     int
-	err       error
+	method  *Method
+	machine *vectors
+	cycles  *cycles // only from Start
 }
 
-// A StepError tells why a run stopped, and at which base step, counting from 1.
-type StepError struct {
-	Step int
-	Err  error
-}
-
-func (e *StepError) Error() string { return fmt.Sprintf("at step %d: %v", e.Step, e.Err) }
-
-// Unwrap returns the cause, such as [ErrOverflow] or [ErrSingular].
-func (e *StepError) Unwrap() error { return e.Err }
-
-// Start begins a run at x with zero state, under Lookahead unless la is nil.
-// If the arguments do not fit, the first [Run.Step] says so.
-func (m *Method) Start(f Field, x []float64, la *Lookahead) *Run {
-	r := &Run{method: m, machine: m.newVectors(f), x: slices.Clone(x), err: m.checkStart(x, la)}
-	copy(r.machine.x, x)
-	r.slow = slices.Clone(r.machine.point)
-	if la != nil {
-		r.lookahead = new(*la)
+// NewRun begins a run at x, with the state at its start. With a nil field it serves only to try [Run.Restore].
+func (m *Method) NewRun(f Field, x []float64) (*Run, error) {
+	if len(x) != m.dim() {
+		return nil, fmt.Errorf("the point has %d values for %d variables", len(x), m.dim())
 	}
+	r := &Run{method: m, machine: m.newVectors(f)}
+	copy(r.machine.x, x)
 	if m.Adaptive() {
 		r.machine.moments = newMoments(r.machine)
 	}
-	return r
+	return r, nil
 }
 
-func (m *Method) checkStart(x []float64, la *Lookahead) error {
-	if len(x) != m.dim() {
-		return fmt.Errorf("the point has %d values for %d variables", len(x), m.dim())
+// LinearRun returns a run on the field u ↦ ∇v(x) u, with Adam's second moment frozen, so that a step
+// multiplies [Run.Point] by J. That point is zero until the caller writes to it.
+func (m *Method) LinearRun(f Field, x []float64) (*Run, error) {
+	if m.NeedsFreeze() {
+		return nil, m.failed(ErrNotFrozen)
 	}
-	if la != nil {
-		return la.Validate()
+	r, err := m.NewRun(linearized{f, slices.Clone(x)}, x)
+	if err != nil {
+		return nil, err
 	}
-	return nil
+	clear(r.Point())
+	r.machine.moments, r.machine.gain = nil, m.floatGains()
+	return r, nil
 }
 
-// Step takes one base step, with the sync after each K-th, and allocates nothing.
-// A step that fails returns a [*StepError] and ends the run; X and Steps stay as they were.
+// linearized is the field u ↦ ∇v(at) u.
+type linearized struct {
+	Field
+	at []float64
+}
+
+func (l linearized) Eval(dst, u []float64)       { l.Field.Product(dst, l.at, u) }
+func (l linearized) Product(dst, _, u []float64) { l.Field.Product(dst, l.at, u) }
+func (l linearized) TransposedProduct(dst, _, u []float64) {
+	l.Field.TransposedProduct(dst, l.at, u)
+}
+
+// Point returns the live parameters, then the state vectors that enter J. It is the same slice for the
+// whole run, and the caller may write to it between steps.
+func (r *Run) Point() []float64 { return r.machine.point[:r.method.dim()*(1+r.method.States())] }
+
+// Step takes one base step, and allocates nothing. If it fails, with an error such as [ErrOverflow] or
+// [ErrSingular], it leaves no meaningful Point.
 func (r *Run) Step() error {
-	if r.err != nil {
-		return r.err
+	if r.cycles != nil {
+		return r.cycles.step()
 	}
 	v := r.machine
 	err := r.method.step(v)
-	if la := r.lookahead; la != nil && (r.steps+1)%la.K == 0 {
-		la.sync(v.point, r.slow, len(v.x))
-		copy(r.slow, v.point)
-	}
 	if err == nil && (!slice.Finite(v.point) || v.moments != nil && !slice.Finite(v.moments.second)) {
-		err = ErrOverflow
+		return ErrOverflow
 	}
-	if err != nil {
-		r.err = &StepError{r.steps + 1, err}
-		return r.err
-	}
-	r.steps++
-	copy(r.x, v.x)
-	return nil
+	return err
 }
 
-// X returns the parameters. The next step overwrites the slice, and callers must not change it.
-func (r *Run) X() []float64 { return r.x }
-
-// Steps returns the number of base steps taken.
-func (r *Run) Steps() int { return r.steps }
+// Restart sets the state to its start at the current parameters. Adam's second moment stays.
+func (r *Run) Restart() { clear(r.machine.registers[state]) }
 
 // State is what an optimizer remembers. The parts that a method does not have are nil.
 type State struct {
@@ -125,7 +116,6 @@ func (r *Run) Restore(s State) error {
 		}
 	}
 	copy(r.machine.registers[state], s.Buffer)
-	copy(r.slow[len(r.machine.x):], s.Buffer)
 	return nil
 }
 

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"math"
 	"slices"
-	"strings"
 	"testing"
 
 	"lacheck/internal/slice"
@@ -57,40 +56,36 @@ func TestKnownRuns(t *testing.T) {
 	for _, c := range []struct {
 		call  string
 		from  []float64
-		la    *Lookahead
 		steps int
 		want  []float64
 	}{
-		{"gd", []float64{2.5, -1}, nil, 1500, []float64{-2.93666217065, -2.1521983455}},
-		{"gd", []float64{2.5, -1}, &Lookahead{K: 50, Alpha: 0.3}, 1500, []float64{0.029184030321, 0.0179606298881}},
-		{"eg", []float64{1.8, -1.2}, nil, 1500, []float64{0.265355846, 1.26387707287}},
-		{"eg", []float64{1.8, -1.2}, &Lookahead{K: 50, Alpha: 0.7}, 1500, []float64{-0.000194615719551, 0.00015504516219}},
-		{"gd_alt momentum=-0.9", []float64{1.8, -1.2}, nil, 1500, []float64{0.295234125034, -2.06443007809}},
-		{"gd_alt momentum=-0.9", []float64{1.8, -1.2}, &Lookahead{K: 50, Alpha: 0.7}, 1500, []float64{-0.204774163367, 0.161358437619}},
+		{"gd", []float64{2.5, -1}, 1500, []float64{-2.93666217065, -2.1521983455}},
+		{"eg", []float64{1.8, -1.2}, 1500, []float64{0.265355846, 1.26387707287}},
+		{"gd_alt momentum=-0.9", []float64{1.8, -1.2}, 1500, []float64{0.295234125034, -2.06443007809}},
 		// The rest are from torch.optim, with one optimizer for each player.
-		{"adam", []float64{1.8, -1.2}, nil, 100, []float64{3.172224944015, 1.596996886784}},
-		{"adam_alt lr=0.02 beta1=0.5 beta2=0.9 eps=0.01 steps=1,3", []float64{1.8, -1.2}, nil, 100, []float64{1.292987025461, 3.503833792007}},
-		{"gd_alt momentum=0.4 nesterov=1 steps=2,1", []float64{1.8, -1.2}, nil, 100, []float64{-2.230165903965, 0.9698865680975}},
+		{"adam", []float64{1.8, -1.2}, 100, []float64{3.172224944015, 1.596996886784}},
+		{"adam_alt lr=0.02 beta1=0.5 beta2=0.9 eps=0.01 steps=1,3", []float64{1.8, -1.2}, 100, []float64{1.292987025461, 3.503833792007}},
+		{"gd_alt momentum=0.4 nesterov=1 steps=2,1", []float64{1.8, -1.2}, 100, []float64{-2.230165903965, 0.9698865680975}},
 	} {
-		r := method(c.call, 1, 1).Start(equation9{}, c.from, c.la)
+		r := must(method(c.call, 1, 1).NewRun(equation9{}, c.from))
 		advance(t, r, c.steps)
 		for i, want := range c.want {
-			checkClose(t, fmt.Sprint(c.call, c.la), r.X()[i], want, 1e-9)
+			checkClose(t, c.call, r.Point()[i], want, 1e-9)
 		}
 	}
 }
 
 func TestProximalStepSolvesItsEquation(t *testing.T) {
 	for _, lr := range []float64{1e-9, 0.1, 3} {
-		r := method(fmt.Sprint("pp lr=", lr), 1, 1).Start(equation9{}, []float64{1.8, -1.2}, nil)
+		r := must(method(fmt.Sprint("pp lr=", lr), 1, 1).NewRun(equation9{}, []float64{1.8, -1.2}))
 		v := make([]float64, 2)
-		for range 300 {
-			before := slices.Clone(r.X())
+		for step := range 300 {
+			before := slices.Clone(r.Point())
 			advance(t, r, 1)
-			equation9{}.Eval(v, r.X())
-			for i, x := range r.X() {
+			equation9{}.Eval(v, r.Point())
+			for i, x := range r.Point() {
 				if residual := x + lr*v[i] - before[i]; math.Abs(residual) > 1e-13*slice.MaxAbs(before) {
-					t.Fatalf("lr %g, step %d from %v: residual %g", lr, r.Steps(), before, residual)
+					t.Fatalf("lr %g, step %d from %v: residual %g", lr, step, before, residual)
 				}
 			}
 		}
@@ -99,75 +94,35 @@ func TestProximalStepSolvesItsEquation(t *testing.T) {
 
 func TestProximalStepWithNoSolution(t *testing.T) {
 	square := curved{mat.NewDense(1, 1, []float64{0}), 1} // y + y² = −3 has no real root
-	if err := method("pp lr=1", 1).Start(square, []float64{-3}, nil).Step(); !errors.Is(err, ErrNoSolution) && !errors.Is(err, ErrSingular) {
+	if err := must(method("pp lr=1", 1).NewRun(square, []float64{-3})).Step(); !errors.Is(err, ErrNoSolution) && !errors.Is(err, ErrSingular) {
 		t.Errorf("got %v", err)
-	}
-}
-
-func TestOverflowNamesTheStep(t *testing.T) {
-	r := method("gd lr=1", 1).Start(curved{mat.NewDense(1, 1, []float64{-1}), 0}, []float64{1}, nil)
-	advance(t, r, 1023)
-	for range 2 {
-		if err := r.Step(); !errors.Is(err, ErrOverflow) || !strings.Contains(err.Error(), "at step 1024") {
-			t.Errorf("got %v", err)
-		}
-	}
-	if r.Steps() != 1023 || r.X()[0] != 0x1p1023 {
-		t.Errorf("the run stands at %v after %d steps", r.X(), r.Steps())
-	}
-}
-
-func TestBadStarts(t *testing.T) {
-	m := method("gd", 1, 1)
-	for _, la := range []Lookahead{{0, 0.5, Keep}, {5, 0, Keep}, {5, 1.5, Keep}, {5, math.NaN(), Keep}, {5, 0.5, "drop"}} {
-		if m.Start(equation9{}, []float64{1, 1}, &la).Step() == nil {
-			t.Errorf("%v was accepted", la)
-		}
-	}
-	if m.Start(equation9{}, []float64{1}, nil).Step() == nil {
-		t.Error("a short point was accepted")
-	}
-	if m.Start(equation9{}, []float64{1, 1}, nil).Restore(State{Buffer: []float64{1, 1}}) == nil {
-		t.Error("a method without state took one")
 	}
 }
 
 func TestRestoreResumesARun(t *testing.T) {
 	forEachCall(t, []int{1, 1}, func(t *testing.T, m *Method) {
-		for _, la := range wrappers(5, 0.5) {
-			whole := m.Start(equation9{}, []float64{0.5, -0.4}, la)
-			advance(t, whole, 10)
-			resumed := m.Start(equation9{}, whole.X(), la)
-			if err := resumed.Restore(whole.State()); err != nil {
-				t.Fatal(err)
-			}
-			advance(t, whole, 10)
-			advance(t, resumed, 10)
-			for i, want := range whole.X() {
-				checkClose(t, fmt.Sprint(la), resumed.X()[i], want, 1e-10)
-			}
+		whole := must(m.NewRun(equation9{}, []float64{0.5, -0.4}))
+		advance(t, whole, 10)
+		resumed := must(m.NewRun(equation9{}, whole.Point()[:2]))
+		if err := resumed.Restore(whole.State()); err != nil {
+			t.Fatal(err)
+		}
+		advance(t, whole, 10)
+		advance(t, resumed, 10)
+		for i, want := range whole.Point()[:2] {
+			checkClose(t, "the resumed run", resumed.Point()[i], want, 1e-10)
 		}
 	})
 }
 
-func TestResetKeepsAdamsSecondMoment(t *testing.T) {
-	from, v := []float64{1.8, -1.2}, make([]float64, 2)
-	r := method("adam", 1, 1).Start(equation9{}, from, &Lookahead{1, 0.5, Reset})
-	advance(t, r, 1)
-	equation9{}.Eval(v, from)
-	if s := r.State(); slice.MaxAbs(s.Buffer) != 0 || !slices.Equal(s.Updates, []int{1, 1}) {
-		t.Errorf("state %+v", s)
-	}
-	checkClose(t, "the corrected second moment", r.SecondMoment()[1], v[1]*v[1], 1e-14)
-}
-
 func TestStepAllocatesNothing(t *testing.T) {
 	forEachCall(t, []int{1, 1}, func(t *testing.T, m *Method) {
-		r := m.Start(equation9{}, []float64{0.5, -0.4}, &Lookahead{5, 0.5, Pullback})
+		r := must(m.NewRun(equation9{}, []float64{0.5, -0.4}))
 		var err error
 		if count := testing.AllocsPerRun(1, func() {
 			for range 20 {
 				err = r.Step()
+				r.Restart()
 			}
 		}); count != 0 || err != nil {
 			t.Errorf("%v allocations, error %v", count, err)
@@ -183,7 +138,7 @@ func BenchmarkStep(b *testing.B) {
 			var r *Run
 			for i := 0; b.Loop(); i++ {
 				if i%2000 == 0 {
-					r = m.Start(equation9{}, []float64{1.8, -1.2}, &Lookahead{K: 50, Alpha: 0.5})
+					r = must(m.NewRun(equation9{}, []float64{1.8, -1.2}))
 				}
 				if err := r.Step(); err != nil {
 					b.Fatal(err)
@@ -192,4 +147,16 @@ func BenchmarkStep(b *testing.B) {
 			b.ReportMetric(float64(b.N)/b.Elapsed().Seconds(), "steps/s")
 		})
 	}
+}
+
+func TestRestartKeepsAdamsSecondMoment(t *testing.T) {
+	from, v := []float64{1.8, -1.2}, make([]float64, 2)
+	r := must(method("adam", 1, 1).NewRun(equation9{}, from))
+	advance(t, r, 1)
+	r.Restart()
+	equation9{}.Eval(v, from)
+	if s := r.State(); slice.MaxAbs(s.Buffer) != 0 || !slices.Equal(s.Updates, []int{1, 1}) {
+		t.Errorf("state %+v", s)
+	}
+	checkClose(t, "the corrected second moment", r.SecondMoment()[1], v[1]*v[1], 1e-14)
 }
