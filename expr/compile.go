@@ -1,6 +1,8 @@
 package expr
 
 import (
+	"cmp"
+	"math/big"
 	"slices"
 	"strings"
 
@@ -16,8 +18,44 @@ func Compile(name, text string, config Config) (_ *Program, err error) {
 	if len(s.players) == 0 {
 		place{src: parser.src}.refuse("a game reads `min x max y: x*y`", "the game has no players")
 	}
-	p := &Program{Name: name, Graph: graph.New(), names: newScope(s, config.Load)}
-	settings := p.names.replace(config.Set)
+	return newRecipe(name, s, config).compile(config.Load), nil
+}
+
+// With returns the same game with one constant replaced by value, on top of Config.Set,
+// which must not set it too. No text is parsed and no file is loaded again.
+func (p *Program) With(constant string, value *big.Rat) (_ *Program, err error) {
+	defer catch(&err)
+	r, at := p.recipe, nowhere(p.Name)
+	number := &numberTerm{at, new(big.Rat).Set(value)}
+	r.with = slices.DeleteFunc(slices.Clone(r.with), func(b binding) bool { return b.name == constant })
+	r.with = append(r.with, binding{nameTerm{place: at, name: constant}, number})
+	return r.compile(func(path, key string) (Array, error) { return p.names.files[file{path, key}], nil }), nil
+}
+
+// A recipe is all that a program is built from, parsed. Compiling leaves it unchanged.
+type recipe struct {
+	name          string
+	script        *script
+	set, with, at []binding
+	atName        string
+	optionNames   []string
+}
+
+func newRecipe(name string, s *script, config Config) recipe {
+	r := recipe{name: name, script: s, atName: cmp.Or(config.AtName, "Config.At"), optionNames: slices.Clone(config.OptionNames)}
+	for _, setting := range config.Set {
+		r.set = append(r.set, only(cmp.Or(config.SetName, "Config.Set"), setting, (*parser).bindings)...)
+	}
+	if config.At != "" {
+		r.at = only(r.atName, config.At, (*parser).bindings)
+	}
+	return r
+}
+
+func (r recipe) compile(load Loader) *Program {
+	s, settings := r.script, slices.Concat(r.set, r.with)
+	p := &Program{Name: r.name, Graph: graph.New(), names: newScope(s, load), recipe: r}
+	p.names.replace(settings, r.atName)
 	c := newCompiler(p.Graph, p.names)
 	c.declarePlayers(p, s.players)
 	for _, d := range s.definitions {
@@ -29,16 +67,16 @@ func Compile(name, text string, config Config) (_ *Program, err error) {
 		c.constant(b.value, "`"+b.name+"`")
 	}
 	c.definePlayers(p, s.players)
-	c.locate(p, s, config.At)
+	c.locate(p, r)
 	if s.using != nil {
 		if p.Players[0].Kind == Step {
 			s.using.refuse("remove `using`, or write the game with min, max or field", "`step` lines are the method already")
 		}
 		p.Using = c.method(s.using)
 	}
-	refuseLostOptions(s, p.Constants, config.OptionNames)
-	p.Graph.Admit = nil
-	return p, nil
+	refuseLostOptions(s, p.Constants, r.optionNames)
+	p.Graph.Admit, p.names.files = nil, c.loaded
+	return p
 }
 
 // newScope enters every name, and refuses one that is defined twice.
@@ -73,28 +111,23 @@ func (s *scope) enter(t nameTerm, d *definition) {
 	s.order = append(s.order, t.name)
 }
 
-// replace applies Config.Set, and returns what it set.
-func (s *scope) replace(settings []string) []binding {
-	var all []binding
+// replace gives constants new values.
+func (s *scope) replace(settings []binding, atName string) {
 	replaced := map[string]bool{}
-	for _, setting := range settings {
-		for _, b := range only("--set", setting, (*parser).bindings) {
-			switch e := s.entries[b.name]; {
-			case e == nil:
-				b.refuse(s.settable(b.name), "the game has no constant `%s`", b.name)
-			case e.definition == nil:
-				b.refuse("give a point with --at", "`%s` is a variable, not a constant", b.name)
-			case e.definition.isFunction:
-				b.fail("`%s` is a function, not a constant", b.name)
-			case replaced[b.name]:
-				b.fail("`%s` is set twice", b.name)
-			default:
-				e.definition.value, replaced[b.name] = b.value, true
-				all = append(all, b)
-			}
+	for _, b := range settings {
+		switch e := s.entries[b.name]; {
+		case e == nil:
+			b.refuse(s.settable(b.name), "the game has no constant `%s`", b.name)
+		case e.definition == nil:
+			b.refuse("give a point with "+atName, "`%s` is a variable, not a constant", b.name)
+		case e.definition.isFunction:
+			b.fail("`%s` is a function, not a constant", b.name)
+		case replaced[b.name]:
+			b.fail("`%s` is set twice", b.name)
+		default:
+			e.definition, replaced[b.name] = &definition{binding: binding{e.definition.nameTerm, b.value}}, true
 		}
 	}
-	return all
 }
 
 // settable is the hint for a misspelled constant.

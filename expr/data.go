@@ -79,6 +79,7 @@ func (in invocation) load() value {
 		case slices.ContainsFunc(a.Data, func(x float64) bool { return !(math.Abs(x) <= math.MaxFloat64) }):
 			in.fail("%s holds a number that is not finite", path)
 		}
+		in.loaded[file{path, key}] = a
 		n := in.g.Data(shapeOf(a.Shape), func() []float64 { return a.Data }, a.Exact)
 		in.checked[n] = true
 		return shaped(n, len(a.Shape))

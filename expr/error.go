@@ -13,7 +13,7 @@ import (
 // Error is a fault at one place of a text.
 type Error struct {
 	File         string
-	Line, Column int // from 1; a column is one character
+	Line, Column int // from 1; a column is one character. Both are 0 for a game or a number given as data
 	Message      string
 	Source       string // the line
 	Hint         string // how to say what was probably meant; may be empty
@@ -21,8 +21,10 @@ type Error struct {
 
 // Error returns "file:line:column: message", then the line, a caret and any hint.
 func (e *Error) Error() string {
-	excerpt, caret := e.excerpt()
-	text := fmt.Sprintf("%s:%d:%d: %s\n    %s\n    %s^", e.File, e.Line, e.Column, e.Message, excerpt, strings.Repeat(" ", caret))
+	text := e.File + ": " + e.Message
+	if excerpt, caret := e.excerpt(); e.Line > 0 {
+		text = fmt.Sprintf("%s:%d:%d: %s\n    %s\n    %s^", e.File, e.Line, e.Column, e.Message, excerpt, strings.Repeat(" ", caret))
+	}
 	if e.Hint != "" {
 		text += "\nhint: " + e.Hint
 	}
@@ -51,7 +53,10 @@ func printable(r rune) rune {
 }
 
 // source is a named text with "\n" for every line break.
-type source struct{ name, text string }
+type source struct {
+	name, text string
+	isData     bool // there is no text to show
+}
 
 func newSource(name, raw string) *source {
 	if len(raw) > MaxText {
@@ -61,7 +66,7 @@ func newSource(name, raw string) *source {
 	if err != nil {
 		place{src: &source{name: name}}.fail("the text cannot be decoded: %v", err)
 	}
-	return &source{name, strings.ReplaceAll(strings.ReplaceAll(text, "\r\n", "\n"), "\r", "\n")}
+	return &source{name: name, text: strings.ReplaceAll(strings.ReplaceAll(text, "\r\n", "\n"), "\r", "\n")}
 }
 
 // place is a byte offset in a source.
@@ -70,9 +75,15 @@ type place struct {
 	offset int
 }
 
+// nowhere is the place of what was given as data.
+func nowhere(name string) place { return place{src: &source{name: name, isData: true}} }
+
 func (p place) line() int { return 1 + strings.Count(p.src.text[:p.offset], "\n") }
 
 func (p place) errorf(format string, args ...any) *Error {
+	if p.src.isData {
+		return &Error{File: p.src.name, Message: fmt.Sprintf(format, args...)}
+	}
 	start := strings.LastIndexByte(p.src.text[:p.offset], '\n') + 1
 	line, _, _ := strings.Cut(p.src.text[start:], "\n")
 	return &Error{

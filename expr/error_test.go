@@ -85,11 +85,11 @@ func TestRefusedFlags(t *testing.T) {
 		"epsilon=1": "--set:1:1: |`epsilon`|it defines eps", "esp=1": "`eps`?", "x=1": "--at", "f=1": "function",
 		"eps=1,eps=2": "twice", "eps": "wanted `=`", "eps=2*eps": "itself", "eps=1;eps=2": "end of the text", "eps=1/0": "--set:1:6: ", "eps=x": "constant",
 	} {
-		_, err := Compile("g", game, Config{Set: []string{setting}})
+		_, err := Compile("g", game, Config{Set: []string{setting}, SetName: "--set", AtName: "--at"})
 		expectFault(t, setting, err, parts)
 	}
 	_, err := Compile("g", game, Config{At: "x=0"})
-	expectFault(t, "--at", err, "--at:1:1: |omits")
+	expectFault(t, "x=0", err, "Config.At:1:1: |omits")
 	_, err = mustCompile(t, game, Config{}).Point("--from", `x=load("A.csv"),y=0`)
 	expectFault(t, "--from", err, "--from:1:3: |cannot be loaded")
 	_, err = ParseCall("--method", "gd(lr=eps)")

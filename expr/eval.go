@@ -15,7 +15,11 @@ type scope struct {
 	entries map[string]*entry
 	order   []string
 	load    Loader
+	files   map[file]Array // what load has returned
 }
+
+// file is the arguments of a call of load.
+type file struct{ path, key string }
 
 // entry is a variable, a named expression or a function.
 type entry struct {
@@ -52,13 +56,14 @@ type compiler struct {
 
 	builtins []builtin
 	active   map[*definition]bool // being expanded
+	loaded   map[file]Array
 	results  map[string]value     // of calls of functions, load and randn, by their arguments
 	checked  map[*graph.Node]bool // constants seen to be finite
 	regulars map[*graph.Node]bool // constants seen to be regular
 }
 
 func newCompiler(g *graph.Graph, s *scope) *compiler {
-	c := &compiler{g: g, scope: s, active: map[*definition]bool{}, results: map[string]value{},
+	c := &compiler{g: g, scope: s, loaded: map[file]Array{}, active: map[*definition]bool{}, results: map[string]value{},
 		checked: map[*graph.Node]bool{}, regulars: map[*graph.Node]bool{}}
 	g.Admit = c.admit
 	return c

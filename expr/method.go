@@ -45,15 +45,33 @@ func (c *compiler) method(t *callTerm) *Call {
 			k.fail("`%s` is given twice", k.name)
 		}
 		given[k.name] = true
-		v := c.constant(k.value, "`"+k.name+"`")
-		if v.form == matrix {
-			k.value.start().fail("`%s` takes a number or a list of them, not %s", k.name, v)
-		}
-		values, ok := c.exact(k.value, v)
-		if !ok {
-			k.value.start().refuse("write it as a decimal or a fraction", "`%s` must be a rational number", k.name)
-		}
-		call.Options = append(call.Options, Option{k.name, values})
+		call.Options = append(call.Options, Option{k.name, c.rationals(k.value, "`"+k.name+"`")})
 	}
 	return call
+}
+
+// Numbers reads exact numbers, such as "0.1", "1/3", "0.05,0.4" or "[0.05, 0.4]". source is shown in errors.
+func Numbers(source, text string) (values []*big.Rat, err error) {
+	defer catch(&err)
+	t := only(source, text, func(p *parser) term {
+		items := commaList(p, p.expression)
+		if len(items) == 1 {
+			return items[0]
+		}
+		return &listTerm{items[0].start(), items}
+	})
+	return newCompiler(graph.New(), &scope{}).rationals(t, source), nil
+}
+
+// rationals evaluates a number or a list of them, exactly.
+func (c *compiler) rationals(t term, what string) []*big.Rat {
+	v := c.constant(t, what)
+	if v.form == matrix {
+		t.start().fail("%s takes a number or a list of them, not %s", what, v)
+	}
+	values, ok := c.exact(t, v)
+	if !ok {
+		t.start().refuse("write it as a decimal or a fraction", "%s must be a rational number", what)
+	}
+	return values
 }

@@ -14,13 +14,13 @@ func (p *Program) Point(source, text string) (_ []float64, err error) {
 // compiler returns a compiler for further text in the scope of p, which it leaves unchanged.
 func (p *Program) compiler() *compiler { return newCompiler(p.Graph.Extend(), p.names) }
 
-// locate compiles at or search, or the text that replaces them.
-func (c *compiler) locate(p *Program, s *script, replacement string) {
-	switch {
-	case replacement != "":
-		p.At = c.point(p, only("--at", replacement, (*parser).bindings))
+// locate compiles at or search, or the point that replaces them.
+func (c *compiler) locate(p *Program, r recipe) {
+	switch s := r.script; {
+	case r.at != nil:
+		p.At = c.point(p, r.at)
 	case s.at != nil && s.search != nil:
-		s.search[0].refuse("keep one; --at replaces either for a single run", "a game cannot have both `at` and `search`")
+		s.search[0].refuse("keep one; "+r.atName+" replaces either for a single run", "a game cannot have both `at` and `search`")
 	case s.at != nil:
 		p.At = c.point(p, s.at)
 	case s.search != nil:

@@ -29,6 +29,9 @@ type Config struct {
 	Set         []string // "eps=0.05" replaces a constant; an unknown name is an error
 	At          string   // "x=0,y=[1,2]" replaces the text's at and search
 	OptionNames []string // an unused constant with one of these names is refused
+
+	// SetName and AtName are what errors call Set and At, by default "Config.Set" and "Config.At".
+	SetName, AtName string
 }
 
 // Program is a compiled game. It is immutable and safe for concurrent use.
@@ -42,7 +45,8 @@ type Program struct {
 	Using     *Call    // nil unless given
 	Constants []string // the names that Config.Set can replace, in file order
 
-	names *scope
+	names  *scope
+	recipe recipe
 }
 
 // Dim is the number of scalar variables.
