@@ -28,6 +28,10 @@ func (f *Field) PartialBall() *Evaluator[ball.Real] {
 	return &Evaluator[ball.Real]{field: f, arithmetic: graph.PartialBalls()}
 }
 
+// Poll makes e call poll often while it works. poll may panic to abandon the work,
+// which leaves e usable. It must be set before e is first used.
+func (e *Evaluator[T]) Poll(poll func()) { e.arithmetic = graph.Polled(e.arithmetic, poll) }
+
 // Eval sets dst to v(x).
 func (e *Evaluator[T]) Eval(dst, x []T) {
 	if e.value == nil {
@@ -74,7 +78,7 @@ func (f *Field) Float() *Float {
 // Product sets dst to ∇v(x) u. What depends on x alone is kept until x changes.
 func (e *Float) Product(dst, x, u []float64) {
 	if e.product == nil {
-		e.product = newProductMachine(e.field.product(), len(x))
+		e.product = newProductMachine(e.arithmetic, e.field.product(), len(x))
 	}
 	e.product.apply(dst, x, u)
 }
@@ -82,7 +86,7 @@ func (e *Float) Product(dst, x, u []float64) {
 // TransposedProduct sets dst to ∇v(x)ᵀ u, with the same caching as Product.
 func (e *Float) TransposedProduct(dst, x, u []float64) {
 	if e.transposed == nil {
-		e.transposed = newProductMachine(e.field.transposed(), len(x))
+		e.transposed = newProductMachine(e.arithmetic, e.field.transposed(), len(x))
 	}
 	e.transposed.apply(dst, x, u)
 }

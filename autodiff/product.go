@@ -56,12 +56,13 @@ type productMachine struct {
 	primed  bool
 }
 
-func newProductMachine(l *linear, dim int) *productMachine {
-	return &productMachine{machine: graph.NewMachine(graph.Floats(), l.roots, dim, dim), parts: len(l.roots) - 1}
+func newProductMachine(ar graph.Arithmetic[float64], l *linear, dim int) *productMachine {
+	return &productMachine{machine: graph.NewMachine(ar, l.roots, dim, dim), parts: len(l.roots) - 1}
 }
 
 func (p *productMachine) apply(dst, x, u []float64) {
 	if !p.primed || !slices.Equal(x, p.machine.Input(graph.Point)) {
+		p.primed = false // the run may be abandoned
 		p.machine.Run(graph.Point, x)
 		p.primed = true
 	}

@@ -47,7 +47,7 @@ func (g *Game) solveAffine(r request) *Search {
 // admissible reports whether p may lie in the game's domain and, if there is one, in the search box.
 func (s *newton) admissible(p *Point, within box, prove bool) bool {
 	if g := s.field.game; prove {
-		c := p.certificate()
+		c := p.certificate(g)
 		return !g.outsideDomain(c.box) && (within == nil || g.inRange(c))
 	}
 	return s.field.inDomain(p.X) && (within == nil || within.overlaps(boxAround(p.X, stalledDistance)))
@@ -81,7 +81,7 @@ func (s *newton) nearestSolution(r request, project func(x []float64)) (*Point, 
 		}
 		project(s.x)
 	}
-	return s.numericalPoint(func(x []float64) certificate {
+	return s.numericalPoint(func(g *Game, x []float64) certificate {
 		if !r.prove {
 			if c, count := g.certifyAffine(r.exactStart); count == one || count == some {
 				return c
@@ -116,7 +116,7 @@ func (g *Game) projector(f *Field, matrixFree bool) func(x []float64) {
 	}
 	blocks := g.blocks()
 	solvers := slice.Map(blocks, func(b block) func() solver {
-		return sync.OnceValue(func() solver { return newSolver(g.blockMatrix(f, b)) })
+		return sync.OnceValue(func() solver { return g.newSolver(g.blockMatrix(f, b)) })
 	})
 	return func(x []float64) {
 		f.Eval(v, x)

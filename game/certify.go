@@ -100,7 +100,7 @@ func (g *Game) estimateError(x []float64) float64 {
 	}
 	const multiplicity = 8 // at a root of multiplicity m, the error is m steps
 	worst := minSingularError
-	for i, step := range newSolver(h)(v) {
+	for i, step := range g.newSolver(h)(v) {
 		if e := multiplicity * math.Abs(step) / scale(x[i]); e > worst {
 			worst = e
 		}

@@ -16,8 +16,10 @@ type enclosers struct {
 func (g *Game) withBalls(p ball.Prec, use func(*enclosers)) {
 	g.mu.Lock()
 	defer g.mu.Unlock()
+	g.user = g
 	if g.balls[p] == nil {
 		g.balls[p] = &enclosers{field: g.field.Ball(p)}
+		g.balls[p].field.Poll(g.pollUser)
 	}
 	use(g.balls[p])
 }
@@ -26,8 +28,11 @@ func (g *Game) withBalls(p ball.Prec, use func(*enclosers)) {
 func (g *Game) withFloat(use func(*Field)) {
 	g.mu.Lock()
 	defer g.mu.Unlock()
+	g.user = g
 	use(g.float)
 }
+
+func (s *shared) pollUser() { s.user.poll() }
 
 // encloseField encloses v over x.
 func (g *Game) encloseField(x box, p ball.Prec) box {

@@ -1,6 +1,7 @@
 package game
 
 import (
+	"context"
 	"math"
 	"slices"
 
@@ -21,6 +22,18 @@ type Field struct {
 
 // NewField returns a new evaluator of the game's field.
 func (g *Game) NewField() *Field { return &Field{game: g, float: g.field.Float()} }
+
+// polledField is NewField for the work of this view.
+func (g *Game) polledField() *Field {
+	f := g.NewField()
+	f.float.Poll(g.poll)
+	return f
+}
+
+// Jacobian returns H(x) in a new matrix. At a kink or a pole some entries are not finite.
+func (g *Game) Jacobian(ctx context.Context, x []float64) (*mat.Dense, error) {
+	return under(ctx, g, func(g *Game) *mat.Dense { return g.polledField().Jacobian(x) })
+}
 
 // Eval sets dst to v(x). After the first call it does not allocate.
 func (f *Field) Eval(dst, x []float64) { f.float.Eval(dst, x) }

@@ -2,12 +2,14 @@ package game
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"math"
 	"slices"
 
 	"lacheck/ball"
+	"lacheck/internal/option"
 	"lacheck/internal/slice"
 )
 
@@ -61,9 +63,21 @@ type request struct {
 	exactStart        location
 }
 
-// Find returns the game's stationary points. An error means bad input, such as a
-// start outside the domain or one from which Newton's method reaches none.
-func (g *Game) Find(o Options) (*Search, error) {
+// Find is FindContext without a context.
+func (g *Game) Find(o Options) (*Search, error) { return g.FindContext(context.Background(), o) }
+
+// FindContext returns the game's stationary points. Other than that of ctx, an error means
+// bad input, such as a start outside the domain or one from which Newton's method reaches none.
+func (g *Game) FindContext(ctx context.Context, o Options) (search *Search, err error) {
+	refusal, err := under(ctx, g, func(g *Game) (err error) {
+		g.Bilinear() // decided here, where the work can stop
+		search, err = g.find(o)
+		return err
+	})
+	return search, cmp.Or(err, refusal)
+}
+
+func (g *Game) find(o Options) (*Search, error) {
 	r, err := g.resolve(o)
 	switch {
 	case err != nil:
@@ -111,13 +125,13 @@ func (g *Game) asGiven(r request) (*Search, error) {
 		return nil, err
 	}
 	distance := s.distance() // also notices a kink
-	p := s.numericalPoint(func([]float64) certificate {
+	p := s.numericalPoint(func(g *Game, _ []float64) certificate {
 		smooth := g.smooth(r.exactStart(ball.Plain))
-		return certificate{locate: r.exactStart, proved: smooth, kink: !smooth}
+		return certificate{locate: func(_ *Game, p ball.Prec) box { return r.exactStart(p) }, proved: smooth, kink: !smooth}
 	})
 	p.Away = distance > stalledDistance
 	if r.prove {
-		p.Kink = p.certificate().kink
+		p.Kink = p.certificate(g).kink
 	}
 	return &Search{Kind: AsGiven, Points: []*Point{p}}, nil
 }
@@ -138,7 +152,7 @@ func (g *Game) fromStart(r request) (*Search, error) {
 		p = s.restart(r.start)
 	}
 	if p == nil && !g.small() {
-		return nil, errors.New("no stationary point is reached by Newton's method within its work limit: start nearer to one, or analyze the start as it is with --no-refine")
+		return nil, errors.New(option.Spell(g.ctx, "no stationary point is reached by Newton's method within its work limit: start nearer to one, or analyze the start as it is with {Options.NoRefine}"))
 	}
 	if p == nil {
 		return nil, fmt.Errorf(`no stationary point is reached by Newton's method from %s: start nearer to one, or use "search"`, g.describe(r.start))
@@ -195,7 +209,7 @@ func (s *newton) confirm(prove bool) *Point {
 	if s.flat() && g.refutes(s.x, minSingularError) {
 		return nil
 	}
-	return s.numericalPoint(g.certifyAnyway)
+	return s.numericalPoint((*Game).certifyAnyway)
 }
 
 // describe names a point in an error message.

@@ -1,6 +1,7 @@
 package game
 
 import (
+	"context"
 	"sync"
 
 	"lacheck/autodiff"
@@ -15,16 +16,24 @@ import (
 type Game struct {
 	Program *expr.Program
 
+	ctx context.Context // of the call that this view serves; see under
+	*shared
+}
+
+// shared is what all views of a game have in common.
+type shared struct {
 	field      *autodiff.Field
 	bodies     []*graph.Node
 	restricted []*graph.Node // the operations that can leave their domain
 	operations float64       // about the number of scalar operations in the bodies
 
-	affine, bilinear func() bool
-	coupling         func() []float64
-	exactAt          func() box // nil without at
+	affine       func() bool
+	bilinear     lazy[bool]
+	couplingData lazy[[]float64]
+	exactAt      func() box // nil without at
 
 	mu    sync.Mutex // guards the evaluators below
+	user  *Game      // the view that holds mu
 	float *Field
 	balls map[ball.Prec]*enclosers
 }
@@ -35,8 +44,9 @@ func New(p *expr.Program) (*Game, error) {
 	if err != nil {
 		return nil, err
 	}
-	g := &Game{Program: p, field: field, balls: map[ball.Prec]*enclosers{}}
+	g := &Game{Program: p, ctx: context.Background(), shared: &shared{field: field, balls: map[ball.Prec]*enclosers{}}}
 	g.float = g.NewField()
+	g.float.float.Poll(g.pollUser)
 	g.bodies = slice.Map(p.Players, func(player expr.Player) *graph.Node { return player.Body })
 	for _, n := range graph.Order(g.bodies...) {
 		g.operations += operations(n)
@@ -45,10 +55,6 @@ func New(p *expr.Program) (*Game, error) {
 		}
 	}
 	g.affine = sync.OnceValue(func() bool { return field.Degree(field.All(), field.All()) <= 1 })
-	g.bilinear = sync.OnceValue(g.isBilinear)
-	g.coupling = sync.OnceValue(func() []float64 {
-		return couplingOf(p, field.Float().Block, func(a float64) float64 { return 0 - a })
-	})
 	if p.At != nil {
 		g.exactAt = sync.OnceValue(func() box { return p.At.Enclose(ball.Double) })
 	}

@@ -23,20 +23,20 @@ type solver func(b []float64) []float64
 
 // newSolver factors a, which it keeps unchanged. Rows are equilibrated first:
 // that changes no solution of a consistent system.
-func newSolver(a *mat.Dense) solver {
+func (g *Game) newSolver(a *mat.Dense) solver {
 	rows, cols := a.Dims()
 	weights := rowWeights(a)
 	var solve solver
 	if rows == cols {
-		solve = luSolver(scaleRows(a, weights))
+		solve = g.luSolver(scaleRows(a, weights))
 	}
 	switch {
 	case solve != nil:
 	case rows > 2*cols: // a a' would be much larger than a
-		op := denseOperator(scaleRows(a, weights))
+		op := g.denseOperator(scaleRows(a, weights))
 		solve = func(b []float64) []float64 { return op.leastSquares(b, 0) }
 	default:
-		solve = gramSolver(scaleRows(a, weights))
+		solve = g.gramSolver(scaleRows(a, weights))
 	}
 	return func(b []float64) []float64 {
 		return solve(floats.MulTo(make([]float64, rows), b, weights))
@@ -64,7 +64,7 @@ func scaleRows(a *mat.Dense, weights []float64) blas64.General {
 func vector(x []float64) blas64.Vector { return blas64.Vector{N: len(x), Inc: 1, Data: x} }
 
 // luSolver overwrites a. It is nil when a is singular.
-func luSolver(a blas64.General) solver {
+func (g *Game) luSolver(a blas64.General) solver {
 	n := a.Rows
 	pivots, work := make([]int, 2*n), make([]float64, 4*n)
 	norm := lapack64.Lange(lapack.MaxRowSum, a, work)
@@ -95,7 +95,7 @@ func smallestPivot(lu blas64.General) float64 {
 
 // gramSolver repeats x += a'(a a' + μI)⁻¹(b − a x). Every step lies in a's row
 // space, so x has least norm, and the repetition removes the bias of μ.
-func gramSolver(a blas64.General) solver {
+func (g *Game) gramSolver(a blas64.General) solver {
 	n := a.Rows
 	gram := blas64.Symmetric{N: n, Stride: n, Uplo: blas.Upper, Data: make([]float64, n*n)}
 	blas64.Syrk(blas.NoTrans, 1, a, 0, gram)
@@ -107,6 +107,7 @@ func gramSolver(a blas64.General) solver {
 	return func(b []float64) []float64 {
 		x, r := make([]float64, a.Cols), slices.Clone(b)
 		for previous := math.Inf(1); slice.MaxAbs(r) < 0.9*previous; {
+			g.poll()
 			previous = slice.MaxAbs(r)
 			blas64.Trsv(blas.Trans, factor, vector(r))
 			blas64.Trsv(blas.NoTrans, factor, vector(r))
@@ -125,9 +126,12 @@ type operator struct {
 	stepsLeft        *int // if set, an allowance that several solves share
 }
 
-func denseOperator(a blas64.General) operator {
+func (g *Game) denseOperator(a blas64.General) operator {
 	product := func(t blas.Transpose) func(dst, u []float64) {
-		return func(dst, u []float64) { blas64.Gemv(t, 1, a, vector(u), 0, vector(dst)) }
+		return func(dst, u []float64) {
+			g.poll()
+			blas64.Gemv(t, 1, a, vector(u), 0, vector(dst))
+		}
 	}
 	return operator{cols: a.Cols, apply: product(blas.NoTrans), transpose: product(blas.Trans)}
 }

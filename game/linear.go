@@ -40,7 +40,7 @@ func (g *Game) certifyAffine(anchor location) (certificate, solutionCount) {
 	if snapped, ok := g.snap(c); ok {
 		return snapped, count
 	}
-	c.locate = func(p ball.Prec) box {
+	c.locate = func(g *Game, p ball.Prec) box {
 		if p > ball.Double && !x.all(ball.Real.IsExact) {
 			if y, count := g.encloseNearest(anchor, p+guardBits); count == one || count == some {
 				return y

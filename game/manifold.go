@@ -27,7 +27,7 @@ func (g *Game) placeOnManifold(c certificate, x []float64) (certificate, bool) {
 		return c, false
 	}
 	c.box = root.box.at(ball.Plain)
-	c.locate = func(p ball.Prec) box { return g.refine(root, p).box }
+	c.locate = func(g *Game, p ball.Prec) box { return g.refine(root, p).box }
 	return c, true
 }
 
@@ -37,7 +37,7 @@ func (g *Game) placeOnManifold(c certificate, x []float64) (certificate, bool) {
 func (g *Game) crossSection(x []float64, p ball.Prec) (subsystem, bool) {
 	var h *mat.Dense
 	g.withFloat(func(f *Field) { h = f.Jacobian(x) })
-	s := regularPart(h)
+	s := g.regularPart(h)
 	if len(s.unknowns) == 0 || len(s.unknowns) == len(x) {
 		return s, false
 	}
@@ -64,13 +64,14 @@ func (g *Game) solveSection(s subsystem, x []float64, leash box, p ball.Prec) (c
 }
 
 // regularPart estimates a largest regular submatrix of h, by elimination with complete pivoting.
-func regularPart(h *mat.Dense) (s subsystem) {
+func (g *Game) regularPart(h *mat.Dense) (s subsystem) {
 	if !slice.Finite(h.RawMatrix().Data) {
 		return s
 	}
 	a := mat.DenseCopyOf(h)
 	n, entries := a.RawMatrix().Cols, a.RawMatrix().Data
 	for negligible := rankTolerance * slice.MaxAbs(entries); len(s.unknowns) < n && slice.MaxAbs(entries) > negligible; {
+		g.poll()
 		k := floats.MaxIdx(slice.Map(entries, math.Abs))
 		row, col := k/n, k%n
 		s.equations, s.unknowns = append(s.equations, row), append(s.unknowns, col)

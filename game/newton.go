@@ -50,7 +50,7 @@ type newton struct {
 
 func newNewton(g *Game, matrixFree bool) *newton {
 	n := g.Dim()
-	s := &newton{field: g.NewField(), matrixFree: matrixFree}
+	s := &newton{field: g.polledField(), matrixFree: matrixFree}
 	s.stepsLeft = int(max(1000, krylovWork/(g.operations/8+4*float64(n))))
 	for _, buffer := range []*[]float64{&s.x, &s.v, &s.slope, &s.trialX, &s.trialV, &s.probes[0], &s.probes[1]} {
 		*buffer = make([]float64, n)
@@ -165,7 +165,7 @@ func (s *newton) linearize() (operator, solver, bool) {
 	if !slice.Finite(h.RawMatrix().Data) {
 		return operator{}, nil, false
 	}
-	return denseOperator(h.RawMatrix()), newSolver(h), true
+	return s.field.game.denseOperator(h.RawMatrix()), s.field.game.newSolver(h), true
 }
 
 // safeStep lowers the residual by a shortened Newton step, or else by a Levenberg–Marquardt step.
@@ -220,7 +220,7 @@ func (s *newton) pathSteps() func() bool {
 		}
 		_, sign := mat.LogDet(h)
 		orientation = cmp.Or(orientation, sign)
-		step := newSolver(h)(s.v)
+		step := s.field.game.newSolver(h)(s.v)
 		floats.Scale(sign*orientation*min(1, stride*scale(slice.MaxAbs(s.x))/slice.MaxAbs(step)), step)
 		return s.take(step)
 	}

@@ -1,7 +1,7 @@
 package game
 
 import (
-	"sync"
+	"context"
 
 	"lacheck/ball"
 	"lacheck/internal/slice"
@@ -16,19 +16,20 @@ type Point struct {
 	Kink     bool    // v may not be differentiable here
 
 	game        *Game
-	certificate func() certificate
+	certificate func(*Game) certificate
 }
 
 // certifiedPoint is the point that c describes.
 func (g *Game) certifiedPoint(c certificate) *Point {
 	x := c.box.floats()
-	return &Point{X: x, Residual: g.residual(x), Kink: c.kink, game: g, certificate: func() certificate { return c }}
+	return &Point{X: x, Residual: g.residual(x), Kink: c.kink, game: g, certificate: func(*Game) certificate { return c }}
 }
 
 // numericalPoint is the current point of s. Its proof waits until Enclose asks for it.
-func (s *newton) numericalPoint(certify func(x []float64) certificate) *Point {
+func (s *newton) numericalPoint(certify func(g *Game, x []float64) certificate) *Point {
 	p := &Point{X: append([]float64(nil), s.x...), Residual: slice.MaxAbs(s.v), Kink: s.kink, game: s.field.game}
-	p.certificate = sync.OnceValue(func() certificate { return certify(p.X) })
+	var proof lazy[certificate]
+	p.certificate = func(g *Game) certificate { return proof.get(func() certificate { return certify(g, p.X) }) }
 	return p
 }
 
@@ -44,16 +45,24 @@ type Enclosure struct {
 	prec ball.Prec
 }
 
-// Enclose bounds the point at precision prec. Every precision encloses the same point.
+// Enclose is EncloseContext without a context.
 func (p *Point) Enclose(prec ball.Prec) Enclosure {
-	c := p.game.sharpen(p.certificate(), prec)
-	return Enclosure{X: c.box.at(prec), Proved: c.proved, game: p.game, prec: prec}
+	e, _ := p.EncloseContext(context.Background(), prec)
+	return e
+}
+
+// EncloseContext bounds the point at precision prec. Every precision encloses the same point.
+func (p *Point) EncloseContext(ctx context.Context, prec ball.Prec) (Enclosure, error) {
+	return under(ctx, p.game, func(g *Game) Enclosure {
+		c := g.sharpen(p.certificate(g), prec)
+		return Enclosure{X: c.box.at(prec), Proved: c.proved, game: g, prec: prec}
+	})
 }
 
 // sharpen brings a certificate made for float64 to precision p.
 func (g *Game) sharpen(c certificate, p ball.Prec) certificate {
 	if c.locate != nil {
-		c.box = c.locate(p)
+		c.box = c.locate(g, p)
 		return c
 	}
 	if p <= ball.Double || c.kink {
@@ -70,9 +79,20 @@ func (g *Game) sharpen(c certificate, p ball.Prec) certificate {
 	return g.refine(c, p) // pinning some coordinates widens the others
 }
 
-// Jacobian encloses H = ∇v over X. At a kink or a pole some entries are undefined.
-func (e Enclosure) Jacobian() ball.Matrix { return e.game.jacobianOver(e.X, e.prec) }
+// Jacobian is JacobianContext without a context.
+func (e Enclosure) Jacobian() ball.Matrix {
+	h, _ := e.JacobianContext(context.Background())
+	return h
+}
+
+// JacobianContext encloses H = ∇v over X. At a kink or a pole some entries are undefined.
+func (e Enclosure) JacobianContext(ctx context.Context) (ball.Matrix, error) {
+	return under(ctx, e.game, func(g *Game) ball.Matrix { return g.jacobianOver(e.X, e.prec) })
+}
 
 // Field encloses v over X. At a point analyzed as given, an entry that avoids 0
 // proves it not stationary, and exact zeros throughout prove it stationary.
-func (e Enclosure) Field() []ball.Real { return e.game.encloseField(e.X, e.prec) }
+func (e Enclosure) Field() []ball.Real {
+	v, _ := under(context.Background(), e.game, func(g *Game) box { return g.encloseField(e.X, e.prec) })
+	return v
+}

@@ -26,7 +26,7 @@ type certificate struct {
 	isolated bool // proved: H is regular throughout region, which holds no other stationary point
 	kink     bool // the field may not be differentiable in box
 	system   subsystem
-	locate   location // if set, gives the point at any precision, in place of Newton steps on system
+	locate   func(*Game, ball.Prec) box // if set, gives the point at any precision, in place of Newton steps on system
 }
 
 // A subsystem names some equations of v = 0 and as many unknowns. The other

@@ -65,7 +65,7 @@ func (s *searcher) known(x []float64, points []*Point) bool {
 	return !slices.ContainsFunc(s.abandoned, near.overlaps) && !slices.ContainsFunc(s.pending, near.overlaps) ||
 		slices.ContainsFunc(s.roots, func(c certificate) bool { return near.overlaps(c.box) }) ||
 		slices.ContainsFunc(points, func(p *Point) bool {
-			return near.contains(pointBox(p.X)) || s.prove && near.overlaps(p.certificate().region)
+			return near.contains(pointBox(p.X)) || s.prove && near.overlaps(p.certificate(s.game).region)
 		})
 }
 

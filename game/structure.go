@@ -1,6 +1,7 @@
 package game
 
 import (
+	"context"
 	"math"
 	"slices"
 
@@ -17,7 +18,7 @@ func (g *Game) Affine() bool { return g.affine() }
 // Bilinear reports whether it is proved that there are two players, and that H
 // is the constant [[0, A], [−A', 0]]. A game with A = 0 does not count, nor one
 // whose A is too large to form.
-func (g *Game) Bilinear() bool { return g.bilinear() }
+func (g *Game) Bilinear() bool { return g.bilinear.get(g.isBilinear) }
 
 // Potential reports whether the graph shows that H is symmetric everywhere.
 func (g *Game) Potential() bool {
@@ -34,6 +35,22 @@ func (g *Game) Potential() bool {
 func (g *Game) Coupling() *mat.Dense {
 	players := g.Program.Players
 	return mat.NewDense(players[0].Size, players[1].Size, g.coupling())
+}
+
+// CouplingContext is Coupling, and stops when ctx ends.
+func (g *Game) CouplingContext(ctx context.Context) (*mat.Dense, error) {
+	return under(ctx, g, (*Game).Coupling)
+}
+
+func (g *Game) coupling() []float64 {
+	return g.couplingData.get(func() []float64 {
+		return couplingOf(g.Program, g.polledField().float.Block, func(a float64) float64 { return 0 - a })
+	})
+}
+
+// EncloseCouplingContext is EncloseCoupling, and stops when ctx ends.
+func (g *Game) EncloseCouplingContext(ctx context.Context, p ball.Prec) (ball.Matrix, error) {
+	return under(ctx, g, func(g *Game) ball.Matrix { return g.EncloseCoupling(p) })
 }
 
 // EncloseCoupling is Coupling on balls of precision p.
