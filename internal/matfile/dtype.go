@@ -1,7 +1,9 @@
 package matfile
 
 import (
+	"cmp"
 	"encoding/binary"
+	"errors"
 	"fmt"
 	"math"
 	"math/big"
@@ -21,23 +23,37 @@ type dtype struct {
 // extendedSize is the size of NumPy's longdouble on x86-64: an 80-bit float and padding.
 const extendedSize = 16
 
-// parseDtype reads a type such as '<f8', quotes included.
-func parseDtype(descr string) (dtype, error) {
-	refusal := fmt.Errorf("its type %s is not a plain number; save an array of floats, such as numpy.asarray(a, dtype=float)", excerpt(strings.Trim(descr, "'")))
-	if len(descr) < len("'<f8'") {
-		return dtype{}, refusal
+// typeCodes spells out NumPy's letters and names of the types whose size is the same on every system.
+var typeCodes = map[string]string{
+	"?": "b1", "b": "i1", "B": "u1", "h": "i2", "H": "u2", "i": "i4", "I": "u4", "q": "i8", "Q": "u8",
+	"e": "f2", "f": "f4", "d": "f8", "F": "c8", "D": "c16",
+	"bool": "b1", "int8": "i1", "int16": "i2", "int32": "i4", "int64": "i8", "uint8": "u1", "uint16": "u2", "uint32": "u4", "uint64": "u8",
+	"float16": "f2", "float32": "f4", "float64": "f8", "half": "f2", "single": "f4", "double": "f8", "float": "f8",
+	"complex64": "c8", "complex128": "c16", "complex": "c16",
+}
+
+// parseDtype reads a type such as '<f8', 'f8' or 'float64'. With no mark it is little-endian.
+func parseDtype(descr literal) (dtype, error) {
+	const advice = "save an array of floats, such as numpy.asarray(a, dtype=float)"
+	if descr.kind != stringLiteral || descr.text == "" {
+		return dtype{}, errors.New("its type is structured, and not a plain number; " + advice)
 	}
-	size, _ := strconv.Atoi(descr[3 : len(descr)-1])
-	t := dtype{kind: descr[2], size: size, parts: 1, bigEndian: descr[1] == '>'}
+	code := descr.text
+	if len(code) > 1 && strings.ContainsAny(code[:1], "<>=|") {
+		code = code[1:]
+	}
+	code = cmp.Or(typeCodes[code], code)
+	size, _ := strconv.Atoi(code[1:])
+	t := dtype{kind: code[0], size: size, parts: 1, bigEndian: descr.text[0] == '>'}
 	switch {
 	case t.kind == 'c' && size%2 == 0:
 		t.kind, t.size, t.parts = 'f', size/2, 2
-	case t.kind == 'b':
+	case code == "b1":
 		t.kind = 'u'
 	}
 	isInteger := (t.kind == 'i' || t.kind == 'u') && slices.Contains([]int{1, 2, 4, 8}, t.size)
 	if !isInteger && t.rounding() == 0 {
-		return dtype{}, refusal
+		return dtype{}, fmt.Errorf("its type %s is not a plain number; %s", excerpt(descr.text), advice)
 	}
 	return t, nil
 }
@@ -97,7 +113,7 @@ func (t dtype) wideInteger(bits uint64) *big.Rat {
 	return new(big.Rat).SetInt64(int64(bits))
 }
 
-// half decodes a float16. npyio's own conversion is wrong for subnormal numbers.
+// half decodes a float16.
 func half(bits uint16) float64 {
 	exponent, fraction := int(bits>>10&0x1f), float64(bits&0x3ff)
 	switch exponent {

@@ -147,7 +147,27 @@ func (t *table) hasIndex(header []cell) (bool, error) {
 	case count(header, isFilled) == width:
 		return false, nil
 	}
+	if t.mayBeSeries() {
+		return false, lineError(first.line, "the 0 may be a number or the header of a pandas Series; "+
+			"remove it (header=False in pandas) or, if it is data, write it as 0.0")
+	}
 	return false, t.checkUnmarkedLabels()
+}
+
+// mayBeSeries reports whether the table is a 0 above one column of floats or complex numbers as Python writes them.
+func (t *table) mayBeSeries() bool {
+	return len(t.rows) > 1 && t.startsWithZero && len(t.rows[1].cells) == 1 && t.all(1, 0, isPythonFloat)
+}
+
+// isPythonFloat matches 0.5, 1e-05, 2j and (1+2j), but not 1, .5, 2i or 1+2j.
+func isPythonFloat(c cell) bool {
+	text := c.text()
+	n, err := parseNumeral(text)
+	_, digits := skipDigits(strings.TrimPrefix(text, "-"))
+	if n.im != "" {
+		return err == nil && (strings.HasSuffix(text, "j)") || text == n.im+"j")
+	}
+	return err == nil && digits > 0 && !isInteger(c)
 }
 
 // checkUnmarkedLabels refuses what pandas writes with only one of header and index: 0, 1, … beside floats,

@@ -23,8 +23,15 @@ type market struct {
 	declared, seen int // entries
 	i, j           int // where the next value of a dense file goes
 	array          Array
-	numerals       []numeral // the first is the 0 of the elements left out
-	slots          []int32   // each element's index in numerals
+	elements       []element // the first is the 0 of those left out
+	slots          []int32   // each place's index in elements
+	repeats        int       // entries that were added to an earlier one
+}
+
+// An element is the sum of the entries for one place.
+type element struct {
+	numeral
+	mirrored bool // symmetry implies it
 }
 
 func decodeMarket(text string) (Array, error) {
@@ -48,7 +55,10 @@ func decodeMarket(text string) (Array, error) {
 	if m.seen < m.declared {
 		return Array{}, fmt.Errorf("it is truncated: it has %d of its %d entries", m.seen, m.declared)
 	}
-	m.array.keepNumerals(func(i int) numeral { return m.numerals[m.slots[i]] })
+	m.array.keepNumerals(func(i int) numeral { return m.elements[m.slots[i]].numeral })
+	if m.repeats > 0 {
+		m.array.Notes = []string{fmt.Sprintf("Repeated entries were summed, as SciPy does: %d of the file's %d.", m.repeats, m.seen)}
+	}
 	return m.array, nil
 }
 
@@ -56,7 +66,7 @@ func parseBanner(banner string) (*market, error) {
 	words := strings.Fields(strings.ToLower(banner))
 	if len(words) == 5 && strings.HasSuffix(words[0], marketBanner) && words[1] == "matrix" {
 		parts, known := map[string]int{"pattern": 0, "real": 1, "double": 1, "integer": 1, "unsigned-integer": 1, "complex": 2}[words[3]]
-		m := &market{sparse: words[2] == "coordinate", parts: parts, symmetry: words[4], numerals: []numeral{{re: "0"}}}
+		m := &market{sparse: words[2] == "coordinate", parts: parts, symmetry: words[4], elements: []element{{numeral: numeral{re: "0"}}}}
 		if known && (m.sparse || words[2] == "array" && parts > 0) &&
 			slices.Contains([]string{"general", "symmetric", "skew-symmetric", "hermitian"}, m.symmetry) {
 			return m, nil
@@ -119,9 +129,12 @@ func (m *market) readEntry(fields []string) error {
 	if err != nil {
 		return err
 	}
+	if m.slots[i*m.columns+j] != 0 {
+		m.repeats++
+	}
 	n, err := marketNumeral(values)
 	if err == nil {
-		err = m.store(i, j, n)
+		err = m.store(i, j, element{n, false})
 	}
 	if err == nil && m.symmetry != "general" {
 		err = m.mirror(i, j, n)
@@ -169,13 +182,34 @@ func marketNumeral(values []string) (numeral, error) {
 	return numeral{parts[0], parts[1]}, nil
 }
 
-func (m *market) store(i, j int, n numeral) error {
+func (m *market) store(i, j int, e element) error {
 	at := i*m.columns + j
-	if m.slots[at] != 0 {
-		return fmt.Errorf("sets row %d, column %d a second time; give each entry once", i+1, j+1)
+	if err := m.array.set(at, e.numeral); err != nil {
+		return err
 	}
-	m.slots[at], m.numerals = int32(len(m.numerals)), append(m.numerals, n)
-	return m.array.set(at, n)
+	if m.slots[at] == 0 {
+		m.slots[at], m.elements = int32(len(m.elements)), append(m.elements, e)
+		return nil
+	}
+	sum := &m.elements[m.slots[at]]
+	if sum.mirrored != e.mirrored { // a whole matrix under the wrong banner, or parts to add
+		return fmt.Errorf("sets row %d, column %d a second time, by symmetry; give one triangle of a %s matrix, or call it general", i+1, j+1, m.symmetry)
+	}
+	sum.re, sum.im = added(sum.re, e.re), added(sum.im, e.im)
+	if err := m.array.set(at, sum.numeral); err != nil {
+		return fmt.Errorf("makes a sum that %w", err)
+	}
+	return nil
+}
+
+// added is the exact sum of two decimals, or "" for two missing parts.
+func added(a, b string) string {
+	if a == "" {
+		return b
+	}
+	sum := exact(a)
+	places, _ := sum.Add(sum, exact(b)).FloatPrec()
+	return sum.FloatString(places)
 }
 
 // mirror stores the entry that symmetry implies. On the diagonal that must be the entry itself.
@@ -193,7 +227,7 @@ func (m *market) mirror(i, j int, n numeral) error {
 	if flipIm {
 		n.im = negated(n.im)
 	}
-	return m.store(j, i, n)
+	return m.store(j, i, element{n, true})
 }
 
 func negated(decimal string) string {

@@ -13,8 +13,6 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-
-	"codeberg.org/sbinet/npyio/npy"
 )
 
 // The limits on one file.
@@ -37,6 +35,9 @@ type Array struct {
 
 	// Rounding is the unit roundoff of the stored type, such as 2^-24 for float32; 0 for integers and text.
 	Rounding float64
+
+	// Notes are sentences on how the file was read, for the user to see. They do not name the file.
+	Notes []string
 }
 
 // Read reads the array in a file, whose format it tells from the content.
@@ -75,35 +76,26 @@ func withFile[T any](path string, read func(*io.SectionReader) (T, error)) (resu
 	return read(io.NewSectionReader(f, 0, info.Size()))
 }
 
-// foreignFormats are files that people have at hand, by their first bytes.
-var foreignFormats = []struct{ magic, advice string }{
-	{"MATLAB 5.0 MAT", "it is a MAT-file; save the matrix with writematrix"},
-	{"MATLAB 7.3 MAT", "it is a MAT-file; save the matrix with writematrix"},
-	{"\x89HDF", "it is an HDF5 file; save the array with numpy.save"},
-	{"\x1f\x8b", "it is compressed with gzip; unpack it first"},
-	{"\xd0\xcf\x11\xe0", "it is a workbook; save the sheet as CSV"},
-}
-
 func decode(r *io.SectionReader, extension, key string) (Array, error) {
-	head := make([]byte, min(r.Size(), 16))
-	if _, err := r.ReadAt(head, 0); err != nil && len(head) > 0 {
+	head, err := readHead(r)
+	if err != nil {
 		return Array{}, err
 	}
-	switch {
-	case bytes.HasPrefix(head, []byte("PK\x03\x04")), strings.EqualFold(extension, ".npz") && !bytes.HasPrefix(head, npy.Magic[:]):
+	isNPY := bytes.HasPrefix(head, []byte(npyMagic))
+	switch format, wayOut := Recognize(head); {
+	case bytes.HasPrefix(head, []byte(zipMagic)), strings.EqualFold(extension, ".npz") && !isNPY:
 		return decodeMember(r, key)
+	case format != "" && !isNPY:
+		return Array{}, foreignError(format, wayOut)
 	case key != "":
 		return Array{}, fmt.Errorf("only an .npz file has members, so it has no %q", key)
-	case bytes.HasPrefix(head, npy.Magic[:]), strings.EqualFold(extension, ".npy"):
+	case isNPY, strings.EqualFold(extension, ".npy"):
 		return decodeNPY(r, r.Size(), MaxElements)
-	}
-	for _, format := range foreignFormats {
-		if bytes.HasPrefix(head, []byte(format.magic)) {
-			return Array{}, errors.New(format.advice)
-		}
 	}
 	return decodeText(r)
 }
+
+func readHead(r io.ReaderAt) ([]byte, error) { return io.ReadAll(io.NewSectionReader(r, 0, HeadSize)) }
 
 // countElements multiplies out a shape, without overflow.
 func countElements(shape []int, limit int) (int, error) {

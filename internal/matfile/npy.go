@@ -1,7 +1,6 @@
 package matfile
 
 import (
-	"bytes"
 	"encoding/binary"
 	"errors"
 	"fmt"
@@ -9,8 +8,6 @@ import (
 	"math"
 	"math/big"
 	"slices"
-
-	"codeberg.org/sbinet/npyio/npy"
 )
 
 const (
@@ -22,26 +19,26 @@ var errHeader = errors.New("it is not an .npy file, or its header is damaged or 
 
 // decodeNPY reads an .npy file of the given size, with at most limit elements.
 func decodeNPY(r io.Reader, size int64, limit int) (Array, error) {
-	header, headerSize, err := readHeader(r)
+	h, err := readHeader(r)
 	if err != nil {
 		return Array{}, err
 	}
-	t, err := parseDtype(header.Descr.Type)
+	t, err := parseDtype(h.descr)
 	if err != nil {
 		return Array{}, err
 	}
-	count, err := countElements(header.Descr.Shape, limit)
+	count, err := countElements(h.shape, limit)
 	if err != nil {
 		return Array{}, err
 	}
-	switch have, want := size-headerSize, int64(count)*int64(t.size*t.parts); {
+	switch have, want := size-h.size, int64(count)*int64(t.size*t.parts); {
 	case have < want:
-		return Array{}, fmt.Errorf("it is truncated: shape %v needs %d bytes of data, and it has %d", header.Descr.Shape, want, have)
+		return Array{}, fmt.Errorf("it is truncated: shape %v needs %d bytes of data, and it has %d", h.shape, want, have)
 	case have > want:
-		return Array{}, fmt.Errorf("it has %d bytes more than shape %v needs; save one array to a file", have-want, header.Descr.Shape)
+		return Array{}, fmt.Errorf("it has %d bytes more than shape %v needs; save one array to a file", have-want, h.shape)
 	}
-	a := Array{Shape: header.Descr.Shape, Data: make([]float64, count), Rounding: t.rounding()}
-	if err := a.fill(r, t, header.Descr.Fortran); err != nil {
+	a := Array{Shape: h.shape, Data: make([]float64, count), Rounding: t.rounding()}
+	if err := a.fill(r, t, h.fortran); err != nil {
 		return Array{}, err
 	}
 	// The 128-bit floats of other processors carry the same type name, and their round values decode as 0.
@@ -51,33 +48,64 @@ func decodeNPY(r io.Reader, size int64, limit int) (Array, error) {
 	return a, nil
 }
 
-// readHeader guards npyio's parser, which trusts the header's length and panics on a damaged dictionary.
-func readHeader(r io.Reader) (header npy.Header, size int64, err error) {
-	defer func() {
-		if recover() != nil {
-			err = errHeader
-		}
-	}()
-	start := make([]byte, len(npy.Magic)+6)
-	if _, err := io.ReadFull(r, start); err != nil || !bytes.HasPrefix(start, npy.Magic[:]) {
-		return header, 0, errHeader
+// An npyHeader says how the data of an .npy file are laid out.
+type npyHeader struct {
+	descr   literal
+	fortran bool
+	shape   []int
+	size    int64 // in bytes, from the start of the file
+}
+
+// readHeader reads the magic, the version, the length of a Python dict, and that dict.
+func readHeader(r io.Reader) (npyHeader, error) {
+	start := make([]byte, len(npyMagic)+2)
+	if _, err := io.ReadFull(r, start); err != nil || string(start[:len(npyMagic)]) != npyMagic {
+		return npyHeader{}, errHeader
 	}
-	version, length := &start[len(npy.Magic)], start[len(npy.Magic)+2:]
-	size = int64(len(start)) + int64(binary.LittleEndian.Uint32(length))
-	switch *version {
-	case 1:
-		size = int64(len(start)) - 2 + int64(binary.LittleEndian.Uint16(length))
-	case 3:
-		*version = 2 // they differ only in how the names of fields are encoded
+	var length [4]byte
+	version, width := start[len(npyMagic)], len(length)
+	if version == 1 {
+		width = 2
 	}
+	if _, err := io.ReadFull(r, length[:width]); err != nil || version < 1 || version > 3 {
+		return npyHeader{}, errHeader
+	}
+	size := int64(len(start)+width) + int64(binary.LittleEndian.Uint32(length[:]))
 	if size > maxHeaderBytes {
-		return header, 0, fmt.Errorf("its header is past the limit of %d bytes", maxHeaderBytes)
+		return npyHeader{}, fmt.Errorf("its header is past the limit of %d bytes", maxHeaderBytes)
 	}
-	parsed, err := npy.NewReader(io.MultiReader(bytes.NewReader(start), r))
-	if err != nil {
-		return header, 0, errHeader
+	text := make([]byte, binary.LittleEndian.Uint32(length[:]))
+	if _, err := io.ReadFull(r, text); err != nil {
+		return npyHeader{}, errHeader
 	}
-	return parsed.Header, size, nil
+	h, err := parseHeader(string(text))
+	h.size = size
+	return h, err
+}
+
+func parseHeader(text string) (npyHeader, error) {
+	dict, ok := parseLiteral(text)
+	if !ok || dict.kind != '{' {
+		return npyHeader{}, errHeader
+	}
+	fields := map[string]literal{}
+	for pair := range slices.Chunk(dict.items, 2) {
+		fields[pair[0].text] = pair[1]
+	}
+	descr, order, shape := fields["descr"], fields["fortran_order"], fields["shape"]
+	if len(fields) != 3 || descr.kind == 0 || shape.kind != '(' && shape.kind != '[' ||
+		order.kind != wordLiteral || order.text != "True" && order.text != "False" {
+		return npyHeader{}, errHeader
+	}
+	h := npyHeader{descr: descr, fortran: order.text == "True"}
+	for _, item := range shape.items {
+		n, ok := item.integer()
+		if !ok {
+			return npyHeader{}, errHeader
+		}
+		h.shape = append(h.shape, n)
+	}
+	return h, nil
 }
 
 // fill reads the elements a chunk at a time, so that the array is never in memory twice.

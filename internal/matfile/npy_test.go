@@ -10,8 +10,6 @@ import (
 	"slices"
 	"strings"
 	"testing"
-
-	"codeberg.org/sbinet/npyio/npy"
 )
 
 // npyFile builds a file whose data are the fixed-size values in data, in the byte order of descr.
@@ -88,6 +86,34 @@ func TestShapesAndOrders(t *testing.T) {
 	}
 }
 
+func TestAHeaderIsAnyPythonDict(t *testing.T) {
+	data := square[len(square)-32:]
+	const rows, columns, damaged = "[2 2] [1 2 3 4]", "[2 2] [1 3 2 4]", "damaged"
+	for dict, want := range map[string]string{
+		`{'descr': '<f8', 'fortran_order': False, 'shape': (2, 2)}`:                                   rows,
+		`{"shape":(2,2,),"fortran_order":True,"descr":"f8"}`:                                          columns,
+		`{u'descr': u'=f8', u'fortran_order': False, u'shape': (2L, 2L), }`:                           rows,
+		" {\n\t'fortran_order' : (True) , # it's }\n 'descr' : 'float64',\r\n'shape':((2),\\\n+0x2)}": columns,
+		`{"""descr""": '<' "\x64", r'fortran_order': False, 'shape': (9,), 'shape': (4,)}`:            "[4] [1 2 3 4]",
+
+		`{'descr': [('a', '<f8'), ('shape', '<f8')], 'fortran_order': False, 'shape': (2,)}`: "structured",
+		`{'descr': '<', 'fortran_order': False, 'shape': (2, 2)}`:                            "not a plain number",
+		`{'descr': '<f8', 'fortran_order': False, 'shape': (4)}`:                             damaged,
+		`{'descr': '<f8', 'fortran_order': False, 'shape': (2 2)}`:                           damaged,
+		`{'descr': '<f8', 'fortran_order': False, 'shape': (2.0, 2)}`:                        damaged,
+		`{'descr': '<f8', 'fortran_order': 'False', 'shape': (2, 2)}`:                        damaged,
+		`{'descr': '<f8', 'shape': (2, 2)}`:                                                  damaged,
+		`{'descr': '<f8', 'fortran_order': False, 'shape': (2, 2), 'strides': (8, 16)}`:      damaged,
+		`{'descr': '<f8', 'fortran_order': False, 'shape': (2, 2)} 1`:                        damaged,
+		`{'descr': '<f8', 'fortran_order': False, 'shape': (2, 2)`:                           damaged,
+	} {
+		a, err := decodeString("\x93NUMPY\x01\x00" + string([]byte{byte(len(dict)), 0}) + dict + data)
+		if err == nil && describe(a) != want || err != nil && !strings.Contains(err.Error(), want) {
+			t.Errorf("%s: got %s (%v), want %s", dict, describe(a), err, want)
+		}
+	}
+}
+
 func TestArraysLongerThanAChunk(t *testing.T) {
 	const rows, columns = 101, 203
 	stored := make([]int32, rows*columns)
@@ -137,7 +163,7 @@ var refusedBinary = map[string]string{
 	npzFile("a.npy", square, "b.npy", square):                           `name one of ["a" "b"]`,
 	npzFile("a.npy", square, "a.npy", square):                           "two members",
 	npzFile("a.npy", square[:len(square)-1]):                            `member "a.npy": it is truncated`,
-	npzFile("xl/workbook.xml", ""):                                      "save a workbook as CSV",
+	npzFile("xl/workbook.xml", ""):                                      "a workbook; save the sheet as CSV",
 }
 
 func TestRefusedBinary(t *testing.T) {
@@ -188,12 +214,11 @@ func TestWriteAndReadBack(t *testing.T) {
 
 func TestWriteNPY(t *testing.T) {
 	var file bytes.Buffer
-	var got []complex128
-	if err := WriteNPY(&file, Array{Shape: []int{1}, Data: []float64{1}, Imag: []float64{2}}); err != nil || file.Len() != 128+16 {
-		t.Fatalf("%d bytes (%v)", file.Len(), err)
-	}
-	if err := npy.Read(&file, &got); err != nil || !slices.Equal(got, []complex128{1 + 2i}) {
-		t.Errorf("npyio reads %v (%v)", got, err)
+	// These are the bytes of numpy.save(file, [1+2j]).
+	want := fmt.Sprintf("\x93NUMPY\x01\x00v\x00%-117s\n", "{'descr': '<c16', 'fortran_order': False, 'shape': (1,), }") +
+		"\x00\x00\x00\x00\x00\x00\xf0?\x00\x00\x00\x00\x00\x00\x00@"
+	if err := WriteNPY(&file, Array{Shape: []int{1}, Data: []float64{1}, Imag: []float64{2}}); err != nil || file.String() != want {
+		t.Errorf("got %q (%v)", &file, err)
 	}
 	if WriteNPY(io.Discard, Array{Shape: []int{3}, Data: []float64{1}}) == nil {
 		t.Error("a wrong shape was written")

@@ -2,6 +2,7 @@ package matfile
 
 import (
 	"archive/zip"
+	"bytes"
 	"errors"
 	"fmt"
 	"io"
@@ -14,6 +15,10 @@ import (
 func members(r *io.SectionReader) (map[string]*zip.File, error) {
 	archive, err := zip.NewReader(r, r.Size())
 	if err != nil {
+		head, _ := readHead(r)
+		if format, wayOut := Recognize(head); format != "" && wayOut != loadIt && !bytes.HasPrefix(head, []byte(zipMagic)) {
+			return nil, foreignError(format, wayOut)
+		}
 		return nil, errors.New("it is not an .npz file, or it is damaged or truncated")
 	}
 	files := map[string]*zip.File{}
@@ -27,10 +32,18 @@ func members(r *io.SectionReader) (map[string]*zip.File, error) {
 		}
 		files[name] = f
 	}
-	if len(files) == 0 {
-		return nil, errors.New("it is an archive with no .npy arrays; save a workbook as CSV, and a tensor with numpy.save")
+	switch {
+	case len(archive.File) == 0:
+		return nil, errNoNumbers
+	case len(files) == 0:
+		return nil, foreignError(recognizeArchive(archive.File[0].Name))
 	}
 	return files, nil
+}
+
+// isSparse reports whether the members are those that scipy.sparse.save_npz writes.
+func isSparse(files map[string]*zip.File) bool {
+	return files["format"] != nil && files["shape"] != nil && files["data"] != nil
 }
 
 func decodeMember(r *io.SectionReader, key string) (Array, error) {
@@ -42,6 +55,9 @@ func decodeMember(r *io.SectionReader, key string) (Array, error) {
 	switch {
 	case key == "" && len(names) == 1:
 		key = names[0]
+	case files[key] == nil && isSparse(files):
+		return Array{}, foreignError("a sparse matrix from scipy.sparse.save_npz",
+			`save it with scipy.io.mmwrite("A.mtx", A) or numpy.save("A.npy", A.toarray())`)
 	case key == "":
 		return Array{}, fmt.Errorf("it holds several arrays; name one of %q", names)
 	case files[key] == nil:

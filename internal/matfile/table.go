@@ -17,6 +17,8 @@ type table struct {
 	rows      []row
 	separator separator
 	margin    int // the columns cut off on the left
+
+	startsWithZero bool // the first row is a 0 and nothing else, not even a separator
 }
 
 func decodeTable(text string) (Array, error) {
@@ -24,6 +26,7 @@ func decodeTable(text string) (Array, error) {
 	if err != nil {
 		return Array{}, err
 	}
+	t.startsWithZero = len(t.rows[0].cells) == 1 && t.rows[0].cells[0].text() == "0"
 	t.trimMargins(t.rows)
 	if err := t.dropLabels(); err != nil {
 		return Array{}, err

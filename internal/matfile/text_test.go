@@ -57,7 +57,10 @@ var readable = map[string][]string{
 	"[2 2] [0 1 -0.5 0.25]": {"0,1\n-0.5,0.25\n"},
 	"[2 2] [1 5 2 7]":       {"1,5\n2,7\n", "My matrix\n1 5\n2 7\n", "a,b\n1,5\n2,7\n"},
 	"[1 2] [1.234 5.678]":   {"1.234,5.678", "1,234;5,678"},
-	"[2] [0 0.5]":           {"0\n0.5\n", "Title\n\"\"\nvalue\n0\n0.5\n", ",0\n0,0.0\n1,0.5\n", "Values at step 500\n0\n\n0.5\n", "0;\n0,5;\n", coordinate + "real general\n2 1 1\n2 1 0.5\n"},
+	"[2] [0 0.5]":           {"0.0\n0.5\n", "0\n.5\n", "Title\n\"\"\nvalue\n0\n0.5\n", ",0\n0,0.0\n1,0.5\n", "Values at step 500\n0\n\n0.5\n", "0;\n0,5;\n", coordinate + "real general\n2 1 1\n2 1 0.5\n"},
+	"[3] [0 1 0.5]":         {"0\n1\n0.5\n", "\t0\n0\t0.0\n1\t1.0\n2\t0.5\n", ",0\n7,0.0\n2,1.0\n4,0.5\n", ",x\n0,0.0\n1,1.0\n2,0.5\n"},
+	"[3] [0 1 0]":           {"0\n1\n0\n"},
+	"[2] [0 1] [0 2]":       {"0\n1+2j\n", "0\n1+2i\n", "0j\n(1+2j)\n"},
 	"[2] [1 0.5] [2 -0.001]": {
 		" (1.0e+00+2.0e+00j)\n (5.0e-01-1.0e-03j)\n", "(1+2j)\n(0.5+-1e-3j)\n", "1+2i\n0.5-0.001i\n", "1.0 + 2.0i\n0.5 - 0.001i\n",
 		"\"\",\"x\"\n\"1\",1+2i\n\"2\",0.5-1e-03i\n", "%%MatrixMarket matrix array complex general\n2 1\n1 2\n0.5 -1e-3\n",
@@ -95,6 +98,10 @@ var refused = map[string]string{
 	"x\n1.5\n\"\"\n2.5\n":             "line 3, column 1: the value is missing",
 	"0,1\n1.0,0.5\n-0.25,1.5\n":       "header=False",
 	"0,1,2\n1,0,0\n0,1,0\n0,0,1\n":    "header=False",
+	"0\n0.3\n0.12\n0.05\n":            "line 1: the 0 may be a number or the header",
+	"0\r\n-1e-05\r\n":                 "header=False",
+	"0\n(0.1+1j)\n2j\n":               "header=False",
+	"0,0.3\n1,0.12\n2,0.05\n":         "index=False",
 	"0\n1.0\n0.5\n":                   "header=False",
 	"0,1.0,0.5\n1,-0.25,1.5\n":        "index=False",
 	"My matrix\n1 0 0\n2 5 1\n":       "may be an index or data",
@@ -134,7 +141,7 @@ var refused = map[string]string{
 	coordinate + "real general\n2 2 1\n0 1 1\n":                "indices start at 1",
 	coordinate + "real general\n2 2 1\n1 1\n":                  "should have 3",
 	coordinate + "real general\n2 2 1\n1 1 nan\n":              "not a finite number",
-	coordinate + "real general\n2 2 2\n1 1 1\n1 1 2\n":         "a second time",
+	coordinate + "real general\n1 1 2\n1 1 1e308\n1 1 1e308\n": "a sum that is beyond",
 	coordinate + "real symmetric\n2 2 2\n2 1 1\n1 2 3\n":       "a second time",
 	coordinate + "real symmetric\n2 3 0\n":                     "square",
 	coordinate + "real skew-symmetric\n2 2 1\n1 1 1\n":         "diagonal",
@@ -175,6 +182,26 @@ func TestDecimalsStayExact(t *testing.T) {
 		if fmt.Sprint(got) != want {
 			t.Errorf("%q: got %v (%v), want %s", file, got, err, want)
 		}
+	}
+}
+
+// The sums are those of scipy.io.mmread, but exact.
+func TestRepeatedEntriesAreSummed(t *testing.T) {
+	for file, want := range map[string]string{
+		"real general\n2 2 4\n1 1 0.1\n2 1 5\n1 1 0.2\n2 1 -5\n": "[2 2] [0.3 0 0 0] 3/10",
+		"real general\n1 1 3\n1 1 1e30\n1 1 1\n1 1 -1e30\n":      "[1] [1] 1/1",
+		"pattern general\n2 2 3\n1 1\n1 2\n1 1\n":                "[2 2] [2 1 0 0] 2/1",
+		"integer symmetric\n2 2 4\n1 1 1\n2 1 2\n1 1 3\n2 1 4\n": "[2 2] [4 6 6 0] 4/1",
+		"real skew-symmetric\n2 2 2\n2 1 1\n2 1 .5\n":            "[2 2] [0 -1.5 1.5 0] 0/1",
+		"complex hermitian\n2 2 3\n2 1 1 2\n2 1 1 -3\n1 1 7 0\n": "[2 2] [7 2 2 0] [0 1 -1 0] 7/1",
+	} {
+		a, err := decodeString(coordinate + file)
+		if err != nil || describe(a)+" "+a.Exact(0).String() != want || len(a.Notes) != 1 {
+			t.Errorf("%q: got %s with notes %q (%v), want %s", file, describe(a), a.Notes, err, want)
+		}
+	}
+	if a, err := decodeString(coordinate + "real symmetric\n2 2 2\n1 1 1\n2 1 2\n"); err != nil || a.Notes != nil {
+		t.Errorf("without a repeat: notes %q (%v)", a.Notes, err)
 	}
 }
 

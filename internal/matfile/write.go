@@ -10,8 +10,6 @@ import (
 	"math"
 	"slices"
 	"strings"
-
-	"codeberg.org/sbinet/npyio/npy"
 )
 
 // WriteNPY writes a as an .npy file of float64, or of complex128 if it has imaginary parts.
@@ -48,7 +46,7 @@ func header(a Array) []byte {
 		shape += ","
 	}
 	dictionary := fmt.Sprintf("{'descr': '%s', 'fortran_order': False, 'shape': (%s), }", descr, shape)
-	start := slices.Concat(npy.Magic[:], []byte{1, 0})
+	start := []byte(npyMagic + "\x01\x00")
 	dictionary += strings.Repeat(" ", 63-(len(start)+2+len(dictionary))%64) + "\n"
 	return append(binary.LittleEndian.AppendUint16(start, uint16(len(dictionary))), dictionary...)
 }
