@@ -24,9 +24,22 @@ var pending struct {
 
 // Write replaces the file at path by what fill writes. If anything fails, the old file stays as it was.
 // An existing file keeps its permissions, and a symbolic link is followed. A device or a pipe, such as
-// /dev/stdout, cannot be replaced and is written directly.
+// /dev/stdout, cannot be replaced and is written directly. A read-only file or folder, and a link
+// to nothing, are refused.
 func Write(path string, fill func(io.Writer) error) error {
-	err := write(path, fill)
+	target, old, err := resolve(path)
+	switch {
+	case err != nil:
+	case old == nil || old.Mode().IsRegular():
+		err = replace(target, old, fill)
+	default:
+		err = writeDirectly(target, fill)
+	}
+	return named(path, err)
+}
+
+// named puts the user's path before an error, unless that is nil.
+func named(path string, err error) error {
 	if err == nil {
 		return nil
 	}
@@ -34,23 +47,6 @@ func Write(path string, fill func(io.Writer) error) error {
 		err = system.Err // its path is the temporary one
 	}
 	return fmt.Errorf("cannot write %s: %w", path, err)
-}
-
-func write(path string, fill func(io.Writer) error) error {
-	old, err := os.Stat(path)
-	switch {
-	case errors.Is(err, fs.ErrNotExist):
-		return replace(path, nil, fill)
-	case err != nil:
-		return err
-	case !old.Mode().IsRegular():
-		return writeDirectly(path, fill)
-	}
-	target, err := filepath.EvalSymlinks(path)
-	if err != nil {
-		return err
-	}
-	return replace(target, old, fill)
 }
 
 func writeDirectly(path string, fill func(io.Writer) error) error {
