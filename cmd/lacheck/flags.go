@@ -126,13 +126,61 @@ func (c *counts) Set(text string) error {
 	return nil
 }
 
-// refuseEmptyFlags catches an unset shell variable, as in --lr "$LR", which would pass for the default.
-func refuseEmptyFlags(cmd *cobra.Command, _ []string) (err error) {
-	cmd.Flags().Visit(func(f *pflag.Flag) {
-		if f.Value.String() == "" {
-			err = fmt.Errorf("--%s is empty; give it a value or leave it out", f.Name)
+// A single is the value of a flag that keeps only what it was given last.
+type single struct {
+	pflag.Value
+	uses int
+}
+
+func (s *single) Set(text string) error {
+	s.uses++
+	return s.Value.Set(text)
+}
+
+// countUses makes a single of each flag of cmd and of the commands below it, but for those that collect a list.
+func countUses(cmd *cobra.Command) {
+	cmd.Flags().VisitAll(func(f *pflag.Flag) {
+		switch f.Value.(type) {
+		case pflag.SliceValue, *counts:
+		default:
+			f.Value = &single{Value: f.Value}
 		}
 	})
+	for _, below := range cmd.Commands() {
+		countUses(below)
+	}
+}
+
+// refuseLostFlags catches a flag that a later one would replace, and an unset
+// shell variable, as in --lr "$LR", which would pass for the default.
+func refuseLostFlags(cmd *cobra.Command, _ []string) (err error) {
+	cmd.Flags().Visit(func(f *pflag.Flag) {
+		name := "--" + f.Name
+		if f.Shorthand != "" {
+			name += " (-" + f.Shorthand + ")"
+		}
+		if s, ok := f.Value.(*single); ok && s.uses > 1 {
+			err = fmt.Errorf("%s is given more than once, but only one can count; give it once", name)
+		} else if f.Value.String() == "" {
+			err = fmt.Errorf("%s is empty; give it a value or leave it out", name)
+		}
+	})
+	return err
+}
+
+// addSettingFlags registers --k and --alpha for a command that runs one setting.
+func addSettingFlags(cmd *cobra.Command, o *analysis.Options) {
+	cmd.Flags().Var(period{(*counts)(&o.K)}, "k", "Lookahead's `PERIOD`")
+	cmd.Flags().StringVar(&o.Alpha, "alpha", "", "Lookahead's `RATE`; by default the best at --k")
+}
+
+// A period is a list of one count.
+type period struct{ *counts }
+
+func (p period) Set(text string) error {
+	var k count
+	err := k.Set(text)
+	*p.counts = counts{int(k)}
 	return err
 }
 

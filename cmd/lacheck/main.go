@@ -13,6 +13,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"lacheck/analysis"
+	"lacheck/cmd/lacheck/internal/printable"
 	"lacheck/internal/atomicfile"
 )
 
@@ -34,10 +35,16 @@ var version string
 func main() {
 	analysis.UseTunedKernels()
 	go stopOnInterrupt()
-	err := namedAfter(os.Args[0], newRoot(os.Args[1:]...)).Execute()
+	root := namedAfter(printable.Line(os.Args[0]), newRoot(os.Args[1:]...))
+	cmd, err := root.ExecuteC()
 	var result status
-	if err != nil && !errors.As(err, &result) {
-		fmt.Fprintln(os.Stderr, "lacheck:", err)
+	switch {
+	case err == nil, errors.As(err, &result):
+	case cmd.CalledAs() == "": // cobra quotes an unknown command, and suggests others on further lines
+		fmt.Fprintln(root.ErrOrStderr(), "lacheck:", err)
+		result = statusBadInput
+	default:
+		printError(root.ErrOrStderr(), err)
 		result = statusBadInput
 	}
 	os.Exit(int(result))
@@ -67,7 +74,7 @@ which period k and rate α, and why (Ha and Kim, AISTATS 2022).
 Exit status: 0 done, or holds; 1 fails; 2 bad input; 3 undecided.`,
 		Example:           "  lacheck analyze --example nonlinear\n  lacheck verify -e 'min x max y: x*y' --k 6 --alpha 0.5",
 		Version:           buildVersion() + " (Lookahead checker)",
-		PersistentPreRunE: refuseEmptyFlags,
+		PersistentPreRunE: refuseLostFlags,
 		SilenceErrors:     true,
 		SilenceUsage:      true,
 	}
@@ -81,6 +88,9 @@ Exit status: 0 done, or holds; 1 fails; 2 bad input; 3 undecided.`,
 			root.AddCommand(build())
 		}
 	}
+	countUses(root)
+	root.SetOut(printable.Writer(os.Stdout))
+	root.SetErr(printable.Writer(os.Stderr))
 	return root
 }
 

@@ -11,6 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"lacheck/analysis"
+	"lacheck/internal/atomicfile"
 )
 
 // addOutputFlag registers -o, and refuses a file that could not be written before any work is done.
@@ -21,24 +22,42 @@ func addOutputFlag(cmd *cobra.Command, o *analysis.Options, usage string, extens
 			return errors.New("name the file to write, as in -o " + cmd.Name() + extensions[0])
 		}
 		o.Outputs = []string{*path}
-		return checkOutput("-o", *path, extensions...)
+		return checkOutputs(output{"-o", *path, extensions})
 	}
 	return path
 }
 
-// checkOutput refuses a path with another extension, in a folder that is missing, or that is a folder. "" passes.
-func checkOutput(flag, path string, extensions ...string) error {
-	if path == "" {
-		return nil
-	}
-	if !slices.Contains(extensions, strings.ToLower(filepath.Ext(path))) {
-		return fmt.Errorf("%s needs a file that ends in %s, not %s", flag, strings.Join(extensions, " or "), path)
-	}
-	if _, err := os.Stat(filepath.Dir(path) + string(filepath.Separator)); err != nil {
-		return fmt.Errorf("%s: %w", flag, err)
-	}
-	if old, err := os.Stat(path); err == nil && old.IsDir() {
-		return fmt.Errorf("%s: %s is a folder", flag, path)
+// An output is a file that a flag names; its path is "" for none.
+type output struct {
+	flag, path string
+	extensions []string
+}
+
+// checkOutputs refuses a file that has another extension, cannot be written, or would replace another output.
+func checkOutputs(outputs ...output) error {
+	outputs = slices.DeleteFunc(outputs, func(o output) bool { return o.path == "" })
+	for i, o := range outputs {
+		if !slices.Contains(o.extensions, strings.ToLower(filepath.Ext(o.path))) {
+			return fmt.Errorf("%s needs a file that ends in %s, not %s", o.flag, strings.Join(o.extensions, " or "), o.path)
+		}
+		if err := atomicfile.Check(o.path); err != nil {
+			return fmt.Errorf("%s: %w", o.flag, err)
+		}
+		for _, earlier := range outputs[:i] {
+			if atomicfile.Same(earlier.path, o.path) {
+				return fmt.Errorf("%s and %s need different files, but %s and %s are the same file", earlier.flag, o.flag, earlier.path, o.path)
+			}
+		}
+		if isStandardOutput(o.path) {
+			return fmt.Errorf("%s and standard output need different files, but both go to %s", o.flag, o.path)
+		}
 	}
 	return nil
+}
+
+// isStandardOutput reports whether the shell sends standard output to the file, which a write would take away from it.
+func isStandardOutput(path string) bool {
+	file, err := os.Stat(path)
+	stdout, stdoutErr := os.Stdout.Stat()
+	return err == nil && stdoutErr == nil && file.Mode().IsRegular() && os.SameFile(file, stdout)
 }

@@ -91,8 +91,7 @@ func newRunPlot(name, short string, draw func(*analysis.Simulation) (*figure.Fig
 	r.addGame(cmd)
 	addMethodFlags(cmd, &r.options)
 	addRunFlags(cmd, &so)
-	cmd.Flags().IntSliceVar(&r.options.K, "k", nil, "Lookahead's `PERIOD`")
-	cmd.Flags().StringVar(&r.options.Alpha, "alpha", "", "Lookahead's `RATE`; by default the best at --k")
+	addSettingFlags(cmd, &r.options)
 	return drawWith(cmd, r, func(in analysis.Input) (*figure.Figure, error) {
 		s, err := analysis.Simulate(in, r.options, so)
 		if err != nil {

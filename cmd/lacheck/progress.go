@@ -10,6 +10,7 @@ import (
 	"golang.org/x/term"
 
 	"lacheck/analysis"
+	"lacheck/cmd/lacheck/internal/printable"
 )
 
 // stopSpinner, once set, ends the display of progress and clears its line.
@@ -46,7 +47,7 @@ func spin(stage *atomic.Pointer[string], done <-chan struct{}) {
 		progressbar.OptionSetSpinnerChangeInterval(0), progressbar.OptionSetElapsedTime(false), progressbar.OptionClearOnFinish())
 	defer bar.Finish()
 	for {
-		bar.Describe(*stage.Load())
+		bar.Describe(printable.Line(*stage.Load()))
 		_ = bar.Add(1) // a lost frame changes nothing
 		select {
 		case <-done:

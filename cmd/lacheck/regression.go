@@ -2,7 +2,6 @@ package main
 
 import (
 	"errors"
-	"fmt"
 	"reflect"
 
 	"github.com/spf13/cobra"
@@ -55,7 +54,7 @@ func testStatus(cmd *cobra.Command, outcomes []golden.Outcome) error {
 	for _, o := range outcomes {
 		switch o.Result {
 		case golden.Broken:
-			fmt.Fprintln(cmd.ErrOrStderr(), "lacheck:", o.Error)
+			printError(cmd.ErrOrStderr(), o.Err)
 			worst = statusBadInput
 		case golden.Moved, golden.Missing:
 			worst = max(worst, statusFails)

@@ -33,14 +33,12 @@ finds, unless --from, --k and --alpha say otherwise.`,
 		in    inputFlags
 		o     analysis.Options
 		so    analysis.SimulateOptions
-		k     count
 		files runFiles
 	)
 	in.addGame(cmd)
 	addMethodFlags(cmd, &o)
 	addRunFlags(cmd, &so)
-	cmd.Flags().Var(&k, "k", "Lookahead's `PERIOD`")
-	cmd.Flags().StringVar(&o.Alpha, "alpha", "", "Lookahead's `RATE`; by default the best at --k")
+	addSettingFlags(cmd, &o)
 	cmd.Flags().StringArrayVar(&so.Show, "show", nil, "print the final value of `FORMULA`, such as a name of the game (repeatable)")
 	cmd.Flags().BoolVar(&so.Predict, "predict", false, "analyze even a large game, to predict the rates")
 	cmd.Flags().StringVar(&files.trajectory, "trajectory", "", "write the points of both runs to `FILE`, .csv or .npy")
@@ -57,9 +55,6 @@ finds, unless --from, --k and --alpha say otherwise.`,
 			return err
 		}
 		o.Outputs = []string{files.trajectory, files.base, files.lookahead}
-		if k > 0 {
-			o.K = []int{int(k)}
-		}
 		s, err := withProgress(&o, func() (*analysis.Simulation, error) { return analysis.Simulate(input, o, so) })
 		if err != nil {
 			return err
@@ -77,14 +72,12 @@ func (f runFiles) check(so *analysis.SimulateOptions) error {
 	switch {
 	case f.trajectory == "" && so.Every > 0:
 		return errors.New("--every thins a trajectory, so it needs --trajectory")
-	case f.base != "" && filepath.Clean(f.base) == filepath.Clean(f.lookahead):
-		return errors.New("--save-base and --save-lookahead need different files")
 	case f.trajectory != "":
 		so.Every = max(so.Every, 1)
 	}
 	so.NeedLookahead = f.lookahead != ""
-	return errors.Join(checkOutput("--trajectory", f.trajectory, ".csv", ".npy"),
-		checkOutput("--save-base", f.base, ".npz"), checkOutput("--save-lookahead", f.lookahead, ".npz"))
+	return checkOutputs(output{"--trajectory", f.trajectory, []string{".csv", ".npy"}},
+		output{"--save-base", f.base, []string{".npz"}}, output{"--save-lookahead", f.lookahead, []string{".npz"}})
 }
 
 func (f runFiles) write(s *analysis.Simulation) error {

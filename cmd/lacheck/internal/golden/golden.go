@@ -18,6 +18,7 @@ import (
 	"golang.org/x/text/transform"
 
 	"lacheck/analysis"
+	"lacheck/cmd/lacheck/internal/printable"
 	"lacheck/internal/atomicfile"
 )
 
@@ -126,12 +127,7 @@ func Update(game string, options *analysis.Options) error {
 	if err != nil {
 		return err
 	}
-	return atomicfile.Write(Path(game), func(w io.Writer) error {
-		encoder := json.NewEncoder(w)
-		encoder.SetEscapeHTML(false)
-		encoder.SetIndent("", " ")
-		return encoder.Encode(file[*analysis.Report]{Version, o, report})
-	})
+	return atomicfile.Write(Path(game), func(w io.Writer) error { return printable.JSON(w, file[*analysis.Report]{Version, o, report}) })
 }
 
 // relocate rewrites a checkpoint's path to be relative to the game's folder.

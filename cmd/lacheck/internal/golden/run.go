@@ -24,6 +24,7 @@ type Outcome struct {
 	Result      Result       `json:"result"`
 	Differences []Difference `json:"differences,omitempty"`
 	Error       string       `json:"error,omitempty"`
+	Err         error        `json:"-"` // whose text Error is
 }
 
 // Run checks the games or, with update, writes their golden files (see [Update]).
@@ -45,7 +46,7 @@ func Run(games []string, update bool, options *analysis.Options, progress func(s
 		case errors.Is(err, errMissing):
 			o.Result = Missing
 		case err != nil:
-			o.Result, o.Error = Broken, err.Error()
+			o.Result, o.Error, o.Err = Broken, err.Error(), err
 		case len(o.Differences) > 0:
 			o.Result = Moved
 		}

@@ -3,7 +3,6 @@
 package render
 
 import (
-	"encoding/json"
 	"fmt"
 	"io"
 	"slices"
@@ -11,6 +10,7 @@ import (
 	"strings"
 
 	"lacheck/analysis"
+	"lacheck/cmd/lacheck/internal/printable"
 )
 
 // A Document is a result as a reader sees it, in no format yet.
@@ -86,11 +86,8 @@ func ParseFormat(name string) (Format, error) {
 
 // Write writes a result in the format.
 func Write[R any](w io.Writer, f Format, result R, layout func(R) Document) error {
-	if f != JSON {
-		return writers[f](w, layout(result))
+	if f == JSON {
+		return printable.JSON(w, result)
 	}
-	encoder := json.NewEncoder(w)
-	encoder.SetEscapeHTML(false)
-	encoder.SetIndent("", " ")
-	return encoder.Encode(result)
+	return writers[f](w, escaped(layout(result)))
 }
