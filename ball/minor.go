@@ -23,3 +23,18 @@ func (a Matrix) Minor(rows, cols uint) Real {
 	}
 	return sum
 }
+
+// MinorSums adds up the signed principal minors (−1)^|S| minor(S) over the bit sets S of n indices.
+// Entry (i, j) takes the sets with i indices below split and j others. With split 0, and the minors of a
+// matrix A, the one row holds the coefficients of det(zI − A), highest first.
+func MinorSums(n, split int, minor func(set uint) Real) Matrix {
+	sums := NewMatrix(split+1, n-split+1)
+	for set := range uint(1) << n {
+		size, j, term := bits.OnesCount(set), bits.OnesCount(set>>split), minor(set)
+		if size%2 == 1 {
+			term = term.Neg()
+		}
+		sums.Set(size-j, j, sums.At(size-j, j).Add(term))
+	}
+	return sums
+}

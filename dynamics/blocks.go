@@ -87,15 +87,12 @@ func (m *Method) realBlock(player int, mu ball.Real, p ball.Prec) (Block, error)
 	if err != nil {
 		return Block{}, err
 	}
-	if !m.stateful {
-		return Block{d, 1, eigen.Spectrum{eigen.NewValue(ball.Complex{Re: d.Data[0]})}}, nil
-	}
-	values := realPairValues(d)
+	values, err := eigen.EncloseSmall(d)
 	// With plain momentum, and in Adam, det J is the state's weight whatever μ is.
-	if m.scalable && m.memory != one && !m.anyPlayerUses(nesterov) && !values[0].Im.HasZero() {
+	if m.stateful && m.scalable && m.memory != one && !m.anyPlayerUses(nesterov) && !values[0].Im.HasZero() {
 		values[0].StepNorm, values[1].StepNorm = m.exact[player][m.memory], m.exact[player][m.memory]
 	}
-	return Block{d, 1, values}, nil
+	return Block{d, 1, values}, err
 }
 
 // complexBlock runs the method on H = [[a, −b²], [1, a]], which is similar to the real form of μ = a + ib.
@@ -114,7 +111,9 @@ func (m *Method) complexBlock(mu eigen.Value, p ball.Prec) (Block, error) {
 	}
 	values := make(eigen.Spectrum, 0, 2*columns.Cols)
 	if m.stateful {
-		values = append(values, pairValues(entry(0, 0), entry(0, 1), entry(1, 0), entry(1, 1))...)
+		if values, err = eigen.EncloseComplex(columns.Cols, entry); err != nil {
+			return Block{}, err
+		}
 	} else {
 		values = append(values, eigen.NewValueWithNorm(entry(0, 0), columns.Data[0].Sqr().Add(bb.Mul(columns.Data[1].Sqr()))))
 	}
@@ -124,22 +123,7 @@ func (m *Method) complexBlock(mu eigen.Value, p ball.Prec) (Block, error) {
 	for _, z := range values {
 		values = append(values, z.Conjugate())
 	}
-	return Block{realForm(columns.Cols, entry), 2, values}, nil
-}
-
-// realForm writes each entry x + iy of an n×n complex matrix as [[x, −y], [y, x]].
-func realForm(n int, entry func(i, j int) ball.Complex) ball.Matrix {
-	d := ball.NewMatrix(2*n, 2*n)
-	for i := range n {
-		for j := range n {
-			z := entry(i, j)
-			d.Set(2*i, 2*j, z.Re)
-			d.Set(2*i, 2*j+1, z.Im.Neg())
-			d.Set(2*i+1, 2*j, z.Im)
-			d.Set(2*i+1, 2*j+1, z.Re)
-		}
-	}
-	return d
+	return Block{eigen.RealForm(columns.Cols, entry), 2, values}, nil
 }
 
 // markProximal marks the images of μ = iω where the rule puts them on the proximal circle.
@@ -171,11 +155,10 @@ func (m *Method) SingularBlock(sigma ball.Real) (Block, error) {
 	if err != nil {
 		return Block{}, err
 	}
-	if m.stateful {
-		values, err := quarticValues(d)
+	values, err := eigen.EncloseSmall(d)
+	if m.stateful || err != nil {
 		return Block{d, 2, values}, err
 	}
-	values := realPairValues(d)
 	m.markProximal(values, sigma, p)
 	// Players who take turns apply shears, so det J = 1, and tr J = 2 + tr D is at most 2.
 	if m.alternating && ball.Int(-4).LessEq(d.At(0, 0).Add(d.At(1, 1))) {

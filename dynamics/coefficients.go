@@ -74,12 +74,7 @@ func convert[T any](exact []coefficients[*big.Rat], to func(*big.Rat) T) []coeff
 	return out
 }
 
-func (m *Method) floats() []coefficients[float64] { return convert(m.exact, nearestFloat) }
-
-func nearestFloat(r *big.Rat) float64 {
-	x, _ := r.Float64()
-	return x
-}
+func (m *Method) floats() []coefficients[float64] { return convert(m.exact, ball.NearestFloat) }
 
 // balls encloses the coefficients. Thousands of blocks may ask, so each precision is converted once.
 func (m *Method) balls(p ball.Prec) []coefficients[ball.Real] {

@@ -10,6 +10,8 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
+
+	"lacheck/ball"
 )
 
 func TestKnownLookaheadRuns(t *testing.T) {
@@ -136,7 +138,7 @@ func simulateCycle(t *testing.T, m *Method, f Field, la *Lookahead, start []floa
 		m = must(m.With(Option{"beta2", []*big.Rat{rat("0.99999999")}}))
 		saved.Updates = []int{math.MaxInt32, math.MaxInt32}
 		for _, player := range m.owners() {
-			saved.SecondMoment = append(saved.SecondMoment, nearestFloat(m.Option("second_moment")[player]))
+			saved.SecondMoment = append(saved.SecondMoment, ball.NearestFloat(m.Option("second_moment")[player]))
 		}
 	}
 	r := m.Start(f, start[:n], la)

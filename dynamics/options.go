@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"lacheck/ball"
 )
 
 // MaxSteps limits the option steps.
@@ -116,7 +118,7 @@ func checkValue(c coefficient, value *big.Rat) error {
 	if value == nil {
 		return fmt.Errorf("option %s has no value", spec.name)
 	}
-	switch size := math.Abs(nearestFloat(value)); {
+	switch size := math.Abs(ball.NearestFloat(value)); {
 	case value.Sign() != 0 && (size < minMagnitude || size > maxMagnitude):
 		return fmt.Errorf("option %s is past the limit on magnitudes, %g to %g", spec.name, minMagnitude, maxMagnitude)
 	case spec.allows != nil && !spec.allows(value):
@@ -152,7 +154,7 @@ func (o Option) String() string {
 
 // formatNumber writes r exactly: as a decimal if it is one, and else as a fraction.
 func formatNumber(r *big.Rat) string {
-	short := strconv.FormatFloat(nearestFloat(r), 'g', -1, 64)
+	short := strconv.FormatFloat(ball.NearestFloat(r), 'g', -1, 64)
 	if parsed, ok := new(big.Rat).SetString(short); ok && parsed.Cmp(r) == 0 {
 		return short
 	}

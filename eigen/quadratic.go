@@ -1,6 +1,10 @@
 package eigen
 
-import "lacheck/ball"
+import (
+	"math/cmplx"
+
+	"lacheck/ball"
+)
 
 // encloseTwoByTwo solves a strongly connected 2×2 block in closed form.
 func encloseTwoByTwo(a ball.Matrix, s Structure, p ball.Prec) Spectrum {
@@ -36,6 +40,23 @@ func characteristicQuadratic(m ball.Matrix, s Structure, p ball.Prec) quadratic 
 		product:      a.Mul(d).Sub(bc),
 		discriminant: a.Sub(d).Mul(half).Sqr().Add(bc),
 	}
+}
+
+// complexPair encloses the eigenvalues of [[a, b], [c, d]].
+func complexPair(a, b, c, d ball.Complex) Spectrum {
+	bc, half := b.Mul(c), ball.Float(0.5)
+	if bc.Re.IsZero() && bc.Im.IsZero() {
+		return Spectrum{NewValue(a), NewValue(d)}
+	}
+	mean, gap := a.Add(d).Scale(half), a.Sub(d).Scale(half)
+	gapSquared := ball.Complex{Re: gap.Re.Sqr().Sub(gap.Im.Sqr()), Im: gap.Re.Mul(gap.Im).Mul(ball.Int(2))}
+	offset := gapSquared.Add(bc).Sqrt()
+	small, large := mean.Add(offset), mean.Sub(offset)
+	if cmplx.Abs(small.Complex128()) > cmplx.Abs(large.Complex128()) {
+		small, large = large, small
+	}
+	// The product over the larger root keeps the smaller one's relative accuracy.
+	return Spectrum{NewValue(narrowComplex(small, a.Mul(d).Sub(bc).Div(large))), NewValue(large)}
 }
 
 func (q quadratic) roots() Spectrum {
