@@ -2,9 +2,9 @@ package main
 
 import (
 	"errors"
-	"reflect"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
 	"lacheck/analysis"
 	"lacheck/cmd/lacheck/internal/golden"
@@ -17,7 +17,8 @@ func newTest() *cobra.Command {
 		Short: "Compare each game with the golden file beside it",
 		Long: `Test analyzes each game, and each .game file below each folder, with the options
 that NAME.golden.json records, and names every field that moved. With --update it
-writes the golden files, with the options given or else those they record.`,
+writes the golden files, with the options given or else those they record.
+It names the recorded options that the given ones leave out.`,
 		Example: `  lacheck examples xy > xy.game
   lacheck test xy.game --update --lr 0.2
   lacheck test .`,
@@ -28,9 +29,11 @@ writes the golden files, with the options given or else those they record.`,
 	update, f := cmd.Flags().Bool("update", false, "write the golden files"), addFormatFlag(cmd)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		var given *analysis.Options
-		if !reflect.ValueOf(options).IsZero() {
-			given = &options
-		}
+		cmd.Flags().Visit(func(flag *pflag.Flag) {
+			if flag.Name != "update" && flag.Name != "format" {
+				given = &options
+			}
+		})
 		if given != nil && !*update {
 			return errors.New("a test replays the options of its golden file; change them with --update")
 		}
@@ -39,7 +42,15 @@ writes the golden files, with the options given or else those they record.`,
 			return err
 		}
 		var shown analysis.Options
-		outcomes, _ := withProgress(&shown, func() ([]golden.Outcome, error) { return golden.Run(games, *update, given, shown.Progress), nil })
+		outcomes, err := withProgress(&shown, func() ([]golden.Outcome, error) {
+			if *update {
+				return golden.Update(games, given, shown.Progress)
+			}
+			return golden.Check(games, shown.Progress), nil
+		})
+		if err != nil {
+			return err
+		}
 		if err := render.Write(cmd.OutOrStdout(), f.Format, outcomes, render.Tests); err != nil {
 			return err
 		}

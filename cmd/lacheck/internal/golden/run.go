@@ -2,8 +2,11 @@ package golden
 
 import (
 	"errors"
+	"fmt"
 
 	"lacheck/analysis"
+	"lacheck/internal/atomicfile"
+	"lacheck/internal/slice"
 )
 
 // A Result says how the test of one game ended.
@@ -23,34 +26,55 @@ type Outcome struct {
 	Game        string       `json:"game"`
 	Result      Result       `json:"result"`
 	Differences []Difference `json:"differences,omitempty"`
+	Dropped     []string     `json:"dropped,omitempty"` // the options that an update no longer records, as flags
 	Error       string       `json:"error,omitempty"`
 	Err         error        `json:"-"` // whose text Error is
 }
 
-// Run checks the games or, with update, writes their golden files (see [Update]).
-// progress, unless nil, is told each game's name.
-func Run(games []string, update bool, options *analysis.Options, progress func(string)) []Outcome {
-	outcomes := make([]Outcome, len(games))
-	for i, game := range games {
+// Check replays the games' golden files. progress, unless nil, is told each game's name.
+func Check(games []string, progress func(string)) []Outcome {
+	return run(games, progress, func(o *Outcome) {
+		o.Result = Same
+		if o.Differences, o.Err = check(o.Game); len(o.Differences) > 0 {
+			o.Result = Moved
+		}
+	})
+}
+
+// Update writes the games' golden files, with the given options or, if they are nil, the ones that each records.
+// If a file cannot be written, or two are one, it returns an error before any work.
+func Update(games []string, options *analysis.Options, progress func(string)) ([]Outcome, error) {
+	var refusals []error
+	owners := map[string]string{}
+	for _, game := range games {
+		path := goldenPath(game)
+		place := realPath(path)
+		if other, taken := owners[place]; taken {
+			refusals = append(refusals, fmt.Errorf("%s and %s need different golden files, but %s is the same file for both", other, game, path))
+		}
+		owners[place], refusals = game, append(refusals, atomicfile.Check(path))
+	}
+	if err := errors.Join(refusals...); err != nil {
+		return nil, err
+	}
+	return run(games, progress, func(o *Outcome) {
+		o.Result = Written
+		o.Dropped, o.Err = update(o.Game, options)
+	}), nil
+}
+
+func run(games []string, progress func(string), test func(*Outcome)) []Outcome {
+	return slice.Map(games, func(game string) Outcome {
 		if progress != nil {
 			progress(game)
 		}
-		o := Outcome{Game: game, Result: Same}
-		var err error
-		if update {
-			o.Result, err = Written, Update(game, options)
-		} else {
-			o.Differences, err = Check(game)
+		o := Outcome{Game: game}
+		switch test(&o); {
+		case errors.Is(o.Err, errMissing):
+			o.Result, o.Err = Missing, nil
+		case o.Err != nil:
+			o.Result, o.Error = Broken, o.Err.Error()
 		}
-		switch {
-		case errors.Is(err, errMissing):
-			o.Result = Missing
-		case err != nil:
-			o.Result, o.Error, o.Err = Broken, err.Error(), err
-		case len(o.Differences) > 0:
-			o.Result = Moved
-		}
-		outcomes[i] = o
-	}
-	return outcomes
+		return o
+	})
 }

@@ -3,6 +3,7 @@ package render
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"lacheck/cmd/lacheck/internal/golden"
 	"lacheck/examples"
@@ -24,7 +25,11 @@ const mostDifferences = 200
 func Tests(outcomes []golden.Outcome) Document {
 	games := &Table{Name: "games", Header: []string{"Game", "Result"}}
 	moved := &Table{Name: "differences", Header: []string{"Game", "Field", "Golden", "Now"}}
+	var notes []string
 	for _, o := range outcomes {
+		if len(o.Dropped) > 0 {
+			notes = append(notes, fmt.Sprintf("The update of %s dropped the recorded %s; to keep an option, give it again.", o.Game, strings.Join(o.Dropped, " and ")))
+		}
 		games.Rows = append(games.Rows, []Cell{text(o.Game), text(string(o.Result))})
 		for _, d := range o.Differences[:min(len(o.Differences), mostDifferences)] {
 			moved.Rows = append(moved.Rows, []Cell{text(o.Game), text(d.Field), text(d.Golden), text(d.Now)})
@@ -38,7 +43,7 @@ func Tests(outcomes []golden.Outcome) Document {
 		d = append(d, Section{Table: moved})
 	}
 	if slices.ContainsFunc(outcomes, func(o golden.Outcome) bool { return o.Result == golden.Missing }) {
-		d = d.withNotes([]string{"lacheck test --update writes the golden files."})
+		notes = append(notes, "lacheck test --update writes the golden files.")
 	}
-	return d
+	return d.withNotes(notes)
 }
