@@ -32,6 +32,9 @@ func newExamples() *cobra.Command {
 			list = append(list, example)
 		}
 		if len(args) == 1 && f.Format != render.JSON {
+			if f.Format != "table" {
+				return fmt.Errorf("--format %s is for the list; one game is printed as it is, or as json", f.Format)
+			}
 			_, err := fmt.Fprint(cmd.OutOrStdout(), list[0].Text)
 			return err
 		}

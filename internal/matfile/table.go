@@ -136,6 +136,8 @@ func (t *table) badCell(r row, j int, err error) error {
 		return t.cellError(r, j, "the value is missing; write 0 if that is meant")
 	case err != errNotNumber:
 		return t.cellError(r, j, "%s %w", excerpt(text), err)
+	case j > 0 && len(t.rows) > 1 && !slices.ContainsFunc(t.rows, func(r row) bool { return j >= len(r.cells) || !r.cells[j].isWord() }):
+		return t.cellError(r, j, "%s %w; remove this column of words", excerpt(text), err)
 	case isWord(text):
 		return t.cellError(r, j, "%s %w; %s", excerpt(text), err, commentAdvice)
 	default:

@@ -76,6 +76,7 @@ var refused = map[string]string{
 	"1\n2,3\n4,5\n":                   "line 2: the row has 2",
 	"a,1\nb,2,3\nc,4,5\n":             "line 2: the row has 2",
 	"1,2x\n3,4\n":                     `line 1, column 2: "2x" is not a number`,
+	"1,2,ok\n3,4,ok\n":                "remove this column",
 	"x,2\n3,4\n":                      `line 1, column 1: "x" is not a number`,
 	"x,y,3\n3,4,5\n":                  `line 1, column 1: "x"`,
 	"1,2\n3,4\nTotal,6\n":             `line 3, column 1: "Total"`,

@@ -2,9 +2,11 @@ package golden
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"maps"
 	"os"
@@ -61,7 +63,16 @@ func decode(data []byte, into any) error {
 	decoder := json.NewDecoder(bytes.NewReader(data))
 	decoder.DisallowUnknownFields()
 	decoder.UseNumber()
-	if err := decoder.Decode(into); err != nil {
+	switch err := decoder.Decode(into).(type) {
+	case nil:
+	case *json.SyntaxError:
+		return fmt.Errorf("line %d: %w", 1+bytes.Count(data[:min(int(err.Offset), len(data))], []byte("\n")), err)
+	case *json.UnmarshalTypeError:
+		return fmt.Errorf("%s cannot be a JSON %s", cmp.Or(err.Field, "it"), err.Value)
+	default:
+		if err == io.EOF || err == io.ErrUnexpectedEOF {
+			return errors.New("it is empty or truncated")
+		}
 		return err
 	}
 	if len(bytes.TrimSpace(data[decoder.InputOffset():])) > 0 {
