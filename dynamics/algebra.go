@@ -79,59 +79,70 @@ func general(data []float64, rows int) blas64.General {
 	return blas64.General{Rows: rows, Cols: len(data) / rows, Stride: len(data) / rows, Data: data}
 }
 
-// ballAlgebra uses closed forms up to closedFormSize. They are quick, keep exact zeros, and are tight
-// entry by entry, not only in norm.
-type ballAlgebra struct{}
+// A number is an enclosure or a rational function.
+type number[T any] interface {
+	Add(T) T
+	Sub(T) T
+	Mul(T) T
+	Div(T) T
+	Defined() bool
+	HasZero() bool
+}
+
+// closedForms solves up to closedFormSize. On balls it is quick, keeps exact zeros, and is tight entry by
+// entry, not only in norm.
+type closedForms[T number[T]] struct{}
 
 const closedFormSize = 2
 
-func (ballAlgebra) add(x, y ball.Real) ball.Real { return x.Add(y) }
+func (closedForms[T]) add(x, y T) T { return x.Add(y) }
 
-func (ballAlgebra) combine(dst []ball.Real, a ball.Real, u []ball.Real, b ball.Real, w []ball.Real) {
+func (closedForms[T]) combine(dst []T, a T, u []T, b T, w []T) {
 	for i := range dst {
 		dst[i] = a.Mul(u[i]).Add(b.Mul(w[i]))
 	}
 }
 
-func (alg ballAlgebra) multiply(dst, h, u []ball.Real, n int) {
-	if n > closedFormSize {
-		copy(dst, ballMatrix(h, len(h)/n).Mul(ballMatrix(u, n)).Data)
-		return
-	}
+func (closedForms[T]) multiply(dst, h, u []T, n int) {
 	columns := len(u) / n
-	clear(dst)
-	for i := range len(h) / n {
-		row := dst[i*columns : (i+1)*columns]
-		for k := range n {
-			alg.combine(row, ball.Int(1), row, h[i*n+k], u[k*columns:])
+	for i := range dst {
+		row, j := h[i/columns*n:], i%columns
+		dst[i] = row[0].Mul(u[j])
+		for k := 1; k < n; k++ {
+			dst[i] = dst[i].Add(row[k].Mul(u[k*columns+j]))
 		}
 	}
 }
 
-func (ballAlgebra) solve(a, b []ball.Real, n int) bool {
-	switch n {
-	case 1:
-		return divide(b, a[0])
-	case closedFormSize:
+func (closedForms[T]) solve(a, b []T, n int) bool {
+	det := a[0]
+	if n == closedFormSize {
 		top, bottom := b[:len(b)/2], b[len(b)/2:]
 		for j := range top {
 			top[j], bottom[j] = cross(a[3], top[j], a[1], bottom[j]), cross(a[0], bottom[j], a[2], top[j])
 		}
-		return divide(b, cross(a[0], a[3], a[1], a[2]))
+		det = cross(a[0], a[3], a[1], a[2])
 	}
-	x, regular := ball.Solve(ballMatrix(a, n), ballMatrix(b, n))
-	copy(b, x.Data)
-	return regular
+	for i := range b {
+		b[i] = b[i].Div(det)
+	}
+	return det.Defined() && !det.HasZero()
 }
 
 // cross is a b − c d.
-func cross(a, b, c, d ball.Real) ball.Real { return a.Mul(b).Sub(c.Mul(d)) }
+func cross[T number[T]](a, b, c, d T) T { return a.Mul(b).Sub(c.Mul(d)) }
 
-func divide(xs []ball.Real, by ball.Real) bool {
-	for i := range xs {
-		xs[i] = xs[i].Div(by)
-	}
-	return by.Positive() || by.Negative()
+// ballAlgebra serves the sizes above closedFormSize.
+type ballAlgebra struct{ closedForms[ball.Real] }
+
+func (ballAlgebra) multiply(dst, h, u []ball.Real, n int) {
+	copy(dst, ballMatrix(h, len(h)/n).Mul(ballMatrix(u, n)).Data)
+}
+
+func (ballAlgebra) solve(a, b []ball.Real, n int) bool {
+	x, regular := ball.Solve(ballMatrix(a, n), ballMatrix(b, n))
+	copy(b, x.Data)
+	return regular
 }
 
 func ballMatrix(data []ball.Real, rows int) ball.Matrix {

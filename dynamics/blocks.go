@@ -88,9 +88,9 @@ func (m *Method) realBlock(player int, mu ball.Real, p ball.Prec) (Block, error)
 		return Block{}, err
 	}
 	values, err := eigen.EncloseSmall(d)
-	// With plain momentum, and in Adam, det J is the state's weight whatever μ is.
-	if m.stateful && m.scalable && m.memory != one && !m.anyPlayerUses(nesterov) && !values[0].Im.HasZero() {
-		values[0].StepNorm, values[1].StepNorm = m.exact[player][m.memory], m.exact[player][m.memory]
+	// A conjugate pair has |λ|² = det J.
+	if err == nil && len(values) == 2 && player == 0 && !values[0].Im.HasZero() {
+		values[0].StepNorm, values[1].StepNorm = m.derived.determinant(), m.derived.determinant()
 	}
 	return Block{d, 1, values}, err
 }
@@ -118,22 +118,12 @@ func (m *Method) complexBlock(mu eigen.Value, p ball.Prec) (Block, error) {
 		values = append(values, eigen.NewValueWithNorm(entry(0, 0), columns.Data[0].Sqr().Add(bb.Mul(columns.Data[1].Sqr()))))
 	}
 	if mu.Re.IsZero() {
-		m.markProximal(values, mu.Im, p)
+		m.markCircles(values, mu.Im.At(p), m.derived.imaginary)
 	}
 	for _, z := range values {
 		values = append(values, z.Conjugate())
 	}
 	return Block{eigen.RealForm(columns.Cols, entry), 2, values}, nil
-}
-
-// markProximal marks the images of μ = iω where the rule puts them on the proximal circle.
-// With w = lr ω, pp and cgd give 1/λ = 1 + iw, and ogd gives λ = (1 ± √(1 − 4w²))/2 − iw.
-func (m *Method) markProximal(values eigen.Spectrum, omega ball.Real, p ball.Prec) {
-	if m.proximalUpTo > 0 && m.rate(0, 0, p).Mul(omega).Abs().LessEq(ball.Float(m.proximalUpTo)) {
-		for i := range values {
-			values[i].OnProximalCircle = true
-		}
-	}
 }
 
 // SplitsBilinear reports whether, on a bilinear game, J splits into one [Method.SingularBlock] for each
@@ -156,15 +146,10 @@ func (m *Method) SingularBlock(sigma ball.Real) (Block, error) {
 		return Block{}, err
 	}
 	values, err := eigen.EncloseSmall(d)
-	if m.stateful || err != nil {
-		return Block{d, 2, values}, err
+	if err == nil {
+		m.markCircles(values, sigma, m.derived.singular)
 	}
-	m.markProximal(values, sigma, p)
-	// Players who take turns apply shears, so det J = 1, and tr J = 2 + tr D is at most 2.
-	if m.alternating && ball.Int(-4).LessEq(d.At(0, 0).Add(d.At(1, 1))) {
-		values[0].OnUnitCircle, values[1].OnUnitCircle = true, true
-	}
-	return Block{d, 2, values}, nil
+	return Block{d, 2, values}, err
 }
 
 // rotation is the eigenvalue iσ√s of diag(1, s) [[0, σ], [−σ, 0]], with s the second player's scale.

@@ -209,6 +209,9 @@ func TestExactFacts(t *testing.T) {
 			return v.Re.Equal(ball.Rat(rat(re), ball.Double)) && v.Norm.Equal(ball.Rat(rat(norm), ball.Double))
 		}
 	}
+	stepNorm := func(want string) func(eigen.Value) bool {
+		return func(v eigen.Value) bool { return v.StepNorm != nil && v.StepNorm.Cmp(rat(want)) == 0 }
+	}
 	reZero := func(v eigen.Value) bool { return v.Re.IsZero() }
 	isReal := func(v eigen.Value) bool { return v.Im.IsZero() }
 	unit := func(v eigen.Value) bool { return v.OnUnitCircle }
@@ -233,6 +236,16 @@ func TestExactFacts(t *testing.T) {
 		{singular("cgd lr=0.1,0.3", sigma), proximal},
 		{singular("ogd", sigma), proximal},
 		{singular("ogd lr=0.8", sigma), neither},
+		{singular("ogd", ball.Interval(0, 1e-9)), proximal},
+		{singular("cgd", ball.Around(1e12, 1)), proximal},
+		{singular("gd_alt steps=1000 lr=1e-4", sigma), unit},
+		{singular("gd_alt lr=1e-300", sigma), unit},
+		{singular("ogd lr=1e-300", sigma), proximal},
+		{singular("cgd lr=1e-300", sigma), proximal},
+		{singular("gd momentum=-1", sigma), unit},
+		{mapped("gd momentum=0.9", around(1, 1e-9)), stepNorm("0.9")},
+		{mapped("adam beta1=0.5 second_moment=2", around(9, 1e-9)), stepNorm("0.5")},
+		{mapped("gd momentum=0.9 nesterov=1", around(1, 1e-9)), func(v eigen.Value) bool { return v.StepNorm == nil }},
 		{mapped("gd", quadratic), has("-0.1", "0.03")},
 		{mapped("pp lr=1", quadratic), has("-2/3", "1/2")},
 		{mapped("eg lr=1", quadratic), has("-2", "6")},

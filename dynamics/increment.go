@@ -32,7 +32,13 @@ func (m *Method) Increment(h ball.Matrix) (ball.Matrix, error) {
 
 // encloseColumns completes a machine on balls and runs it.
 func (m *Method) encloseColumns(t *tangents[ball.Real], p ball.Prec) (ball.Matrix, error) {
-	t.algebra, t.coefficients = ballAlgebra{}, m.balls(p)
+	if m.NeedsFreeze() {
+		return ball.Matrix{}, m.failed(ErrNotFrozen)
+	}
+	t.algebra, t.coefficients = closedForms[ball.Real]{}, m.balls(p)
+	if len(t.owner) > closedFormSize {
+		t.algebra = ballAlgebra{}
+	}
 	data, err := t.increment(m)
 	if err != nil {
 		return ball.Matrix{}, m.failed(err)
@@ -48,6 +54,9 @@ func (m *Method) encloseColumns(t *tangents[ball.Real], p ball.Prec) (ball.Matri
 func (m *Method) EstimateIncrement(h *mat.Dense) (*mat.Dense, error) {
 	if err := m.checkJacobian(h.Dims()); err != nil {
 		return nil, err
+	}
+	if m.NeedsFreeze() {
+		return nil, m.failed(ErrNotFrozen)
 	}
 	n := m.dim()
 	if h.RawMatrix().Stride != n {

@@ -22,6 +22,7 @@ type Method struct {
 	scalable bool      // J is a function of a row-scaled H alone
 	frozen   []float64 // Adam's second moment for each variable, from Freeze
 	enclosed *sync.Map // ball.Prec to the coefficients as balls
+	derived  derivedFacts
 }
 
 // Names lists the methods.
@@ -59,6 +60,7 @@ func New(name string, options []Option, sizes []int) (*Method, error) {
 	}
 	m.stateful = m.anyPlayerUses(m.memory)
 	m.scalable = m.spectral && m.shared(momentum, nesterov, beta1) && m.extrapolationFollowsRate()
+	m.derived = derivedFacts{sync.OnceValue(m.imaginaryCircles), sync.OnceValue(m.singularCircles), sync.OnceValue(m.constantDeterminant)}
 	return m, nil
 }
 

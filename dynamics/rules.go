@@ -1,7 +1,5 @@
 package dynamics
 
-import "math"
-
 // A rule is everything that is particular to one method.
 type rule struct {
 	name, summary string
@@ -13,7 +11,6 @@ type rule struct {
 	solves        bool          // an update solves a system
 	coupled       bool          // an update looks at the blocks of ∇v
 	spectral      bool          // with the same options for all players, J is a function of H alone
-	proximalUpTo  float64       // an eigenvalue iω of ΛH with |ω| at most this lands on Re(1/λ) = 1
 }
 
 var (
@@ -32,15 +29,15 @@ var rules = []rule{
 	{name: "eg", summary: "extragradient", update: extragradient, options: []coefficient{extrapolation},
 		gradients: 2, spectral: true},
 	{name: "pp", summary: "proximal point", update: proximal,
-		gradients: 1, solves: true, spectral: true, proximalUpTo: math.MaxFloat64},
+		gradients: 1, solves: true, spectral: true},
 	{name: "ogd", summary: "optimistic", update: optimistic,
-		memory: one, gradients: 1, spectral: true, proximalUpTo: 0.5},
+		memory: one, gradients: 1, spectral: true},
 	{name: "sga", summary: "symplectic gradient adjustment", update: symplectic, options: []coefficient{weight},
 		gradients: 3},
 	{name: "consensus", summary: "consensus optimization", update: consensus, options: []coefficient{weight},
 		gradients: 2},
 	{name: "cgd", summary: "competitive gradient descent", update: competitive,
-		gradients: 1, solves: true, coupled: true, proximalUpTo: math.MaxFloat64},
+		gradients: 1, solves: true, coupled: true},
 	{name: "adam", summary: "simultaneous Adam", update: adam, options: adamOptions,
 		memory: beta1, gradients: 1, spectral: true},
 	{name: "adam_alt", summary: "alternating Adam", update: adam, options: alternatingAdamOptions,

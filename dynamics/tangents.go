@@ -37,9 +37,6 @@ type tangents[T any] struct {
 // increment runs one base step, and returns the columns of D = J − I that belong to the first seeds
 // parameters and to their state.
 func (t *tangents[T]) increment(m *Method) ([]T, error) {
-	if m.NeedsFreeze() {
-		return nil, ErrNotFrozen
-	}
 	t.n, t.hi = len(t.owner), len(t.owner)
 	t.columns = t.seeds * (1 + m.States())
 	d := make([]T, t.n*t.columns*(1+m.States()))
