@@ -16,32 +16,6 @@ type Block struct {
 	Values eigen.Spectrum // of D, with the exact facts
 }
 
-// RowScale reports whether J is a function of diag(scale) H alone, so that [Method.EigenBlock] applies.
-// The scale is positive, has an entry for each variable, and is nil when all are 1.
-func (m *Method) RowScale(p ball.Prec) (scale []ball.Real, ok bool) {
-	if !m.scalable {
-		return nil, false
-	}
-	if m.shared(lr, eps, secondMoment) && m.sameMoment(0, m.dim()) {
-		return nil, true
-	}
-	scale = make([]ball.Real, m.dim())
-	for variable, player := range m.owners() {
-		scale[variable] = m.relativeRate(player, variable, p)
-	}
-	return scale, true
-}
-
-// rate is the effective step size of one variable of a player.
-func (m *Method) rate(player, variable int, p ball.Prec) ball.Real {
-	return m.balls(p)[player][lr].Mul(m.gain(player, variable, p))
-}
-
-// relativeRate is a variable's rate over that of the first variable, whose options EigenBlock uses.
-func (m *Method) relativeRate(player, variable int, p ball.Prec) ball.Real {
-	return m.rate(player, variable, p).Div(m.rate(0, 0, p))
-}
-
 // EigenBlock maps an eigenvalue μ of diag(scale) H (see [Method.RowScale]), at μ's precision.
 // If μ is proved real, the block has one parameter. Otherwise it is the real form of μ and its conjugate,
 // with two parameters; the first half of its Values are μ's images, and the second half their conjugates.
@@ -79,7 +53,7 @@ func (m *Method) smallIncrement(h []ball.Real, owner []int, seeds int, p ball.Pr
 			t.gain = append(t.gain, m.gain(player, m.starts[player], p))
 		}
 	}
-	return m.encloseColumns(t, p)
+	return m.encloseColumns(t, m.program, p)
 }
 
 func (m *Method) realBlock(player int, mu ball.Real, p ball.Prec) (Block, error) {
@@ -110,7 +84,7 @@ func (m *Method) complexBlock(mu eigen.Value, p ball.Prec) (Block, error) {
 		return ball.Complex{Re: columns.At(2*i, j), Im: columns.At(2*i+1, j).Mul(mu.Im)}
 	}
 	values := make(eigen.Spectrum, 0, 2*columns.Cols)
-	if m.stateful {
+	if m.States() > 0 {
 		if values, err = eigen.EncloseComplex(columns.Cols, entry); err != nil {
 			return Block{}, err
 		}

@@ -7,97 +7,90 @@ import (
 	"lacheck/ball"
 )
 
-// A coefficient names a number that each player has: a constant, an option, or one derived from options.
-type coefficient int
-
-const (
-	zero coefficient = iota
-	one
-	minusOne
-	two
-
-	lr
-	momentum
-	nesterov
-	extrapolation
-	weight
-	beta1
-	beta2
-	eps
-	secondMoment
-	steps
-
-	descent // −lr
-	probe   // −extrapolation
-	carried // the weight of the buffer in the step: momentum with Nesterov, else 1
-	halfWeight
-	oneLessBeta1
-	oneLessBeta2
-	coefficientCount
-)
-
-// coefficients holds one player's numbers.
-type coefficients[T any] [coefficientCount]T
-
-// exactCoefficients fills in one player's defaults, constants and derived numbers.
-func exactCoefficients(given coefficients[[]*big.Rat], player int) (c coefficients[*big.Rat]) {
-	c[zero], c[one], c[minusOne], c[two] = new(big.Rat), big.NewRat(1, 1), big.NewRat(-1, 1), big.NewRat(2, 1)
-	for o := lr; o <= steps; o++ {
-		if values := given[o]; values != nil {
-			c[o] = values[min(player, len(values)-1)]
-		} else {
-			c[o] = big.NewRat(optionSpecs[o].standard[0], optionSpecs[o].standard[1])
-		}
-	}
-	if given[extrapolation] == nil {
-		c[extrapolation] = c[lr]
-	}
-	c[descent] = new(big.Rat).Neg(c[lr])
-	c[probe] = new(big.Rat).Neg(c[extrapolation])
-	c[carried] = c[one]
-	if c[nesterov].Sign() != 0 {
-		c[carried] = c[momentum]
-	}
-	c[halfWeight] = new(big.Rat).Quo(c[weight], c[two])
-	c[oneLessBeta1] = new(big.Rat).Sub(c[one], c[beta1])
-	c[oneLessBeta2] = new(big.Rat).Sub(c[one], c[beta2])
-	return c
+// A coefficient is an exact expression of the options: a constant, an *option or arithmetic on two others.
+type coefficient interface {
+	// value returns one player's value, which must not be changed, or nil after a division by 0.
+	value(m *Method, player int) *big.Rat
 }
 
-func convert[T any](exact []coefficients[*big.Rat], to func(*big.Rat) T) []coefficients[T] {
-	out := make([]coefficients[T], len(exact))
-	for player := range exact {
-		for c, r := range exact[player] {
-			out[player][c] = to(r)
+type constant struct{ *big.Rat }
+
+func ratio(a, b int64) constant { return constant{big.NewRat(a, b)} }
+
+var zero, one, minusOne = ratio(0, 1), ratio(1, 1), ratio(-1, 1)
+
+func (c constant) value(*Method, int) *big.Rat { return c.Rat }
+
+func (o *option) value(m *Method, player int) *big.Rat {
+	if values := m.given[o]; values != nil {
+		return values[min(player, len(values)-1)]
+	}
+	return o.standard.value(m, player)
+}
+
+type arithmetic struct {
+	x        coefficient
+	operator rune // one of + - * /
+	y        coefficient
+}
+
+func (c arithmetic) value(m *Method, player int) *big.Rat {
+	switch x, y := c.x.value(m, player), c.y.value(m, player); {
+	case x == nil || y == nil:
+	case c.operator == '+':
+		return new(big.Rat).Add(x, y)
+	case c.operator == '-':
+		return new(big.Rat).Sub(x, y)
+	case c.operator == '*':
+		return new(big.Rat).Mul(x, y)
+	case y.Sign() != 0:
+		return new(big.Rat).Quo(x, y)
+	}
+	return nil
+}
+
+// index returns the row of m.exact that holds a coefficient, or −1 if the method does not use it.
+func (m *Method) index(c coefficient) int { return slices.Index(m.coefficients, c) }
+
+// convert maps the values of each coefficient for each player.
+func convert[T any](exact [][]*big.Rat, to func(*big.Rat) T) [][]T {
+	players := len(exact[0])
+	out, all := make([][]T, len(exact)), make([]T, len(exact)*players)
+	for c, values := range exact {
+		out[c] = all[c*players:][:players]
+		for player, r := range values {
+			if player > 0 && r == values[0] {
+				out[c][player] = out[c][0]
+			} else {
+				out[c][player] = to(r)
+			}
 		}
 	}
 	return out
 }
 
-func (m *Method) floats() []coefficients[float64] { return convert(m.exact, ball.NearestFloat) }
+func (m *Method) floats() [][]float64 { return convert(m.exact, ball.NearestFloat) }
 
 // balls encloses the coefficients. Thousands of blocks may ask, so each precision is converted once.
-func (m *Method) balls(p ball.Prec) []coefficients[ball.Real] {
+func (m *Method) balls(p ball.Prec) [][]ball.Real {
 	enclosed, ok := m.enclosed.Load(p)
 	if !ok {
 		enclosed = convert(m.exact, func(r *big.Rat) ball.Real { return ball.Rat(r, p) })
 		m.enclosed.Store(p, enclosed)
 	}
-	return enclosed.([]coefficients[ball.Real])
+	return enclosed.([][]ball.Real)
 }
 
-// shared reports whether all players have the same value of each of cs.
-func (m *Method) shared(cs ...coefficient) bool {
-	return !slices.ContainsFunc(cs, func(c coefficient) bool {
-		return m.anyPlayer(func(own *coefficients[*big.Rat]) bool { return own[c].Cmp(m.exact[0][c]) != 0 })
-	})
+// shared reports whether all players have the same value of each of the options.
+func (m *Method) shared(options ...*option) bool {
+	return !slices.ContainsFunc(options, func(o *option) bool { return m.given[o] != nil && !allEqual(m.given[o], m.given[o][0]) })
 }
 
-func (m *Method) anyPlayer(has func(*coefficients[*big.Rat]) bool) bool {
-	for player := range m.exact {
-		if has(&m.exact[player]) {
-			return true
-		}
-	}
-	return false
+func allEqual(values []*big.Rat, to *big.Rat) bool {
+	return !slices.ContainsFunc(values, func(r *big.Rat) bool { return !equal(r, to) })
+}
+
+// equal is Cmp without its allocations.
+func equal(x, y *big.Rat) bool {
+	return x == y || x.Num().Cmp(y.Num()) == 0 && x.IsInt() == y.IsInt() && (x.IsInt() || x.Denom().Cmp(y.Denom()) == 0)
 }

@@ -47,9 +47,9 @@ func (m *Method) symbolicIncrement(h []fraction, owner []int) []fraction {
 	if len(owner)*(1+m.States()) > 2 {
 		return nil
 	}
-	t := &tangents[fraction]{algebra: closedForms[fraction]{}, h: h, coefficients: convert(m.exact, constantFraction),
+	t := &tangents[fraction]{algebra: closedForms[fraction]{}, h: h, numbers: convert(m.exact, constantFraction),
 		owner: owner, gain: []fraction{variableFraction(1), variableFraction(2)}, seeds: len(owner)}
-	d, err := t.increment(m)
+	d, err := t.increment(m, m.program)
 	if err != nil || slices.ContainsFunc(d, func(f fraction) bool { return f.lost }) {
 		return nil
 	}

@@ -3,6 +3,7 @@ package dynamics
 import (
 	"errors"
 	"fmt"
+	"maps"
 	"math"
 	"slices"
 
@@ -14,7 +15,7 @@ var ErrNotFrozen = errors.New("the analysis of Adam needs its second moment, whi
 	"give the option second_moment, as in adam(second_moment = 0.01), or use the checkpoint of a run")
 
 // Adaptive reports whether the method keeps a second moment, as Adam does.
-func (m *Method) Adaptive() bool { return m.memory == beta1 }
+func (m *Method) Adaptive() bool { return m.adaptive }
 
 // NeedsFreeze reports whether the linear view would fail with [ErrNotFrozen].
 func (m *Method) NeedsFreeze() bool {
@@ -31,7 +32,8 @@ func (m *Method) Freeze(moment []float64) (*Method, error) {
 		return nil, err
 	}
 	changed := *m
-	changed.frozen, changed.given[secondMoment] = slices.Clone(moment), nil
+	changed.frozen, changed.given = slices.Clone(moment), maps.Clone(m.given)
+	delete(changed.given, secondMoment)
 	return &changed, nil
 }
 
@@ -52,12 +54,12 @@ func (m *Method) gain(player, variable int, p ball.Prec) ball.Real {
 	if !m.Adaptive() {
 		return ball.Int(1)
 	}
-	c := &m.balls(p)[player]
-	moment := c[secondMoment]
+	numbers := m.balls(p)
+	moment := numbers[m.index(secondMoment)][player]
 	if m.frozen != nil {
 		moment = ball.Float(m.frozen[variable]).At(p)
 	}
-	return ball.Int(1).Div(moment.Sqrt().Add(c[eps]))
+	return ball.Int(1).Div(moment.Sqrt().Add(numbers[m.index(eps)][player]))
 }
 
 func (m *Method) gains(p ball.Prec) []ball.Real {

@@ -64,7 +64,7 @@ func (g *gmres) solve(x []float64) error {
 
 // cycle improves x in the Krylov space of the residual in basis[0].
 func (g *gmres) cycle(x []float64) (solved bool, err error) {
-	g.y[0] = normalize(g.basis[0])
+	g.y[0] = makeUnit(g.basis[0])
 	k := 0
 	for ; k < len(g.cos) && math.Abs(g.y[k]) > solvedBelow; k++ {
 		if err := g.extend(k); err != nil {
@@ -89,7 +89,7 @@ func (g *gmres) extend(k int) error {
 		column[i] = floats.Dot(next, g.basis[i])
 		floats.AddScaled(next, -column[i], g.basis[i])
 	}
-	below := normalize(next)
+	below := makeUnit(next)
 	for i := range k {
 		column[i], column[i+1] = g.cos[i]*column[i]+g.sin[i]*column[i+1], g.cos[i]*column[i+1]-g.sin[i]*column[i]
 	}
@@ -105,8 +105,8 @@ func (g *gmres) extend(k int) error {
 	return nil
 }
 
-// normalize scales u to length 1, unless it is zero, and returns its old length.
-func normalize(u []float64) float64 {
+// makeUnit scales u to length 1, unless it is zero, and returns its old length.
+func makeUnit(u []float64) float64 {
 	length := math.Sqrt(floats.Dot(u, u))
 	if length > 0 {
 		floats.Scale(1/length, u)

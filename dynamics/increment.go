@@ -27,19 +27,19 @@ func (m *Method) Increment(h ball.Matrix) (ball.Matrix, error) {
 		return ball.Matrix{}, err
 	}
 	p := h.Prec()
-	return m.encloseColumns(&tangents[ball.Real]{h: h.Data, owner: m.owners(), gain: m.gains(p), seeds: h.Rows}, p)
+	return m.encloseColumns(&tangents[ball.Real]{h: h.Data, owner: m.owners(), gain: m.gains(p), seeds: h.Rows}, m.program, p)
 }
 
 // encloseColumns completes a machine on balls and runs it.
-func (m *Method) encloseColumns(t *tangents[ball.Real], p ball.Prec) (ball.Matrix, error) {
+func (m *Method) encloseColumns(t *tangents[ball.Real], program []operation, p ball.Prec) (ball.Matrix, error) {
 	if m.NeedsFreeze() {
 		return ball.Matrix{}, m.failed(ErrNotFrozen)
 	}
-	t.algebra, t.coefficients = closedForms[ball.Real]{}, m.balls(p)
+	t.algebra, t.numbers = closedForms[ball.Real]{}, m.balls(p)
 	if len(t.owner) > closedFormSize {
 		t.algebra = ballAlgebra{}
 	}
-	data, err := t.increment(m)
+	data, err := t.increment(m, program)
 	if err != nil {
 		return ball.Matrix{}, m.failed(err)
 	}
@@ -62,9 +62,9 @@ func (m *Method) EstimateIncrement(h *mat.Dense) (*mat.Dense, error) {
 	if h.RawMatrix().Stride != n {
 		h = mat.DenseCopyOf(h)
 	}
-	t := &tangents[float64]{algebra: floatAlgebra{}, h: h.RawMatrix().Data[:n*n], coefficients: m.floats(),
+	t := &tangents[float64]{algebra: floatAlgebra{}, h: h.RawMatrix().Data[:n*n], numbers: m.floats(),
 		owner: m.owners(), gain: m.floatGains(), seeds: n}
-	data, err := t.increment(m)
+	data, err := t.increment(m, m.program)
 	if err != nil {
 		return nil, m.failed(err)
 	}

@@ -114,3 +114,20 @@ func TestFreeze(t *testing.T) {
 		t.Error("a bilinear game splits exactly when the moment is the same within each player")
 	}
 }
+
+func BenchmarkWith(b *testing.B) {
+	for _, call := range []string{"gd", "gd lr=0.1,0.2 momentum=0.5", "gd_alt", "pp", "ogd", "cgd", "adam second_moment=2"} {
+		m := method(call, 1, 1)
+		rate := m.Options()[0]
+		b.Run(call, func(b *testing.B) {
+			for b.Loop() {
+				must(m.With(rate))
+			}
+		})
+		b.Run(call+" and a block", func(b *testing.B) {
+			for b.Loop() {
+				must(must(m.With(rate)).SingularBlock(ball.Around(0.7, 1e-15)))
+			}
+		})
+	}
+}

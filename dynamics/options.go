@@ -1,6 +1,7 @@
 package dynamics
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"math/big"
@@ -23,24 +24,14 @@ type Option struct {
 	Values []*big.Rat
 }
 
-type optionSpec struct {
+// An option declares a setting of a method.
+type option struct {
 	name     string
-	standard [2]int64 // the default, as a fraction
+	standard coefficient // the default
 	domain   string
 	allows   func(*big.Rat) bool // nil allows any number
-}
-
-var optionSpecs = coefficients[optionSpec]{
-	lr:            {"lr", [2]int64{1, 10}, "positive", isPositive},
-	momentum:      {"momentum", [2]int64{0, 1}, "", nil},
-	nesterov:      {"nesterov", [2]int64{0, 1}, "true or false", isBoolean},
-	extrapolation: {"extrapolation", [2]int64{0, 1}, "at least 0", isNonNegative},
-	weight:        {"weight", [2]int64{1, 1}, "", nil},
-	beta1:         {"beta1", [2]int64{9, 10}, "above -1 and below 1", isFraction},
-	beta2:         {"beta2", [2]int64{999, 1000}, "at least 0 and below 1", isNonNegativeFraction},
-	eps:           {"eps", [2]int64{1, 1e8}, "positive", isPositive},
-	secondMoment:  {"second_moment", [2]int64{0, 1}, "at least 0", isNonNegative},
-	steps:         {"steps", [2]int64{1, 1}, "a positive integer", isCount},
+	limit    float64             // on the work, unless it is 0
+	needs    *option             // if set, some player who uses this option must use that one too
 }
 
 func isPositive(r *big.Rat) bool            { return r.Sign() > 0 }
@@ -48,42 +39,61 @@ func isNonNegative(r *big.Rat) bool         { return r.Sign() >= 0 }
 func isFraction(r *big.Rat) bool            { return r.Num().CmpAbs(r.Denom()) < 0 }
 func isNonNegativeFraction(r *big.Rat) bool { return isNonNegative(r) && isFraction(r) }
 func isCount(r *big.Rat) bool               { return r.IsInt() && isPositive(r) }
-func isBoolean(r *big.Rat) bool             { return r.Sign() == 0 || r.Cmp(big.NewRat(1, 1)) == 0 }
+func isBoolean(r *big.Rat) bool             { return r.Sign() == 0 || equal(r, one.Rat) }
 
 // OptionNames lists the options of all methods.
 func OptionNames() []string {
 	var names []string
-	for _, spec := range optionSpecs[lr : steps+1] {
-		names = append(names, spec.name)
-	}
-	return names
-}
-
-// OptionNames lists the options that this method takes.
-func (m *Method) OptionNames() []string {
-	var names []string
-	for _, c := range m.allOptions() {
-		names = append(names, optionSpecs[c].name)
-	}
-	return names
-}
-
-func (r *rule) allOptions() []coefficient { return append([]coefficient{lr}, r.options...) }
-
-func (r *rule) findOption(name string) (coefficient, bool) {
-	for _, c := range r.allOptions() {
-		if optionSpecs[c].name == name {
-			return c, true
+	for i := range builtIn {
+		for _, o := range builtIn[i].allOptions() {
+			names = append(names, o.name)
 		}
 	}
-	return zero, false
+	slices.Sort(names)
+	return slices.Compact(names)
+}
+
+func (d *definition) allOptions() []*option { return append([]*option{lr}, d.options...) }
+
+func (d *definition) findOption(name string) *option {
+	for _, o := range d.allOptions() {
+		if o.name == name {
+			return o
+		}
+	}
+	return nil
+}
+
+// acceptAll checks the options, and evaluates them with the coefficients that every machine needs.
+func (m *Method) acceptAll(options []Option) error {
+	for _, o := range options {
+		if err := m.accept(o); err != nil {
+			return err
+		}
+	}
+	m.uniform = m.shared(lr) && m.shared(m.options...)
+	err := m.use(zero, one, minusOne, lr, descent)
+	for _, o := range m.options {
+		if err = cmp.Or(err, m.use(o)); err != nil || o.needs == nil {
+			continue
+		}
+		used, helped := false, false
+		for player, value := range m.exact[m.index(o)] {
+			used = used || value.Sign() != 0
+			helped = helped || value.Sign() != 0 && o.needs.value(m, player).Sign() != 0
+		}
+		if used && !helped {
+			return fmt.Errorf("option %s needs a %s other than 0", o.name, o.needs.name)
+		}
+	}
+	return err
 }
 
 // accept checks one option and records it.
 func (m *Method) accept(o Option) error {
-	c, ok := m.findOption(o.Name)
+	c := m.findOption(o.Name)
 	switch {
-	case !ok:
+	case c == nil:
 		return fmt.Errorf("%s has no option %s; it takes %s%s", m.name, o.Name, strings.Join(m.OptionNames(), ", "), takenBy(o.Name))
 	case m.given[c] != nil:
 		return fmt.Errorf("option %s is given twice", o.Name)
@@ -102,9 +112,9 @@ func (m *Method) accept(o Option) error {
 // takenBy is a hint that names the methods which have an option.
 func takenBy(option string) string {
 	var names []string
-	for i := range rules {
-		if _, ok := rules[i].findOption(option); ok {
-			names = append(names, rules[i].name)
+	for i := range builtIn {
+		if builtIn[i].findOption(option) != nil {
+			names = append(names, builtIn[i].name)
 		}
 	}
 	if names == nil {
@@ -113,8 +123,7 @@ func takenBy(option string) string {
 	return fmt.Sprintf(" (%s belongs to %s)", option, strings.Join(names, ", "))
 }
 
-func checkValue(c coefficient, value *big.Rat) error {
-	spec := optionSpecs[c]
+func checkValue(spec *option, value *big.Rat) error {
 	if value == nil {
 		return fmt.Errorf("option %s has no value", spec.name)
 	}
@@ -123,8 +132,8 @@ func checkValue(c coefficient, value *big.Rat) error {
 		return fmt.Errorf("option %s is past the limit on magnitudes, %g to %g", spec.name, minMagnitude, maxMagnitude)
 	case spec.allows != nil && !spec.allows(value):
 		return fmt.Errorf("option %s must be %s, not %s", spec.name, spec.domain, formatNumber(value))
-	case c == steps && size > MaxSteps:
-		return fmt.Errorf("option steps is %s, past the limit of %d", formatNumber(value), MaxSteps)
+	case spec.limit > 0 && size > spec.limit:
+		return fmt.Errorf("option %s is %s, past the limit of %g", spec.name, formatNumber(value), spec.limit)
 	}
 	return nil
 }
@@ -142,7 +151,7 @@ func (o Option) String() string {
 	texts := make([]string, len(o.Values))
 	for i, r := range o.Values {
 		texts[i] = formatNumber(r)
-		if o.Name == optionSpecs[nesterov].name {
+		if o.Name == nesterov.name {
 			texts[i] = strconv.FormatBool(r.Sign() != 0)
 		}
 	}

@@ -63,7 +63,7 @@ func collect(terms []term) polynomial {
 
 func (p polynomial) equal(q polynomial) bool {
 	return slices.EqualFunc(p, q, func(s, t term) bool {
-		return s.powers == t.powers && s.factor.Num().Cmp(t.factor.Num()) == 0 && s.factor.Denom().Cmp(t.factor.Denom()) == 0
+		return s.powers == t.powers && equal(s.factor, t.factor)
 	})
 }
 

@@ -1,117 +1,85 @@
 package dynamics
 
-// A rule is everything that is particular to one method.
-type rule struct {
-	name, summary string
-	update        func(machine) error
-	options       []coefficient // besides lr
-	memory        coefficient   // the weight of the state: where it is 0 for all players, there is no state
-	gradients     float64       // field evaluations and products in one update, outside any solve
-	alternating   bool          // the players update in turn
-	solves        bool          // an update solves a system
-	coupled       bool          // an update looks at the blocks of ∇v
-	spectral      bool          // with the same options for all players, J is a function of H alone
-}
+import "slices"
 
 var (
-	momentumOptions = []coefficient{momentum, nesterov}
-	adamOptions     = []coefficient{beta1, beta2, eps, secondMoment}
+	lr            = &option{name: "lr", standard: ratio(1, 10), domain: "positive", allows: isPositive}
+	momentum      = &option{name: "momentum", standard: zero}
+	nesterov      = &option{name: "nesterov", standard: zero, domain: "true or false", allows: isBoolean, needs: momentum}
+	extrapolation = &option{name: "extrapolation", standard: lr, domain: "at least 0", allows: isNonNegative}
+	weight        = &option{name: "weight", standard: one}
+	beta1         = &option{name: "beta1", standard: ratio(9, 10), domain: "above -1 and below 1", allows: isFraction}
+	beta2         = &option{name: "beta2", standard: ratio(999, 1000), domain: "at least 0 and below 1", allows: isNonNegativeFraction}
+	eps           = &option{name: "eps", standard: ratio(1, 1e8), domain: "positive", allows: isPositive}
+	secondMoment  = &option{name: "second_moment", standard: zero, domain: "at least 0", allows: isNonNegative}
+	steps         = &option{name: "steps", standard: one, domain: "a positive integer", allows: isCount, limit: MaxSteps}
 
-	alternatingMomentumOptions = []coefficient{momentum, nesterov, steps}
-	alternatingAdamOptions     = []coefficient{beta1, beta2, eps, secondMoment, steps}
+	descent      = arithmetic{zero, '-', lr}
+	oneLessBeta1 = arithmetic{one, '-', beta1}
+	oneLessBeta2 = arithmetic{one, '-', beta2}
 )
 
-var rules = []rule{
-	{name: "gd", summary: "simultaneous", update: descend, options: momentumOptions,
-		memory: momentum, gradients: 1, spectral: true},
-	{name: "gd_alt", summary: "alternating", update: descend, options: alternatingMomentumOptions,
-		memory: momentum, gradients: 1, alternating: true},
-	{name: "eg", summary: "extragradient", update: extragradient, options: []coefficient{extrapolation},
-		gradients: 2, spectral: true},
-	{name: "pp", summary: "proximal point", update: proximal,
-		gradients: 1, solves: true, spectral: true},
-	{name: "ogd", summary: "optimistic", update: optimistic,
-		memory: one, gradients: 1, spectral: true},
-	{name: "sga", summary: "symplectic gradient adjustment", update: symplectic, options: []coefficient{weight},
-		gradients: 3},
-	{name: "consensus", summary: "consensus optimization", update: consensus, options: []coefficient{weight},
-		gradients: 2},
-	{name: "cgd", summary: "competitive gradient descent", update: competitive,
-		gradients: 1, solves: true, coupled: true},
-	{name: "adam", summary: "simultaneous Adam", update: adam, options: adamOptions,
-		memory: beta1, gradients: 1, spectral: true},
-	{name: "adam_alt", summary: "alternating Adam", update: adam, options: alternatingAdamOptions,
-		memory: beta1, gradients: 1, alternating: true},
+// gd is b ← m b + v, then z ← z − Λ b or, with Nesterov, z ← z − Λ(v + m b).
+var gd = definition{name: "gd", summary: "simultaneous", options: []*option{momentum, nesterov},
+	states: []state{{"b", startAtZero}},
+	body: []instruction{
+		field("g", z),
+		combine("b", momentum, "b", one, "g"),
+		combine("g", nesterov, "g", arithmetic{arithmetic{one, '-', nesterov}, '+', arithmetic{nesterov, '*', momentum}}, "b"),
+		move(descent, "g"),
+	}}
+
+var adam = definition{name: "adam", summary: "simultaneous Adam", options: []*option{beta1, beta2, eps, secondMoment},
+	states: []state{{"b", startAtZero}},
+	body: []instruction{
+		field("g", z),
+		combine("b", beta1, "b", oneLessBeta1, "g"),
+		normalize("g", "b", "g"),
+		move(descent, "g"),
+	}}
+
+// alternating lets each player in turn take its steps of a method.
+func alternating(d definition, summary string) definition {
+	return definition{d.name + "_alt", summary, slices.Concat(d.options, []*option{steps}), d.states,
+		[]instruction{eachPlayer(repeat(steps, d.body...))}}
 }
 
-// descend is b ← m b + v, then x ← x − Λ b or, with Nesterov, x ← x − Λ(v + m b).
-func descend(m machine) error {
-	m.field(gradient)
-	m.combine(state, momentum, state, one, gradient)
-	m.combine(gradient, nesterov, gradient, carried, state)
-	m.move(descent, gradient)
-	return nil
-}
-
-// extragradient is x ← x − Λ v(x − Γ v(x)).
-func extragradient(m machine) error {
-	m.field(gradient)
-	m.fieldAhead(gradient, probe, gradient)
-	m.move(descent, gradient)
-	return nil
-}
-
-// proximal is x⁺ = x − Λ v(x⁺).
-func proximal(m machine) error {
-	err := m.implicit(first)
-	m.move(one, first)
-	return err
-}
-
-// optimistic is x ← x − Λ(2v − g), g ← v.
-func optimistic(m machine) error {
-	m.field(gradient)
-	m.combine(state, two, gradient, minusOne, state)
-	m.move(descent, state)
-	m.combine(state, one, gradient, zero, gradient)
-	return nil
-}
-
-// symplectic is x ← x − Λ(v + w Sᵀv), with Sᵀ = (∇vᵀ − ∇v)/2.
-func symplectic(m machine) error {
-	m.field(gradient)
-	m.transposedProduct(first, gradient)
-	m.product(second, gradient)
-	m.combine(first, one, first, minusOne, second)
-	m.combine(gradient, one, gradient, halfWeight, first)
-	m.move(descent, gradient)
-	return nil
-}
-
-// consensus is x ← x − Λ(v + w ∇vᵀv).
-func consensus(m machine) error {
-	m.field(gradient)
-	m.transposedProduct(first, gradient)
-	m.combine(gradient, one, gradient, weight, first)
-	m.move(descent, gradient)
-	return nil
-}
-
-// competitive is x ← x − (I + Λ B)⁻¹ Λ v.
-func competitive(m machine) error {
-	m.field(gradient)
-	m.combine(gradient, descent, gradient, zero, gradient)
-	err := m.solveCoupled(gradient)
-	m.move(one, gradient)
-	return err
-}
-
-// adam is b ← β1 b + (1 − β1) v, then x ← x − Λ b/(√s + ε), with s the second moment of v.
-func adam(m machine) error {
-	m.field(gradient)
-	m.combine(state, beta1, state, oneLessBeta1, gradient)
-	m.combine(first, one, state, zero, state)
-	m.normalize(first, gradient)
-	m.move(descent, first)
-	return nil
+var builtIn = []definition{
+	gd,
+	alternating(gd, "alternating"),
+	{name: "eg", summary: "extragradient", options: []*option{extrapolation}, body: []instruction{
+		field("g", z),
+		combine("ahead", one, z, arithmetic{zero, '-', extrapolation}, "g"),
+		field("g", "ahead"),
+		move(descent, "g"),
+	}},
+	{name: "pp", summary: "proximal point", body: []instruction{implicit("d"), move(one, "d")}},
+	{name: "ogd", summary: "optimistic", states: []state{{"last", startAtZero}}, body: []instruction{
+		field("g", z),
+		combine("last", ratio(2, 1), "g", minusOne, "last"),
+		move(descent, "last"),
+		scaled("last", one, "g"),
+	}},
+	{name: "sga", summary: "symplectic gradient adjustment", options: []*option{weight}, body: []instruction{
+		field("g", z),
+		transposedProduct("p", "g"),
+		product("q", "g"),
+		combine("p", one, "p", minusOne, "q"),
+		combine("g", one, "g", arithmetic{weight, '/', ratio(2, 1)}, "p"),
+		move(descent, "g"),
+	}},
+	{name: "consensus", summary: "consensus optimization", options: []*option{weight}, body: []instruction{
+		field("g", z),
+		transposedProduct("p", "g"),
+		combine("g", one, "g", weight, "p"),
+		move(descent, "g"),
+	}},
+	{name: "cgd", summary: "competitive gradient descent", body: []instruction{
+		field("g", z),
+		scaled("g", descent, "g"),
+		solveCoupled("g"),
+		move(one, "g"),
+	}},
+	adam,
+	alternating(adam, "alternating Adam"),
 }

@@ -21,8 +21,11 @@ func (m *Method) NewRun(f Field, x []float64) (*Run, error) {
 	}
 	r := &Run{method: m, machine: m.newVectors(f)}
 	copy(r.machine.x, x)
+	if f != nil {
+		r.Restart()
+	}
 	if m.Adaptive() {
-		r.machine.moments = newMoments(r.machine)
+		r.machine.moments = m.newMoments()
 	}
 	return r, nil
 }
@@ -56,7 +59,7 @@ func (l linearized) TransposedProduct(dst, _, u []float64) {
 
 // Point returns the live parameters, then the state vectors that enter J. It is the same slice for the
 // whole run, and the caller may write to it between steps.
-func (r *Run) Point() []float64 { return r.machine.point[:r.method.dim()*(1+r.method.States())] }
+func (r *Run) Point() []float64 { return r.machine.point }
 
 // Step takes one base step, and allocates nothing. If it fails, with an error such as [ErrOverflow] or
 // [ErrSingular], it leaves no meaningful Point.
@@ -65,7 +68,7 @@ func (r *Run) Step() error {
 		return r.cycles.step()
 	}
 	v := r.machine
-	err := r.method.step(v)
+	err := v.run(v.step)
 	if err == nil && (!slice.Finite(v.point) || v.moments != nil && !slice.Finite(v.moments.second)) {
 		return ErrOverflow
 	}
@@ -73,11 +76,16 @@ func (r *Run) Step() error {
 }
 
 // Restart sets the state to its start at the current parameters. Adam's second moment stays.
-func (r *Run) Restart() { clear(r.machine.registers[state]) }
+func (r *Run) Restart() {
+	clear(r.states())
+	_ = r.machine.run(r.machine.restart) // only a solve can fail
+}
+
+func (r *Run) states() []float64 { return r.machine.point[len(r.machine.x):] }
 
 // State is what an optimizer remembers. The parts that a method does not have are nil.
 type State struct {
-	Buffer       []float64 // the momentum buffer, ogd's last gradient or Adam's first moment
+	Buffer       []float64 // the states in order: the momentum buffer, ogd's last gradient or Adam's first moment
 	SecondMoment []float64 // Adam's, before bias correction
 	Updates      []int     // Adam's count of updates for each player
 }
@@ -85,8 +93,8 @@ type State struct {
 // State returns a copy of the optimizer's state.
 func (r *Run) State() State {
 	var s State
-	if r.method.stateful {
-		s.Buffer = slices.Clone(r.machine.registers[state])
+	if r.method.States() > 0 {
+		s.Buffer = slices.Clone(r.states())
 	}
 	if m := r.machine.moments; m != nil {
 		s.SecondMoment = slices.Clone(m.second)
@@ -115,7 +123,7 @@ func (r *Run) Restore(s State) error {
 			m.setCount(player, t)
 		}
 	}
-	copy(r.machine.registers[state], s.Buffer)
+	copy(r.states(), s.Buffer)
 	return nil
 }
 

@@ -16,158 +16,172 @@ type algebra[T any] interface {
 	solve(a, b []T, n int) bool
 }
 
-// tangents is the machine of the linear view, where v(x) = H x. A register holds a block of tangents,
-// one to a column. The first seeds columns start from a unit parameter, and any others from a unit state.
-// The machine holds x less its start, so that a tiny step is never added to a 1.
+// tangents is the machine of the linear view, where v(x) = H x. A register holds a block of tangents, one to a
+// column. The first seeds columns start from a unit parameter, and each further seeds from a unit state.
 type tangents[T any] struct {
 	algebra[T]
-	h            []T // n×n
-	coefficients []coefficients[T]
-	owner        []int // of each row, ascending
-	gain         []T   // of each row
-	seeds        int
+	h       []T   // n×n
+	numbers [][]T // of each coefficient, for each player
+	owner   []int // of each row, ascending
+	gain    []T   // of each row
+	seeds   int
 
-	n, columns int
-	lo, hi     int // the rows being written
-	moved      []T
-	hasMoved   bool
-	registers  [registerCount][]T
+	n, columns    int
+	one, minusOne T
+	registers     []tangent[T]
+	moved         bool // z has been written
 }
 
-// increment runs one base step, and returns the columns of D = J − I that belong to the first seeds
-// parameters and to their state.
-func (t *tangents[T]) increment(m *Method) ([]T, error) {
-	t.n, t.hi = len(t.owner), len(t.owner)
-	t.columns = t.seeds * (1 + m.States())
-	d := make([]T, t.n*t.columns*(1+m.States()))
-	t.moved = d[:t.n*t.columns]
-	if m.stateful {
-		t.registers[state] = d[t.n*t.columns:]
-		t.addToStateSeeds(one)
+// A tangent is its block plus, if it is a point, the start of z. A tiny step is thus never added to a 1.
+type tangent[T any] struct {
+	block   []T
+	isPoint bool
+}
+
+// increment runs a step, and returns the columns of D = J − I that belong to the first seeds parameters and
+// to their states.
+func (t *tangents[T]) increment(m *Method, program []operation) ([]T, error) {
+	t.n, t.columns = len(t.owner), t.seeds*len(m.kept)
+	t.one, t.minusOne = t.numbers[m.index(one)][0], t.numbers[m.index(minusOne)][0]
+	t.registers = make([]tangent[T], len(m.registers))
+	size := t.n * t.columns
+	d := make([]T, size*len(m.kept))
+	for k, r := range m.kept {
+		t.registers[r] = tangent[T]{d[k*size:][:size], k == 0}
+		if k > 0 {
+			t.addToDiagonal(r, k, 0, t.n, t.one)
+		}
 	}
-	if err := m.step(t); err != nil {
-		return nil, err
+	for i := range program {
+		if err := t.run(m, &program[i]); err != nil {
+			return nil, err
+		}
 	}
-	if m.stateful {
-		t.addToStateSeeds(minusOne)
+	for k, r := range m.kept {
+		t.convertRows(r, 0, t.n, t.registers[r].isPoint, k == 0)
+		if k > 0 {
+			t.addToDiagonal(r, k, 0, t.n, t.minusOne)
+		}
 	}
 	return d, nil
 }
 
-func (t *tangents[T]) addToStateSeeds(c coefficient) {
-	for i := range t.seeds {
-		entry := &t.row(t.registers[state], i)[t.seeds+i]
-		*entry = t.add(*entry, t.value(c, i))
+func (t *tangents[T]) run(m *Method, op *operation) (err error) {
+	lo, hi, isPoint := 0, t.n, false
+	if op.player != allPlayers {
+		lo, hi = t.rowsOf(op.player)
 	}
+	switch op.kind {
+	case combineKind, normalizeKind:
+		isPoint = t.combineRows(op, lo, hi)
+	case fieldKind, productKind:
+		t.product(op, t.h, lo, hi)
+	case transposedKind:
+		transposed := make([]T, len(t.h))
+		for i := range transposed {
+			transposed[i] = t.h[i%t.n*t.n+i/t.n]
+		}
+		t.product(op, transposed, lo, hi)
+	case coupledKind, implicitKind:
+		err = t.solveShifted(op, t.numbers[m.index(lr)], t.numbers[m.index(descent)])
+	}
+	if dst := &t.registers[op.dst]; hi-lo == t.n {
+		dst.isPoint = isPoint
+	} else {
+		t.convertRows(op.dst, lo, hi, isPoint, dst.isPoint)
+	}
+	t.moved = t.moved || op.dst == 0
+	return err
 }
 
-func (t *tangents[T]) block(r register) []T {
-	if t.registers[r] == nil {
-		t.registers[r] = make([]T, t.n*t.columns)
+// rows returns rows lo to hi − 1 of a register's block.
+func (t *tangents[T]) rows(r, lo, hi int) []T {
+	if t.registers[r].block == nil {
+		t.registers[r].block = make([]T, t.n*t.columns)
 	}
-	return t.registers[r]
+	return t.registers[r].block[lo*t.columns : hi*t.columns]
 }
-
-func (t *tangents[T]) row(block []T, i int) []T { return block[i*t.columns : (i+1)*t.columns] }
-
-func (t *tangents[T]) value(c coefficient, row int) T { return t.coefficients[t.owner[row]][c] }
 
 func (t *tangents[T]) rowsOf(player int) (lo, hi int) {
 	return sort.SearchInts(t.owner, player), sort.SearchInts(t.owner, player+1)
 }
 
-func (t *tangents[T]) turn(player int) { t.lo, t.hi = t.rowsOf(player) }
-
-func (t *tangents[T]) field(dst register) {
-	out := t.block(dst)
-	if t.hasMoved {
-		t.multiplyRows(out, t.h, t.moved)
-	} else {
-		clear(out[t.lo*t.columns : t.hi*t.columns])
-	}
-	t.addFieldAtStart(out)
-}
-
-func (t *tangents[T]) fieldAhead(dst register, c coefficient, u register) {
-	t.combineRows(t.block(shift), one, t.moved, c, t.block(u))
-	t.product(dst, shift)
-	t.addFieldAtStart(t.block(dst))
-}
-
-// addFieldAtStart adds H times the unit parameters, which needs no product.
-func (t *tangents[T]) addFieldAtStart(out []T) {
-	for i := t.lo; i < t.hi; i++ {
-		row, unit := t.row(out, i)[:t.seeds], t.value(one, i)
-		t.algebra.combine(row, unit, row, unit, t.h[i*t.n:][:t.seeds])
+// addToDiagonal adds x times the start of the k-th kept register to some rows of register r.
+func (t *tangents[T]) addToDiagonal(r, k, lo, hi int, x T) {
+	for i := lo; i < min(hi, t.seeds); i++ {
+		entry := &t.rows(r, i, i+1)[k*t.seeds+i]
+		*entry = t.add(*entry, x)
 	}
 }
 
-func (t *tangents[T]) product(dst, u register) { t.multiplyRows(t.block(dst), t.h, t.block(u)) }
+// convertRows moves the start of z into or out of some rows of a block.
+func (t *tangents[T]) convertRows(r, lo, hi int, wasPoint, isPoint bool) {
+	if wasPoint && !isPoint {
+		t.addToDiagonal(r, 0, lo, hi, t.one)
+	} else if isPoint && !wasPoint {
+		t.addToDiagonal(r, 0, lo, hi, t.minusOne)
+	}
+}
 
-func (t *tangents[T]) transposedProduct(dst, u register) {
-	transposed := make([]T, len(t.h))
-	for i := range t.n {
-		for j := range t.n {
-			transposed[i*t.n+j] = t.h[j*t.n+i]
+// combineRows reports whether the rows that it wrote are those of a point.
+func (t *tangents[T]) combineRows(op *operation, lo, hi int) (isPoint bool) {
+	u, w := t.registers[op.u].isPoint, t.registers[op.w].isPoint
+	isPoint = u && w && op.sumIsOne || u && !w && op.aIsOne || !u && w && op.bIsOne
+	for i := lo; i < hi; i++ {
+		a, b := t.numbers[op.a][t.owner[i]], t.numbers[op.b][t.owner[i]]
+		if op.kind == normalizeKind {
+			a = t.gain[i]
+		}
+		t.combine(t.rows(op.dst, i, i+1), a, t.rows(op.u, i, i+1), b, t.rows(op.w, i, i+1))
+		if u && !isPoint {
+			t.addToDiagonal(op.dst, 0, i, i+1, a)
+		}
+		if w && !isPoint {
+			t.addToDiagonal(op.dst, 0, i, i+1, b)
 		}
 	}
-	t.multiplyRows(t.block(dst), transposed, t.block(u))
+	return isPoint
 }
 
-func (t *tangents[T]) multiplyRows(dst, h, u []T) {
-	t.multiply(dst[t.lo*t.columns:t.hi*t.columns], h[t.lo*t.n:t.hi*t.n], u, t.n)
-}
-
-func (t *tangents[T]) combine(dst register, a coefficient, u register, b coefficient, w register) {
-	t.combineRows(t.block(dst), a, t.block(u), b, t.block(w))
-}
-
-func (t *tangents[T]) combineRows(dst []T, a coefficient, u []T, b coefficient, w []T) {
-	for i := t.lo; i < t.hi; i++ {
-		t.algebra.combine(t.row(dst, i), t.value(a, i), t.row(u, i), t.value(b, i), t.row(w, i))
+// product sets some rows of dst = h u. The start of z needs no multiplication.
+func (t *tangents[T]) product(op *operation, h []T, lo, hi int) {
+	dst, u := t.rows(op.dst, lo, hi), t.rows(op.u, 0, t.n)
+	if op.dst == op.u {
+		u = slices.Clone(u)
+	}
+	if op.u == 0 && !t.moved {
+		clear(dst)
+	} else {
+		t.multiply(dst, h[lo*t.n:hi*t.n], u, t.n)
+	}
+	for i := lo; i < hi && t.registers[op.u].isPoint; i++ {
+		row := t.rows(op.dst, i, i+1)[:t.seeds]
+		t.combine(row, t.one, row, t.one, h[i*t.n:][:t.seeds])
 	}
 }
 
-func (t *tangents[T]) scale(row []T, by T) {
+// solveShifted sets dst = (I + Λ B)⁻¹ dst, or dst = −(I + Λ H)⁻¹ Λ H z for an implicit step.
+func (t *tangents[T]) solveShifted(op *operation, rates, descents []T) error {
 	var nothing T
-	t.algebra.combine(row, by, row, nothing, row)
-}
-
-func (t *tangents[T]) normalize(u, _ register) {
-	for i := t.lo; i < t.hi; i++ {
-		t.scale(t.row(t.block(u), i), t.gain[i])
+	a := slices.Clone(t.h)
+	if op.kind == implicitKind {
+		t.product(op, t.h, 0, t.n)
+	} else {
+		t.convertRows(op.dst, 0, t.n, t.registers[op.dst].isPoint, false)
 	}
-}
-
-func (t *tangents[T]) solveCoupled(u register) error {
-	coupling := slices.Clone(t.h)
 	for i, player := range t.owner {
-		lo, hi := t.rowsOf(player)
-		clear(coupling[i*t.n+lo : i*t.n+hi])
+		row := a[i*t.n:][:t.n]
+		if side := t.rows(op.dst, i, i+1); op.kind == implicitKind {
+			t.combine(side, descents[player], side, nothing, side)
+		} else {
+			lo, hi := t.rowsOf(player)
+			clear(row[lo:hi])
+		}
+		t.combine(row, rates[player], row, nothing, row)
+		row[i] = t.add(row[i], t.one)
 	}
-	return t.solveShifted(coupling, u)
-}
-
-func (t *tangents[T]) implicit(dst register) error {
-	t.field(dst)
-	t.combine(dst, descent, dst, zero, dst)
-	return t.solveShifted(slices.Clone(t.h), dst)
-}
-
-// solveShifted replaces u by (I + Λ a)⁻¹ u, and overwrites a.
-func (t *tangents[T]) solveShifted(a []T, u register) error {
-	for i := range t.n {
-		row := a[i*t.n : (i+1)*t.n]
-		t.scale(row, t.value(lr, i))
-		row[i] = t.add(row[i], t.value(one, i))
-	}
-	if !t.solve(a, t.block(u), t.n) {
+	if !t.solve(a, t.rows(op.dst, 0, t.n), t.n) {
 		return ErrSingular
 	}
 	return nil
-}
-
-func (t *tangents[T]) move(c coefficient, u register) {
-	t.combineRows(t.moved, one, t.moved, c, t.block(u))
-	t.hasMoved = true
 }

@@ -1,5 +1,11 @@
 package dynamics
 
+import (
+	"gonum.org/v1/gonum/floats"
+
+	"lacheck/internal/slice"
+)
+
 // A Field is the vector field v that the methods descend.
 type Field interface {
 	Eval(dst, x []float64)                 // dst = v(x)
@@ -9,97 +15,104 @@ type Field interface {
 
 // vectors is the machine that runs on a field in float64. It allocates nothing once it is made.
 type vectors struct {
-	f            Field
-	starts       []int
-	coefficients []coefficients[float64]
-	firstPlayer  int // the players from here up to endPlayer are being written
-	endPlayer    int
-	lo, hi       int       // their rows
-	point        []float64 // x, then the state
-	x            []float64
-	registers    [registerCount][]float64
-	whole        []float64 // the field, where only one player's part is wanted
-	moments      *moments  // Adam's, in a run
-	gain         []float64 // in their place, in the linear view
-	solver       *solver
+	f                 Field
+	starts            []int
+	point             []float64 // x, then the states that matter
+	x                 []float64
+	step, restart     []vectorOperation
+	moments           *moments  // Adam's, in a run
+	gain              []float64 // in their place, in the linear view
+	coupled, implicit *solver
+}
+
+// A vectorOperation works on the rows of one player, or of all. Where the field cannot write straight to
+// them, dst is scratch space, and a copy follows.
+type vectorOperation struct {
+	kind      kind
+	dst, u, w []float64
+	a, b      float64
+	player    int
 }
 
 func (m *Method) newVectors(f Field) *vectors {
-	n := m.dim()
-	v := &vectors{f: f, starts: m.starts, coefficients: m.floats(), endPlayer: len(m.sizes), hi: n,
-		point: make([]float64, 2*n), whole: make([]float64, n)}
-	v.x, v.registers[state] = v.point[:n:n], v.point[n:]
-	for r := gradient; r < registerCount; r++ {
-		v.registers[r] = make([]float64, n)
+	n, numbers := m.dim(), m.floats()
+	v := &vectors{f: f, point: make([]float64, n*len(m.kept)), starts: m.starts}
+	registers, scratch := make([][]float64, len(m.registers)), make([]float64, n)
+	for i, r := range m.kept {
+		registers[r] = v.point[i*n:][:n:n]
 	}
-	if m.solves {
-		steps := make([]float64, n)
-		for i, player := range m.owners() {
-			steps[i] = v.coefficients[player][lr]
+	for r := range registers {
+		if registers[r] == nil {
+			registers[r] = make([]float64, n)
 		}
-		v.solver = newSolver(f, m.starts, steps, m.coupled)
 	}
+	load := func(program []operation) (loaded []vectorOperation) {
+		for _, op := range program {
+			dst, u, w := registers[op.dst], registers[op.u], registers[op.w]
+			switch {
+			case op.kind == combineKind || op.kind == normalizeKind:
+			case op.kind == coupledKind || op.kind == implicitKind || op.player == allPlayers && op.dst != op.u && op.dst != 0:
+				loaded = append(loaded, vectorOperation{kind: op.kind, dst: dst, u: u})
+				continue
+			default:
+				loaded = append(loaded, vectorOperation{kind: op.kind, dst: scratch, u: u})
+				op.kind, u, w = combineKind, scratch, scratch // a is 1 and b is 0
+			}
+			for player, end := m.writers(op); player < end; player++ {
+				lo, hi, a, b := m.starts[player], m.starts[player+1], numbers[op.a][player], numbers[op.b][player]
+				if m.uniform && op.kind == combineKind {
+					hi, player = m.starts[end], end
+				}
+				loaded = append(loaded, vectorOperation{op.kind, dst[lo:hi], u[lo:hi], w[lo:hi], a, b, player})
+			}
+		}
+		return loaded
+	}
+	v.x, v.step, v.restart = registers[0], load(m.program), load(m.restart)
+	solverOf := func(k kind) *solver {
+		if !m.has(k) {
+			return nil
+		}
+		rates := numbers[m.index(lr)]
+		return newSolver(f, m.starts, slice.Map(m.owners(), func(player int) float64 { return rates[player] }), k == coupledKind)
+	}
+	v.coupled, v.implicit = solverOf(coupledKind), solverOf(implicitKind)
 	return v
 }
 
-func (v *vectors) turn(player int) {
-	v.firstPlayer, v.endPlayer = player, player+1
-	v.lo, v.hi = v.starts[player], v.starts[player+1]
-}
-
-func (v *vectors) field(dst register) {
-	v.f.Eval(v.whole, v.x)
-	v.keep(dst)
-}
-
-func (v *vectors) fieldAhead(dst register, c coefficient, u register) {
-	ahead := v.registers[shift]
-	copy(ahead, v.x)
-	v.combineRows(ahead, one, v.x, c, v.registers[u])
-	v.f.Eval(v.whole, ahead)
-	v.keep(dst)
-}
-
-func (v *vectors) product(dst, u register) {
-	v.f.Product(v.whole, v.x, v.registers[u])
-	v.keep(dst)
-}
-
-func (v *vectors) transposedProduct(dst, u register) {
-	v.f.TransposedProduct(v.whole, v.x, v.registers[u])
-	v.keep(dst)
-}
-
-func (v *vectors) keep(dst register) { copy(v.registers[dst][v.lo:v.hi], v.whole[v.lo:]) }
-
-func (v *vectors) combine(dst register, a coefficient, u register, b coefficient, w register) {
-	v.combineRows(v.registers[dst], a, v.registers[u], b, v.registers[w])
-}
-
-func (v *vectors) combineRows(dst []float64, a coefficient, u []float64, b coefficient, w []float64) {
-	for player := v.firstPlayer; player < v.endPlayer; player++ {
-		p, q := v.coefficients[player][a], v.coefficients[player][b]
-		for i, end := v.starts[player], v.starts[player+1]; i < end; i++ {
-			dst[i] = p*u[i] + q*w[i]
+func (v *vectors) run(program []vectorOperation) (err error) {
+	for k := range program {
+		switch op := &program[k]; op.kind {
+		case combineKind:
+			dst, a, b := op.dst, op.a, op.b
+			u, w := op.u[:len(dst)], op.w[:len(dst)]
+			for i := range dst {
+				dst[i] = a*u[i] + b*w[i]
+			}
+		case fieldKind:
+			v.f.Eval(op.dst, op.u)
+		case productKind:
+			v.f.Product(op.dst, v.x, op.u)
+		case transposedKind:
+			v.f.TransposedProduct(op.dst, v.x, op.u)
+		case normalizeKind:
+			v.normalize(op)
+		case coupledKind:
+			err = v.coupled.linear(op.dst, v.x)
+		case implicitKind:
+			err = v.implicit.newton(op.dst, v.x)
+		}
+		if err != nil {
+			return err
 		}
 	}
+	return nil
 }
 
-func (v *vectors) normalize(u, g register) {
-	out := v.registers[u]
-	if v.moments == nil {
-		for i := v.lo; i < v.hi; i++ {
-			out[i] *= v.gain[i]
-		}
+func (v *vectors) normalize(op *vectorOperation) {
+	if v.moments != nil {
+		v.moments.normalize(op.dst, op.u, op.w, op.player)
 		return
 	}
-	for player := v.firstPlayer; player < v.endPlayer; player++ {
-		v.moments.normalize(out, v.registers[g], player)
-	}
+	floats.MulTo(op.dst, op.u, v.gain[v.starts[op.player]:v.starts[op.player+1]])
 }
-
-func (v *vectors) solveCoupled(u register) error { return v.solver.linear(v.registers[u], v.x) }
-
-func (v *vectors) implicit(dst register) error { return v.solver.newton(v.registers[dst], v.x) }
-
-func (v *vectors) move(c coefficient, u register) { v.combineRows(v.x, one, v.x, c, v.registers[u]) }

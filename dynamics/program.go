@@ -1,0 +1,205 @@
+package dynamics
+
+import (
+	"errors"
+	"fmt"
+	"math/big"
+	"slices"
+)
+
+// maxOperations limits a repeat, once it is unrolled.
+const maxOperations = 100_000
+
+// allPlayers is the player of an operation outside each player.
+const allPlayers = -1
+
+// An operation is an instruction bound to a method's options. Vectors are indices into Method.registers, with
+// z at 0, and coefficients are rows of Method.exact.
+type operation struct {
+	kind      kind
+	dst, u, w int
+	a, b      int
+	player    int // whose rows are written
+
+	aIsOne, bIsOne, sumIsOne bool // for all players, in a combination
+}
+
+// bind unrolls instructions into operations.
+func (m *Method) bind(body []instruction, player int) (program []operation, err error) {
+	program = make([]operation, 0, len(body))
+	for _, in := range body {
+		var part []operation
+		switch {
+		case player != allPlayers && (in.kind == eachPlayerKind || in.kind == coupledKind || in.kind == implicitKind):
+			return nil, errors.New("each player can hold neither a solve nor another each player")
+		case (in.kind == coupledKind || in.kind == implicitKind) && in.dst == z:
+			return nil, errors.New("a solve cannot write z")
+		case in.kind == eachPlayerKind:
+			for own := 0; own < len(m.sizes) && err == nil; own++ {
+				part, err = m.bind(in.body, own)
+				program = append(program, part...)
+			}
+		case in.kind == repeatKind:
+			part, err = m.bindRepeat(in, player)
+			program = append(program, part...)
+		default:
+			if err = m.use(in.a, in.b); err == nil {
+				program = append(program, m.bindOne(in, player))
+			}
+		}
+		if err != nil {
+			return nil, err
+		}
+	}
+	return program, nil
+}
+
+func (m *Method) bindRepeat(in instruction, player int) ([]operation, error) {
+	body, err := m.bind(in.body, player)
+	if err = errors.Join(err, m.use(in.a)); err != nil {
+		return nil, err
+	}
+	counts := m.exact[m.index(in.a)]
+	switch count := counts[max(player, 0)]; {
+	case !isCount(count) || player == allPlayers && !allEqual(counts, count):
+		return nil, errors.New("repeat needs a positive integer, which can differ among players only within each player")
+	case !count.Num().IsInt64() || count.Num().Int64() > int64(maxOperations/max(len(body), 1)):
+		return nil, fmt.Errorf("repeat %s is past the limit of %d instructions", formatNumber(count), maxOperations)
+	default:
+		return slices.Repeat(body, int(count.Num().Int64())), nil
+	}
+}
+
+// bindOne binds an instruction without a body, whose coefficients are in use.
+func (m *Method) bindOne(in instruction, player int) operation {
+	op := operation{kind: in.kind, dst: m.register(in.dst), u: m.register(in.u), w: m.register(in.w),
+		a: m.index(in.a), b: m.index(in.b), player: player}
+	if in.kind != combineKind {
+		return op
+	}
+	a, b := m.exact[op.a], m.exact[op.b]
+	// A vector with the coefficient 0 is not read: it may hold anything.
+	if allEqual(a, zero.Rat) {
+		op.u = op.w
+	} else if allEqual(b, zero.Rat) {
+		op.w = op.u
+	}
+	op.aIsOne, op.bIsOne, op.sumIsOne = allEqual(a, one.Rat), allEqual(b, one.Rat), true
+	var sum big.Rat
+	for i := 0; i < len(a) && op.sumIsOne; i++ {
+		op.sumIsOne = equal(sum.Add(a[i], b[i]), one.Rat)
+	}
+	return op
+}
+
+func (m *Method) register(name string) int {
+	if !slices.Contains(m.registers, name) {
+		m.registers = append(m.registers, name)
+	}
+	return slices.Index(m.registers, name)
+}
+
+// use gives each coefficient a row in m.exact.
+func (m *Method) use(coefficients ...coefficient) error {
+	for _, c := range coefficients {
+		if m.index(c) >= 0 {
+			continue
+		}
+		values := slices.Repeat([]*big.Rat{c.value(m, 0)}, len(m.sizes))
+		for player := 1; player < len(values) && !m.uniform; player++ {
+			values[player] = c.value(m, player)
+		}
+		if slices.Contains(values, nil) {
+			return errors.New("a coefficient divides by 0")
+		}
+		m.coefficients, m.exact = append(m.coefficients, c), append(m.exact, values)
+	}
+	return nil
+}
+
+// bindStates finds the states that matter, and how they start. A state matters if its value before a step
+// reaches z or a state that matters. A temporary that does so is cleared first.
+func (m *Method) bindStates() {
+	m.kept = []int{0}
+	var read []bool
+	for count := 0; count != len(m.kept); {
+		count, read = len(m.kept), m.readFirst()
+		m.kept = m.kept[:1]
+		for _, s := range m.states {
+			if r := m.register(s.name); read[r] {
+				m.kept = append(m.kept, r)
+			}
+		}
+	}
+	for r, name := range m.registers {
+		if read[r] && !slices.Contains(m.kept, r) {
+			m.program = slices.Insert(m.program, 0, m.bindOne(scaled(name, zero, z), allPlayers))
+		}
+	}
+	for _, s := range m.states {
+		if s.start == startAtZero || !read[m.register(s.name)] {
+			continue
+		}
+		start := scaled(s.name, one, z)
+		if s.start == startAtField {
+			start = field(s.name, z)
+		}
+		m.restart = append(m.restart, m.bindOne(start, allPlayers))
+	}
+}
+
+// readFirst tells, for each register, whether it is kept or its value before a step reaches one that is.
+func (m *Method) readFirst() []bool {
+	players := len(m.sizes)
+	live := make([]bool, len(m.registers)*players) // for each player's rows of each register
+	mark := func(r, lo, hi int) {
+		for player := lo; player < hi; player++ {
+			live[r*players+player] = true
+		}
+	}
+	for _, r := range m.kept {
+		mark(r, 0, players)
+	}
+	for _, op := range slices.Backward(m.program) {
+		lo, hi := m.writers(op)
+		written := live[op.dst*players:][lo:hi]
+		if op.kind != combineKind && op.kind != normalizeKind {
+			needed := slices.Contains(written, true)
+			if clear(written); needed {
+				mark(op.u, 0, players)
+			}
+			continue
+		}
+		for player := lo; player < hi; player++ {
+			needed := written[player-lo]
+			written[player-lo] = false
+			if needed && m.exact[op.a][player].Sign() != 0 {
+				mark(op.u, player, player+1)
+			}
+			if needed && m.exact[op.b][player].Sign() != 0 || op.kind == normalizeKind {
+				mark(op.w, player, player+1)
+			}
+		}
+	}
+	read := make([]bool, len(m.registers))
+	for r := range read {
+		read[r] = slices.Contains(m.kept, r) || slices.Contains(live[r*players:][:players], true)
+	}
+	return read
+}
+
+// writers returns the range of players whose rows an operation writes.
+func (m *Method) writers(op operation) (lo, hi int) {
+	if op.player == allPlayers {
+		return 0, len(m.sizes)
+	}
+	return op.player, op.player + 1
+}
+
+func (m *Method) has(k kind) bool {
+	return slices.ContainsFunc(m.program, func(op operation) bool { return op.kind == k })
+}
+
+func (m *Method) alternates() bool {
+	return slices.ContainsFunc(m.program, func(op operation) bool { return op.player != allPlayers })
+}
