@@ -27,7 +27,11 @@ func (m *Method) EigenBlock(mu eigen.Value) (Block, error) {
 	var block Block
 	var err error
 	if mu.Im.IsZero() {
-		block, err = m.realBlock(0, mu.Re, p)
+		block, err = m.realBlock([]ball.Real{mu.Re}, []int{0}, p)
+		// A conjugate pair has |λ|² = det J.
+		if v := block.Values; len(v) == 2 && !v[0].Im.HasZero() {
+			v[0].StepNorm, v[1].StepNorm = m.derived.determinant(), m.derived.determinant()
+		}
 	} else {
 		block, err = m.complexBlock(mu, p)
 	}
@@ -42,31 +46,33 @@ func (m *Method) NullBlock(player int, p ball.Prec) (Block, error) {
 	if player < 0 || player >= len(m.sizes) {
 		return Block{}, fmt.Errorf("there is no player %d among %d", player, len(m.sizes))
 	}
-	return m.realBlock(player, ball.Int(0).At(p), p)
+	return m.realBlock([]ball.Real{ball.Int(0).At(p)}, []int{player}, p)
 }
 
 // smallIncrement runs the method on a small H, each row standing for the first variable of its owner.
-func (m *Method) smallIncrement(h []ball.Real, owner []int, seeds int, p ball.Prec) (ball.Matrix, error) {
+// The values of a block come from d, so that [Method.FromStart] leaves them alone, and its matrix from shown.
+func (m *Method) smallIncrement(h []ball.Real, owner []int, seeds int, p ball.Prec) (d, shown ball.Matrix, err error) {
 	t := &tangents[ball.Real]{h: h, owner: owner, seeds: seeds}
 	if m.Adaptive() {
 		for _, player := range owner {
 			t.gain = append(t.gain, m.gain(player, m.starts[player], p))
 		}
 	}
-	return m.encloseColumns(t, m.program, p)
+	if d, err = m.encloseColumns(t, m.program, p); err != nil || m.fromStart == nil {
+		return d, d, err
+	}
+	shown, err = m.encloseColumns(t, m.fromStart, p)
+	return d, shown, err
 }
 
-func (m *Method) realBlock(player int, mu ball.Real, p ball.Prec) (Block, error) {
-	d, err := m.smallIncrement([]ball.Real{mu}, []int{player}, 1, p)
+// realBlock is the block of a small real H.
+func (m *Method) realBlock(h []ball.Real, owner []int, p ball.Prec) (Block, error) {
+	d, shown, err := m.smallIncrement(h, owner, len(owner), p)
 	if err != nil {
 		return Block{}, err
 	}
 	values, err := eigen.EncloseSmall(d)
-	// A conjugate pair has |λ|² = det J.
-	if err == nil && len(values) == 2 && player == 0 && !values[0].Im.HasZero() {
-		values[0].StepNorm, values[1].StepNorm = m.derived.determinant(), m.derived.determinant()
-	}
-	return Block{d, 1, values}, err
+	return Block{shown, len(owner), values}, err
 }
 
 // complexBlock runs the method on H = [[a, −b²], [1, a]], which is similar to the real form of μ = a + ib.
@@ -76,28 +82,30 @@ func (m *Method) complexBlock(mu eigen.Value, p ball.Prec) (Block, error) {
 	if mu.Re.IsExact() && mu.Norm.IsExact() {
 		bb = ball.Narrow(bb, mu.Norm.Sub(mu.Re.Sqr()))
 	}
-	columns, err := m.smallIncrement([]ball.Real{mu.Re, bb.Neg(), ball.Int(1), mu.Re}, []int{0, 0}, 1, p)
+	d, shown, err := m.smallIncrement([]ball.Real{mu.Re, bb.Neg(), ball.Int(1), mu.Re}, []int{0, 0}, 1, p)
 	if err != nil {
 		return Block{}, err
 	}
-	entry := func(i, j int) ball.Complex {
+	entry := func(columns ball.Matrix, i, j int) ball.Complex {
 		return ball.Complex{Re: columns.At(2*i, j), Im: columns.At(2*i+1, j).Mul(mu.Im)}
 	}
-	values := make(eigen.Spectrum, 0, 2*columns.Cols)
-	if m.States() > 0 {
-		if values, err = eigen.EncloseComplex(columns.Cols, entry); err != nil {
+	values := make(eigen.Spectrum, d.Cols, 2*d.Cols)
+	if d.Cols == 1 {
+		values[0] = eigen.NewValueWithNorm(entry(d, 0, 0), d.Data[0].Sqr().Add(bb.Mul(d.Data[1].Sqr())))
+	} else {
+		images, err := eigen.EncloseComplex(d.Cols, func(i, j int) ball.Complex { return entry(d, i, j) })
+		if err != nil {
 			return Block{}, err
 		}
-	} else {
-		values = append(values, eigen.NewValueWithNorm(entry(0, 0), columns.Data[0].Sqr().Add(bb.Mul(columns.Data[1].Sqr()))))
+		copy(values, images)
 	}
 	if mu.Re.IsZero() {
 		m.markCircles(values, mu.Im.At(p), m.derived.imaginary)
 	}
-	for _, z := range values {
-		values = append(values, z.Conjugate())
+	for _, v := range values {
+		values = append(values, v.Conjugate())
 	}
-	return Block{eigen.RealForm(columns.Cols, entry), 2, values}, nil
+	return Block{eigen.RealForm(d.Cols, func(i, j int) ball.Complex { return entry(shown, i, j) }), 2, values}, nil
 }
 
 // SplitsBilinear reports whether, on a bilinear game, J splits into one [Method.SingularBlock] for each
@@ -115,15 +123,9 @@ func (m *Method) SingularBlock(sigma ball.Real) (Block, error) {
 	if m.scalable {
 		return m.complexBlock(m.rotation(sigma), p)
 	}
-	d, err := m.smallIncrement([]ball.Real{{}, sigma, sigma.Neg(), {}}, []int{0, 1}, 2, p)
-	if err != nil {
-		return Block{}, err
-	}
-	values, err := eigen.EncloseSmall(d)
-	if err == nil {
-		m.markCircles(values, sigma, m.derived.singular)
-	}
-	return Block{d, 2, values}, err
+	block, err := m.realBlock([]ball.Real{{}, sigma, sigma.Neg(), {}}, []int{0, 1}, p)
+	m.markCircles(block.Values, sigma, m.derived.singular)
+	return block, err
 }
 
 // rotation is the eigenvalue iσ√s of diag(1, s) [[0, σ], [−σ, 0]], with s the second player's scale.

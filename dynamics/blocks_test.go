@@ -86,6 +86,8 @@ func TestEigenBlocksEqualTheGeneralRoute(t *testing.T) {
 			checkBlocks(t, m, h, blocks)
 		}
 		forEachCall(t, []int{3, 2}, check)
+		check(t, method("ogd lr=0.05,0.2", 3, 2).FromStart())
+		check(t, method("three_states lr=0.05,0.2", 3, 2).FromStart())
 		check(t, must(method("adam lr=0.1,0.3", 3, 2).Freeze([]float64{1, 2, 0.5, 9, 3})))
 	}
 }
@@ -95,6 +97,7 @@ func TestRowScale(t *testing.T) {
 		"gd lr=1,2 momentum=0.5": true, "pp lr=1,2": true, "ogd lr=1,2": true, "adam eps=1,2 second_moment=1": true,
 		"eg lr=1,2 extrapolation=3,6": true, "eg lr=1,2 extrapolation=3": false, "gd momentum=0.5,0.1": false,
 		"gd_alt": false, "sga": false, "consensus": false, "cgd": false, "adam beta1=0.5,0.1": false,
+		"three_states lr=1,2": true, "complex_momentum turn=0.1,0.2": false, "gd momentum=0.5 nesterov=1,0": false, "gd momentum=0,0.5": false,
 	} {
 		if scale, ok := method(call, 1, 1).RowScale(ball.Plain); ok != want || (scale != nil) != want {
 			t.Errorf("%s: %v, %v", call, scale, ok)
@@ -150,7 +153,8 @@ func TestValuesAreTightPartByPart(t *testing.T) {
 					if j < 0 || want.Re.Upper().Sub(want.Re.Lower()).Hi() > 1e-100 {
 						t.Fatalf("%v: %v is wide, or not in %v", m, want, plain[i].Values)
 					}
-					if got := plain[i].Values[j]; want.Norm.Hi() < 1e-12 && !(tight(got.Re) && tight(got.Im)) {
+					// Only blocks of up to 6 rows promise relative accuracy.
+					if got := plain[i].Values[j]; plain[i].D.Rows <= 6 && want.Norm.Hi() < 1e-12 && !(tight(got.Re) && tight(got.Im)) {
 						t.Errorf("%v: %v has lost its relative accuracy", m, got.Complex)
 					}
 				}

@@ -22,6 +22,7 @@ var calls = []string{
 	"adam second_moment=4", "adam beta1=0 second_moment=4,0.5", "adam lr=0.05,0.2 beta1=-0.3 eps=0.5,0.1 second_moment=2",
 	"adam beta1=0.5,0.2 beta2=0.9 second_moment=2",
 	"adam_alt beta2=0.99 eps=0.1 second_moment=4", "adam_alt beta1=0 second_moment=4,0.5", "adam_alt beta1=0.5 steps=1,3 second_moment=1,2",
+	"damped momentum=0.9", "complex_momentum", "complex_momentum lr=0.05,0.2", "complex_momentum turn=0.3,-0.2", "eg_momentum", "three_states",
 }
 
 var policies = []Policy{Keep, Reset, Pullback}
@@ -45,6 +46,9 @@ func parse(call string, sizes ...int) (*Method, error) {
 			o.Values = append(o.Values, rat(value))
 		}
 		options = append(options, o)
+	}
+	if d := ownMethods[words[0]]; d != nil {
+		return d.newMethod(options, sizes)
 	}
 	return New(words[0], options, sizes)
 }

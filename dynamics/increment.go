@@ -3,6 +3,7 @@ package dynamics
 import (
 	"errors"
 	"fmt"
+	"slices"
 
 	"gonum.org/v1/gonum/mat"
 
@@ -16,10 +17,36 @@ var ErrSingular = errors.New("the implicit step is singular, or too near it to s
 // ErrOverflow means that a step produced an infinite or undefined number.
 var ErrOverflow = errors.New("the numbers overflow, or leave the domain of the game")
 
-// FromStart returns the same method, whose matrices and blocks measure each state from its start. A reset
-// then drops their state rows and columns. The eigenvalues and the runs are those of m.
+// FromStart returns the same method, whose matrices and blocks measure each state from its start: g − H x for
+// ogd. [Reset] then drops their state rows and columns. They do not serve for [Keep], which leaves g alone and
+// so changes g − H x. The eigenvalues, their facts and the runs are those of m.
 // It returns m itself if all states start at zero.
-func (m *Method) FromStart() *Method { return m }
+func (m *Method) FromStart() *Method {
+	if m.restart == nil || m.fromStart != nil {
+		return m
+	}
+	const scratch = "" // no definition has this name
+	changed := *m
+	changed.registers = append(slices.Clip(m.registers), scratch)
+	addStarts := func(sign coefficient) (program []operation) {
+		for _, start := range m.restart {
+			name := m.registers[start.dst]
+			start.dst = changed.register(scratch)
+			program = append(program, start, changed.bindOne(combine(name, one, name, sign, scratch), allPlayers))
+		}
+		return program
+	}
+	changed.fromStart = slices.Concat(addStarts(one), m.program, addStarts(minusOne))
+	return &changed
+}
+
+// linearProgram is a step in the coordinates of the matrices that m returns.
+func (m *Method) linearProgram() []operation {
+	if m.fromStart != nil {
+		return m.fromStart
+	}
+	return m.program
+}
 
 // Increment encloses D = J − I for every Jacobian of the field in h, at h's precision.
 func (m *Method) Increment(h ball.Matrix) (ball.Matrix, error) {
@@ -27,7 +54,7 @@ func (m *Method) Increment(h ball.Matrix) (ball.Matrix, error) {
 		return ball.Matrix{}, err
 	}
 	p := h.Prec()
-	return m.encloseColumns(&tangents[ball.Real]{h: h.Data, owner: m.owners(), gain: m.gains(p), seeds: h.Rows}, m.program, p)
+	return m.encloseColumns(&tangents[ball.Real]{h: h.Data, owner: m.owners(), gain: m.gains(p), seeds: h.Rows}, m.linearProgram(), p)
 }
 
 // encloseColumns completes a machine on balls and runs it.
@@ -64,7 +91,7 @@ func (m *Method) EstimateIncrement(h *mat.Dense) (*mat.Dense, error) {
 	}
 	t := &tangents[float64]{algebra: floatAlgebra{}, h: h.RawMatrix().Data[:n*n], numbers: m.floats(),
 		owner: m.owners(), gain: m.floatGains(), seeds: n}
-	data, err := t.increment(m, m.program)
+	data, err := t.increment(m, m.linearProgram())
 	if err != nil {
 		return nil, m.failed(err)
 	}

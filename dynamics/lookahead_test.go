@@ -99,9 +99,13 @@ func TestPredictedRadiusEqualsMeasuredGrowth(t *testing.T) {
 	for seed := range uint64(3) {
 		f := curved{randomMatrix(seed, 3, 3), 0.5}
 		forEachCall(t, []int{2, 1}, func(t *testing.T, m *Method) {
-			d := must(m.EstimateIncrement(f.h))
 			for _, s := range wrappers(4, 0.6) {
 				la := (*Lookahead)(s)
+				view := m
+				if la != nil && la.State == Reset {
+					view = m.FromStart()
+				}
+				d := must(view.EstimateIncrement(f.h))
 				checkClose(t, fmt.Sprint("growth with ", la), measureGrowth(t, m, f, la), radius(cycle(d, 3, (*setting)(la))), 1e-6)
 			}
 		})
@@ -170,6 +174,9 @@ func checkOperator(t *testing.T, m *Method, f curved, x []float64, la *Lookahead
 	t.Helper()
 	apply, size := m.Operator(f, x, la)
 	g := cycle(must(m.EstimateIncrement(f.Jacobian(x))), len(x), (*setting)(la))
+	if la != nil && la.State == Reset {
+		g.Mul(addStarts(m, f.Jacobian(x)), g)
+	}
 	for seed := range uint64(2) {
 		u, got := randomVector(seed, size), make([]float64, size)
 		var want mat.VecDense

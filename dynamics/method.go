@@ -25,6 +25,7 @@ type Method struct {
 	exact        [][]*big.Rat  // their values, for each player
 	program      []operation   // a base step
 	restart      []operation   // starts the kept states that do not start at zero
+	fromStart    []operation   // after FromStart, a step on states that are measured from their start
 	adaptive     bool
 	scalable     bool // J is a function of a row-scaled H alone
 	derived      derivedFacts
@@ -123,10 +124,16 @@ func (m *Method) Option(name string) []*big.Rat {
 func (m *Method) With(o Option) (*Method, error) {
 	others := slices.DeleteFunc(m.Options(), func(old Option) bool { return old.Name == o.Name })
 	changed, err := m.newMethod(append(others, o), m.sizes)
-	if err == nil && o.Name != secondMoment.name {
+	if err != nil {
+		return nil, err
+	}
+	if o.Name != secondMoment.name {
 		changed.frozen = m.frozen
 	}
-	return changed, err
+	if m.fromStart != nil {
+		return changed.FromStart(), nil
+	}
+	return changed, nil
 }
 
 // States returns the number of state vectors that enter J. Momentum 0 for all players has none.

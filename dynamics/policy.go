@@ -9,7 +9,7 @@ type Policy string
 // The policies. The empty Policy means Keep.
 const (
 	Keep     Policy = "keep"     // leave the state alone
-	Reset    Policy = "reset"    // set it to zero
+	Reset    Policy = "reset"    // set it to its start, as Run.Restart does
 	Pullback Policy = "pullback" // average it like the parameters
 )
 

@@ -54,7 +54,7 @@ var builtIn = []definition{
 		move(descent, "g"),
 	}},
 	{name: "pp", summary: "proximal point", body: []instruction{implicit("d"), move(one, "d")}},
-	{name: "ogd", summary: "optimistic", states: []state{{"last", startAtZero}}, body: []instruction{
+	{name: "ogd", summary: "optimistic", states: []state{{"last", startAtField}}, body: []instruction{
 		field("g", z),
 		combine("last", ratio(2, 1), "g", minusOne, "last"),
 		move(descent, "last"),

@@ -75,7 +75,7 @@ func (r *Run) Step() error {
 	return err
 }
 
-// Restart sets the state to its start at the current parameters. Adam's second moment stays.
+// Restart sets the state to its start at the current parameters: zero, or v(x) for ogd. Adam's second moment stays.
 func (r *Run) Restart() {
 	clear(r.states())
 	_ = r.machine.run(r.machine.restart) // only a solve can fail

@@ -41,7 +41,7 @@ type tangent[T any] struct {
 // increment runs a step, and returns the columns of D = J − I that belong to the first seeds parameters and
 // to their states.
 func (t *tangents[T]) increment(m *Method, program []operation) ([]T, error) {
-	t.n, t.columns = len(t.owner), t.seeds*len(m.kept)
+	t.n, t.columns, t.moved = len(t.owner), t.seeds*len(m.kept), false
 	t.one, t.minusOne = t.numbers[m.index(one)][0], t.numbers[m.index(minusOne)][0]
 	t.registers = make([]tangent[T], len(m.registers))
 	size := t.n * t.columns
@@ -133,10 +133,13 @@ func (t *tangents[T]) combineRows(op *operation, lo, hi int) (isPoint bool) {
 			a = t.gain[i]
 		}
 		t.combine(t.rows(op.dst, i, i+1), a, t.rows(op.u, i, i+1), b, t.rows(op.w, i, i+1))
-		if u && !isPoint {
+		switch {
+		case isPoint:
+		case u && w:
+			t.addToDiagonal(op.dst, 0, i, i+1, t.add(a, b))
+		case u:
 			t.addToDiagonal(op.dst, 0, i, i+1, a)
-		}
-		if w && !isPoint {
+		case w:
 			t.addToDiagonal(op.dst, 0, i, i+1, b)
 		}
 	}

@@ -13,7 +13,7 @@ import (
 const maxSharpened, smallValue, newtonSteps = 6, 1.0 / 64, 3
 
 // EncloseSmall is [Enclose] for a matrix of a few rows, where a small eigenvalue should be accurate relative
-// to itself and not only to the matrix.
+// to itself and not only to the matrix. It is so for up to 6 rows, or 3 complex ones.
 func EncloseSmall(a ball.Matrix) (Spectrum, error) {
 	if a.Rows == a.Cols && a.Finite() {
 		switch {
