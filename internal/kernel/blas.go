@@ -1,6 +1,8 @@
 package kernel
 
 import (
+	"math/bits"
+
 	"gonum.org/v1/gonum/blas"
 	"gonum.org/v1/gonum/blas/blas64"
 	"gonum.org/v1/gonum/blas/gonum"
@@ -14,28 +16,35 @@ func Use() {
 	}
 }
 
-// tuned is gonum's BLAS with its busiest routines replaced. Tiny calls stay with gonum.
+// tuned is gonum's BLAS with its busiest routines replaced. Tiny calls, quick returns and
+// illegal arguments stay with gonum, so that its panics are the same.
 type tuned struct{ gonum.Implementation }
 
 // operand views a BLAS argument that is rows × cols after the transposition t.
-func operand(t blas.Transpose, rows, cols int, data []float64, stride int) Matrix {
+// It reports whether the argument is legal and not empty.
+func operand(t blas.Transpose, rows, cols int, data []float64, stride int) (_ Matrix, ok bool) {
+	ok = min(rows, cols) > 0
 	if t == blas.NoTrans {
-		mustFit(stride >= cols)
-		return Matrix{data, rows, cols, stride, 1}
+		return Matrix{data, rows, cols, stride, 1}, ok && holds(data, rows, cols, stride)
 	}
-	mustFit(stride >= rows)
-	return Matrix{data, rows, cols, 1, stride}
+	return Matrix{data, rows, cols, 1, stride}, ok && (t == blas.Trans || t == blas.ConjTrans) && holds(data, cols, rows, stride)
+}
+
+// holds reports whether data has room for count runs of a length, stride apart. Nothing overflows.
+func holds(data []float64, count, length, stride int) bool {
+	high, last := bits.Mul(uint(count-1), uint(stride))
+	return length <= min(stride, len(data)) && high == 0 && last <= uint(len(data)-length)
 }
 
 func (tuned) Ddot(n int, x []float64, incX int, y []float64, incY int) float64 {
-	if n < 48 || incX != 1 || incY != 1 {
+	if n < 48 || incX != 1 || incY != 1 || min(len(x), len(y)) < n {
 		return stock.Ddot(n, x, incX, y, incY)
 	}
 	return Dot(x[:n], y[:n])
 }
 
 func (tuned) Daxpy(n int, alpha float64, x []float64, incX int, y []float64, incY int) {
-	if n < 48 || incX != 1 || incY != 1 || alpha == 0 {
+	if n < 48 || incX != 1 || incY != 1 || min(len(x), len(y)) < n || alpha == 0 {
 		stock.Daxpy(n, alpha, x, incX, y, incY)
 		return
 	}
@@ -43,20 +52,25 @@ func (tuned) Daxpy(n int, alpha float64, x []float64, incX int, y []float64, inc
 }
 
 func (tuned) Dgemv(t blas.Transpose, m, n int, alpha float64, a []float64, lda int, x []float64, incX int, beta float64, y []float64, incY int) {
-	if n < 16 || m*n < 2000 || incX < 1 || incY < 1 {
+	rows, cols := m, n
+	if t != blas.NoTrans {
+		rows, cols = n, m
+	}
+	factor, ok := operand(t, rows, cols, a, lda)
+	if n < 16 || m*n < 2000 || alpha == 0 || !ok || !holds(x, cols, 1, incX) || !holds(y, rows, 1, incY) {
 		stock.Dgemv(t, m, n, alpha, a, lda, x, incX, beta, y, incY)
 		return
 	}
-	if t != blas.NoTrans {
-		m, n = n, m
-	}
-	mulStrided(y, incY, alpha, operand(t, m, n, a, lda), x, incX, beta)
+	mulStrided(y, incY, alpha, factor, x, incX, beta)
 }
 
 func (tuned) Dgemm(ta, tb blas.Transpose, m, n, k int, alpha float64, a []float64, lda int, b []float64, ldb int, beta float64, c []float64, ldc int) {
-	if m*n*k < 400 {
+	left, okA := operand(ta, m, k, a, lda)
+	right, okB := operand(tb, k, n, b, ldb)
+	product, okC := operand(blas.NoTrans, m, n, c, ldc)
+	if m*n*k < 400 || alpha == 0 || !okA || !okB || !okC {
 		stock.Dgemm(ta, tb, m, n, k, alpha, a, lda, b, ldb, beta, c, ldc)
 		return
 	}
-	Mul(operand(blas.NoTrans, m, n, c, ldc), alpha, operand(ta, m, k, a, lda), operand(tb, k, n, b, ldb), beta)
+	Mul(product, alpha, left, right, beta)
 }

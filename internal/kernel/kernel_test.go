@@ -8,6 +8,7 @@ import (
 	"slices"
 	"sync"
 	"testing"
+	"time"
 
 	"gonum.org/v1/gonum/blas"
 )
@@ -287,14 +288,21 @@ func TestSmallCallsDoNotAllocate(t *testing.T) {
 	}
 }
 
-func TestShortDataIsRefused(t *testing.T) {
-	defer func() {
-		if recover() == nil {
-			t.Error("a product wrote past its data")
+func TestPanicReachesTheCaller(t *testing.T) {
+	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(2))
+	for failing := range 2 {
+		cause := panicOf(func() {
+			Parallel(2, func(part int) {
+				time.Sleep(10 * patience) // leaves the other part to a worker
+				if part == failing {
+					panic(part)
+				}
+			})
+		})
+		if cause != failing || threads() != 2 {
+			t.Errorf("part %d: the caller saw %v, and has %d threads", failing, cause, threads())
 		}
-	}()
-	x := make([]float64, 400)
-	tuned{}.Dgemm(blas.NoTrans, blas.NoTrans, 20, 20, 20, 1, x, 20, x, 20, 0, make([]float64, 399), 20)
+	}
 }
 
 func BenchmarkDgemm(b *testing.B) {

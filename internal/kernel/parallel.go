@@ -22,6 +22,7 @@ type job struct {
 	claimed        atomic.Uint64 // one bit a part
 	left           atomic.Int32
 	done           sync.WaitGroup
+	cause          atomic.Pointer[any] // of the first panic
 }
 
 var (
@@ -31,6 +32,7 @@ var (
 
 // Parallel calls work(0) to work(parts-1), for at most 64 parts, on all cores. While the
 // cores serve one call, other calls, nested or concurrent, stay on their own goroutines.
+// A panic in work is raised again on the caller's goroutine, once no part is running.
 func Parallel(parts int, work func(part int)) {
 	mustFit(parts <= maxParts)
 	if parts > 1 && threads() > 1 {
@@ -66,6 +68,9 @@ func (j *job) lead() {
 	if !spinUntil(func() bool { return j.left.Load() == 0 }) {
 		j.done.Wait()
 	}
+	if cause := j.cause.Load(); cause != nil {
+		panic(*cause)
+	}
 }
 
 // run does every part that is still free, so a late thread delays nobody. A worker starts
@@ -75,12 +80,21 @@ func (j *job) run(worker int) {
 	for i := range j.parts {
 		part := (first + i) % j.parts
 		if bit := uint64(1) << part; j.claimed.Or(bit)&bit == 0 {
-			j.work(part)
-			if j.left.Add(-1) == 0 {
-				j.done.Done()
-			}
+			j.do(part)
 		}
 	}
+}
+
+func (j *job) do(part int) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			j.cause.CompareAndSwap(nil, new(cause))
+		}
+		if j.left.Add(-1) == 0 {
+			j.done.Done()
+		}
+	}()
+	j.work(part)
 }
 
 // serve works on jobs until none has come for a while.

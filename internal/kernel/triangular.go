@@ -22,13 +22,20 @@ type triangle struct {
 	inverse bool
 }
 
+func (tr triangle) legal() bool {
+	return (tr.side == blas.Left || tr.side == blas.Right) && (tr.uplo == blas.Upper || tr.uplo == blas.Lower) &&
+		(tr.diag == blas.Unit || tr.diag == blas.NonUnit)
+}
+
 // apply halves the triangle into two smaller ones and a rectangle, which goes to Mul.
 func (tr triangle) apply(m, n int, alpha float64, a []float64, lda int, b []float64, ldb int) {
 	left, order := tr.side == blas.Left, n
 	if left {
 		order = m
 	}
-	if order <= smallTriangle || min(m, n) < 4 || alpha == 0 {
+	factor, okA := operand(tr.t, order, order, a, lda)
+	rows, okB := operand(blas.NoTrans, m, n, b, ldb)
+	if order <= smallTriangle || min(m, n) < 4 || alpha == 0 || !okA || !okB || !tr.legal() {
 		if tr.inverse {
 			stock.Dtrsm(tr.side, tr.uplo, tr.t, tr.diag, m, n, alpha, a, lda, b, ldb)
 		} else {
@@ -37,7 +44,6 @@ func (tr triangle) apply(m, n int, alpha float64, a []float64, lda int, b []floa
 		return
 	}
 	// Seen from the left, the rows target of the product also depend on the rows source.
-	factor, rows := operand(tr.t, order, order, a, lda), operand(blas.NoTrans, m, n, b, ldb)
 	if !left {
 		factor, rows = factor.T(), rows.T()
 	}
