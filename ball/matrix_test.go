@@ -110,7 +110,7 @@ func TestEachProductHoldsTheExactOne(t *testing.T) {
 		p, r, n, c := pick(s, precisions...), 1+s.IntN(4), 1+s.IntN(12), 1+s.IntN(4)
 		a, b := s.matrix(r, n, p), s.matrix(n, c, p)
 		want := s.members(a).mul(s.members(b))
-		products := map[string]Matrix{"Mul": a.Mul(b), "terms": mulTerms(a, b, p), "float": mulFloat(a, b, Plain), "fixed": mulFixed(a, b, 300)}
+		products := map[string]Matrix{"Mul": a.Mul(b), "terms": mulTerms(a, b, p), "float": mulFloat(a, b, Plain), "fixed": mulFixed(t.Context(), a, b, 300)}
 		if a.IsExact() && b.IsExact() {
 			products["exact"], _ = mulExact(a, b, Double, &budget{exactBudget})
 		}

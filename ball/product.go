@@ -1,5 +1,7 @@
 package ball
 
+import "context"
+
 // Work limits for a product, in terms without a zero factor.
 const (
 	fewTerms         = 1 << 12 // are always added one by one
@@ -11,16 +13,22 @@ const (
 // that is, and Undefined if one has an Undefined factor. Above Plain, a
 // product of exact matrices is exact while that is cheap: up to about
 // 64 × 64 × 64, and at any size with at most two terms an entry.
-func (a Matrix) Mul(b Matrix) Matrix {
+func (a Matrix) Mul(b Matrix) Matrix { return a.MulContext(context.Background(), b) }
+
+// MulContext is Mul, but gives up when ctx ends: the entries that it has not reached are then the whole line.
+func (a Matrix) MulContext(ctx context.Context, b Matrix) Matrix {
 	mustFit(a.Cols == b.Rows, "multiply", a, b)
 	p := max(a.Prec(), b.Prec())
-	c := a.definedProduct(b, p)
+	c := a.definedProduct(ctx, b, p)
 	c.poison(a, b)
 	return c
 }
 
 // definedProduct picks a method. Entries with an Undefined factor are left to poison.
-func (a Matrix) definedProduct(b Matrix, p Prec) Matrix {
+func (a Matrix) definedProduct(ctx context.Context, b Matrix, p Prec) Matrix {
+	if ctx.Err() != nil {
+		return NewMatrix(a.Rows, b.Cols).Map(func(Real) Real { return wholeLine() })
+	}
 	terms, entries := countTerms(a, b), int64(a.Rows)*int64(b.Cols)
 	if p == Plain { // a term costs no more than preparing an entry for the BLAS
 		entries += int64(len(a.Data) + len(b.Data))
@@ -39,7 +47,7 @@ func (a Matrix) definedProduct(b Matrix, p Prec) Matrix {
 	case p <= Double:
 		return mulFloat(a, b, p)
 	case a.Finite() && b.Finite():
-		return mulFixed(a, b, p)
+		return mulFixed(ctx, a, b, p)
 	}
 	return mulTerms(a, b, p)
 }

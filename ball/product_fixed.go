@@ -1,6 +1,10 @@
 package ball
 
-import "math/big"
+import (
+	"context"
+
+	"math/big"
+)
 
 // fixedRows is a matrix whose row i is (mid[i] ± radius[i])·2^exponents[i], in integers.
 type fixedRows struct {
@@ -71,7 +75,7 @@ func dot(sum *big.Int, x, y []big.Int) *big.Int {
 }
 
 // mulFixed encloses the product of finite A ± R and B ± S as AB ± (|A|S + R|B| + RS), with AB exact.
-func mulFixed(a, b Matrix, p Prec) Matrix {
+func mulFixed(ctx context.Context, a, b Matrix, p Prec) Matrix {
 	c := NewMatrix(a.Rows, b.Cols)
 	rows, cols := a.fixedRows(p+8), b.T().fixedRows(p+8)
 	radii := make([]big.Int, len(c.Data))
@@ -81,7 +85,9 @@ func mulFixed(a, b Matrix, p Prec) Matrix {
 	var mid big.Int
 	for at := range c.Data {
 		i, j := at/c.Cols, at%c.Cols
-		c.Data[at] = scaledInteger(dot(&mid, rows.mid[i], cols.mid[j]), &radii[at], rows.exponents[i]+cols.exponents[j], p)
+		if c.Data[at] = wholeLine(); ctx.Err() == nil {
+			c.Data[at] = scaledInteger(dot(&mid, rows.mid[i], cols.mid[j]), &radii[at], rows.exponents[i]+cols.exponents[j], p)
+		}
 	}
 	return c
 }

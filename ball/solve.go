@@ -1,6 +1,7 @@
 package ball
 
 import (
+	"context"
 	"math"
 	"math/big"
 
@@ -11,9 +12,12 @@ import (
 // finite and every member of a is proved regular. Small exact input gives an
 // exact result, rounded only if it is Plain, and entries that the zeros of a
 // and b force to be 0 are exactly 0.
-func Solve(a, b Matrix) (Matrix, bool) {
+func Solve(a, b Matrix) (Matrix, bool) { return SolveContext(context.Background(), a, b) }
+
+// SolveContext is Solve, but also fails when ctx ends.
+func SolveContext(ctx context.Context, a, b Matrix) (Matrix, bool) {
 	mustFit(a.Rows == a.Cols && a.Rows == b.Rows, "solve with", a, b)
-	if !a.Finite() || !b.Finite() {
+	if ctx.Err() != nil || !a.Finite() || !b.Finite() {
 		return Matrix{}, false
 	}
 	if a.Rows == 0 {
@@ -24,9 +28,9 @@ func Solve(a, b Matrix) (Matrix, bool) {
 		return s.solve(p)
 	}
 	if p > Double {
-		return solveVerified(a.WithPrec(p+guardBits), b.WithPrec(p+guardBits), p)
+		return solveVerified(ctx, a.WithPrec(p+guardBits), b.WithPrec(p+guardBits), p)
 	}
-	return solveVerified(a.WithPrec(Plain), b.WithPrec(Plain), p)
+	return solveVerified(ctx, a.WithPrec(Plain), b.WithPrec(Plain), p)
 }
 
 // smallSystem returns the integer form of a·x = b if solving that is cheap.
@@ -47,18 +51,21 @@ func smallSystem(a, b Matrix, p Prec) (system, bool) {
 // For any R and X, the error D = A⁻¹B − X satisfies D = Z + ED with
 // Z = R(B − AX) and E = I − RA. If the row sums e_i of |E| are all below 1, then
 // A is regular and |D − Z|_ij ≤ e_i·max|Z_·j|/(1 − max e).
-func solveVerified(a, b Matrix, p Prec) (Matrix, bool) {
+func solveVerified(ctx context.Context, a, b Matrix, p Prec) (Matrix, bool) {
 	scales := equilibrate(a, b)
-	r, ok := approximateInverse(a)
+	r, ok := approximateInverse(ctx, a)
 	if !ok {
 		return Matrix{}, false
 	}
-	sums, worst := rowSums(Identity(a.Rows).Sub(r.Mul(a)))
+	sums, worst := rowSums(Identity(a.Rows).Sub(r.MulContext(ctx, a)))
 	if !worst.Less(one) {
 		return Matrix{}, false
 	}
-	x := r.Mul(b.Map(Real.Mid)).Map(Real.Mid)
-	z := r.Mul(b.Sub(a.Mul(x)))
+	x := r.MulContext(ctx, b.Map(Real.Mid)).Map(Real.Mid)
+	z := r.MulContext(ctx, b.Sub(a.MulContext(ctx, x)))
+	if ctx.Err() != nil {
+		return Matrix{}, false
+	}
 	spread := columnMaxima(z)
 	for i := range x.Rows {
 		factor := sums[i].Div(one.Sub(worst))
@@ -122,9 +129,9 @@ func columnMaxima(a Matrix) []Real {
 }
 
 // approximateInverse returns points near the inverse of the middle of a.
-func approximateInverse(a Matrix) (Matrix, bool) {
+func approximateInverse(ctx context.Context, a Matrix) (Matrix, bool) {
 	if p := a.Prec(); p > Double {
-		return invertBig(a, p)
+		return invertBig(ctx, a, p)
 	}
 	mid := a.Mid()
 	raw, pivots := mid.RawMatrix(), make([]int, a.Rows)
@@ -138,7 +145,7 @@ func approximateInverse(a Matrix) (Matrix, bool) {
 }
 
 // invertBig is Gauss–Jordan elimination in place, with partial pivoting.
-func invertBig(a Matrix, p Prec) (Matrix, bool) {
+func invertBig(ctx context.Context, a Matrix, p Prec) (Matrix, bool) {
 	n := a.Rows
 	rows, order := make([][]*big.Float, n), make([]int, n)
 	for i := range rows {
@@ -149,7 +156,7 @@ func invertBig(a Matrix, p Prec) (Matrix, bool) {
 	}
 	for k := range n {
 		best := largestInColumn(rows, k)
-		if pivot := rows[best][k]; pivot.Sign() == 0 || exponent(pivot) < -maxExponent/n {
+		if pivot := rows[best][k]; ctx.Err() != nil || pivot.Sign() == 0 || exponent(pivot) < -maxExponent/n {
 			return Matrix{}, false
 		}
 		rows[k], rows[best], order[k], order[best] = rows[best], rows[k], order[best], order[k]

@@ -1,6 +1,8 @@
 package eigen
 
 import (
+	"context"
+
 	"lacheck/ball"
 	"lacheck/internal/slice"
 )
@@ -34,8 +36,8 @@ func untransformed(a ball.Matrix) transformed {
 }
 
 // transform encloses X⁻¹AX. It fails if X is not proved regular.
-func transform(a ball.Matrix, b basis) (transformed, bool) {
-	t, ok := ball.Solve(b.x, a.Mul(b.x))
+func transform(ctx context.Context, a ball.Matrix, b basis) (transformed, bool) {
+	t, ok := ball.SolveContext(ctx, b.x, a.MulContext(ctx, b.x))
 	return transformed{t, b.mate}, ok && t.Finite()
 }
 

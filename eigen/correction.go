@@ -1,6 +1,7 @@
 package eigen
 
 import (
+	"context"
 	"math"
 	"math/bits"
 	"slices"
@@ -48,16 +49,19 @@ func (c correction) entangled(i, j int) bool {
 }
 
 // factors returns the better basis as X·across·within, and its pairing.
-func (c correction) factors() (within ball.Matrix, mate pairing, across ball.Matrix) {
+func (c correction) factors(ctx context.Context) (within ball.Matrix, mate pairing, across ball.Matrix) {
 	within, across, mate = ball.Identity(c.n), ball.Identity(c.n), slices.Clone(c.mate)
 	linked := func(i, j int) bool { return c.entangled(i, j) || c.entangled(c.mate[i], c.mate[j]) }
 	for _, group := range components(c.n, linked) {
 		if slices.ContainsFunc(group, func(i int) bool { return c.mate[i] < group[0] }) {
 			continue // the mirror image of an earlier group
 		}
+		if ctx.Err() != nil {
+			break
+		}
 		neglected := c.decouple(across, group)
 		if len(group) > 1 {
-			c.resolve(within, mate, group, neglected)
+			c.resolve(ctx, within, mate, group, neglected)
 		}
 	}
 	return within, mate, across
@@ -110,7 +114,7 @@ func (mate pairing) setVector(w ball.Matrix, j int, coordinates []ball.Complex) 
 
 // resolve writes eigenvectors of a group's block, unless the block is a
 // multiple of I to within its uncertainty, whose exponent is at least noise.
-func (c correction) resolve(within ball.Matrix, mate pairing, group []int, noise int) {
+func (c correction) resolve(ctx context.Context, within ball.Matrix, mate pairing, group []int, noise int) {
 	m := len(group)
 	selfConjugate := slices.Contains(group, c.mate[group[0]])
 	entry := func(i, j int) ball.Complex { return c.c[i*c.n+j] }
@@ -137,14 +141,14 @@ func (c correction) resolve(within ball.Matrix, mate pairing, group []int, noise
 	}
 	perturb(re, max(math.Ldexp(1, noise-size), leastPerturbation*float64(m)))
 	if selfConjugate {
-		setRealEigenvectors(within, mate, group, re)
+		setRealEigenvectors(ctx, within, mate, group, re)
 	} else {
-		setComplexEigenvectors(within, mate, group, re, im)
+		setComplexEigenvectors(ctx, within, mate, group, re, im)
 	}
 }
 
-func setRealEigenvectors(w ball.Matrix, mate pairing, group []int, block *mat.Dense) {
-	x, local, ok := eigenvectors(block)
+func setRealEigenvectors(ctx context.Context, w ball.Matrix, mate pairing, group []int, block *mat.Dense) {
+	x, local, ok := eigenvectors(ctx, block)
 	if !ok {
 		return
 	}
@@ -159,7 +163,7 @@ func setRealEigenvectors(w ball.Matrix, mate pairing, group []int, block *mat.De
 // setComplexEigenvectors finds the eigenvectors v of M = re + √−1 im, with
 // entries up to 1, as those (v, −√−1 v) of the real form of M + 2m√−1 I. The
 // shift keeps the eigenvalues of M apart from their conjugates.
-func setComplexEigenvectors(w ball.Matrix, mate pairing, group []int, re, im *mat.Dense) {
+func setComplexEigenvectors(ctx context.Context, w ball.Matrix, mate pairing, group []int, re, im *mat.Dense) {
 	m := len(group)
 	realForm := mat.NewDense(2*m, 2*m, nil)
 	for i := range m {
@@ -171,7 +175,7 @@ func setComplexEigenvectors(w ball.Matrix, mate pairing, group []int, re, im *ma
 			realForm.Set(m+i, m+j, re.At(i, j))
 		}
 	}
-	x, _, ok := eigenvectors(realForm)
+	x, _, ok := eigenvectors(ctx, realForm)
 	if !ok {
 		return
 	}

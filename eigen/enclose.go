@@ -26,13 +26,17 @@ func EncloseContext(ctx context.Context, a ball.Matrix, s Structure) (Spectrum, 
 	p := a.Prec()
 	spectrum := make(Spectrum, 0, a.Rows)
 	for _, block := range diagonalBlocks(a.Rows, pattern(a)) {
-		spectrum = append(spectrum, encloseBlock(submatrix(a, rectangle{block, block}), s, p)...)
+		spectrum = append(spectrum, encloseBlock(ctx, submatrix(a, rectangle{block, block}), s, p)...)
+		if err := ctx.Err(); err != nil {
+			return nil, err
+		}
 	}
-	return spectrum.at(p), ctx.Err()
+	return spectrum.at(p), nil
 }
 
-// encloseBlock encloses the spectrum of a strongly connected block.
-func encloseBlock(a ball.Matrix, s Structure, p ball.Prec) Spectrum {
+// encloseBlock encloses the spectrum of a strongly connected block. Like the
+// functions that it calls, it returns early, with no useful result, when ctx ends.
+func encloseBlock(ctx context.Context, a ball.Matrix, s Structure, p ball.Prec) Spectrum {
 	if a.Rows == 1 {
 		return Spectrum{realValue(a.At(0, 0).At(p))}
 	}
@@ -43,25 +47,25 @@ func encloseBlock(a ball.Matrix, s Structure, p ball.Prec) Spectrum {
 		return encloseTwoByTwo(a, s, p)
 	}
 	if p < ball.Double || !a.IsExact() {
-		return encloseByDiscs(a, s, p)
+		return encloseByDiscs(ctx, a, s, p)
 	}
-	if spectrum, ok := encloseRational(a, p); ok {
+	if spectrum, ok := encloseRational(ctx, a, p); ok {
 		spectrum.pinRealParts(a)
 		return spectrum
 	}
-	spectrum := encloseByDiscs(a, s, p)
-	spectrum.pinRationals(a, p)
+	spectrum := encloseByDiscs(ctx, a, s, p)
+	spectrum.pinRationals(ctx, a, p)
 	return spectrum
 }
 
 // encloseByDiscs is the route that serves any matrix.
-func encloseByDiscs(a ball.Matrix, s Structure, p ball.Prec) Spectrum {
+func encloseByDiscs(ctx context.Context, a ball.Matrix, s Structure, p ball.Prec) Spectrum {
 	balanced, exponent := balance(a, p)
 	var spectrum Spectrum
 	if p <= ball.Double {
-		spectrum = searchBases(balanced.WithPrec(ball.Plain))
+		spectrum = searchBases(ctx, balanced.WithPrec(ball.Plain))
 	} else {
-		spectrum = refineBasis(balanced, p)
+		spectrum = refineBasis(ctx, balanced, p)
 	}
 	for i, v := range spectrum {
 		if s == Symmetric {

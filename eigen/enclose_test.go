@@ -124,7 +124,7 @@ func TestSpoiledBasesProveNothingFalse(t *testing.T) {
 		random := seeded(seed)
 		p := randomPlanted(random, 6)
 		a, n := p.a.at(ball.Plain), len(p.a)
-		x, mate, ok := eigenvectors(a.Mid())
+		x, mate, ok := eigenvectors(t.Context(), a.Mid())
 		if !ok {
 			continue
 		}
@@ -134,7 +134,7 @@ func TestSpoiledBasesProveNothingFalse(t *testing.T) {
 			mate = slice.Count(0, n)
 			mate[0], mate[n-1] = mate[n-1], mate[0]
 		}
-		if m, ok := transform(a, basis{ball.FromDense(x), mate}); ok {
+		if m, ok := transform(t.Context(), a, basis{ball.FromDense(x), mate}); ok {
 			verified++
 			s, _ := m.spectrum()
 			for i, v := range s {

@@ -55,12 +55,12 @@ func (e *Estimated) addBlock(ctx context.Context, a *mat.Dense) error {
 	if err := ctx.Err(); err != nil {
 		return err
 	}
-	structured, err := estimateStructured(a)
+	structured, err := estimateStructured(ctx, a)
 	if structured != nil || err != nil {
 		e.structured = append(e.structured, structured)
 		return err
 	}
-	general, err := estimateGeneral(a)
+	general, err := estimateGeneral(ctx, a)
 	e.general = append(e.general, general)
 	return err
 }
@@ -131,7 +131,7 @@ func EstimateSingularContext(ctx context.Context, a *mat.Dense) ([]ball.Real, er
 	rows, cols := a.Dims()
 	var values []ball.Real
 	for _, part := range independentBlocks(rows, cols, densePattern(a)) {
-		block, err := singularEstimates(denseSubmatrix(a, part))
+		block, err := singularEstimates(ctx, denseSubmatrix(a, part))
 		if err != nil {
 			return nil, err
 		}

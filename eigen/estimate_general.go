@@ -2,6 +2,7 @@ package eigen
 
 import (
 	"cmp"
+	"context"
 	"math"
 	"slices"
 
@@ -21,8 +22,8 @@ type generalBlock struct {
 	gaps       []float64 // to the nearest other value, where that is close; nil until needed
 }
 
-func estimateGeneral(a *mat.Dense) (*generalBlock, error) {
-	e, err := dense.Eigen(a)
+func estimateGeneral(ctx context.Context, a *mat.Dense) (*generalBlock, error) {
+	e, err := dense.Eigen(ctx, a)
 	if err != nil {
 		return nil, err
 	}

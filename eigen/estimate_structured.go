@@ -1,6 +1,7 @@
 package eigen
 
 import (
+	"context"
 	"math"
 	"slices"
 
@@ -17,21 +18,21 @@ type structuredBlock func(noise Noise) Spectrum
 
 // estimateStructured solves a strongly connected block that has a structure. It
 // returns nil, and keeps a, if it has none.
-func estimateStructured(a *mat.Dense) (structuredBlock, error) {
+func estimateStructured(ctx context.Context, a *mat.Dense) (structuredBlock, error) {
 	n, _ := a.Dims()
 	switch {
 	case n <= 2:
 		return estimateTiny(a), nil
 	case isSymmetricDense(a):
-		return estimateSymmetric(a)
+		return estimateSymmetric(ctx, a)
 	case !everyPair(n, func(i, j int) bool { return a.At(i, j) == -a.At(j, i) }):
 		return nil, nil
 	}
 	if sides, ok := bipartition(n, densePattern(a)); ok && hasOneDiagonal(a, sides.rows) && hasOneDiagonal(a, sides.cols) {
-		return estimateCoupled(a, sides)
+		return estimateCoupled(ctx, a, sides)
 	}
 	if hasOneDiagonal(a, slice.Count(0, n)) {
-		return estimateSkew(a)
+		return estimateSkew(ctx, a)
 	}
 	return nil, nil
 }
@@ -46,12 +47,12 @@ func estimateTiny(a *mat.Dense) structuredBlock {
 		structure = Symmetric
 	}
 	return func(noise Noise) Spectrum {
-		return encloseBlock(entries.Map(func(x ball.Real) ball.Real { return noise.widen(x) }), structure, ball.Plain)
+		return encloseBlock(context.Background(), entries.Map(func(x ball.Real) ball.Real { return noise.widen(x) }), structure, ball.Plain)
 	}
 }
 
-func estimateSymmetric(a *mat.Dense) (structuredBlock, error) {
-	computed, err := dense.Symmetric(a)
+func estimateSymmetric(ctx context.Context, a *mat.Dense) (structuredBlock, error) {
+	computed, err := dense.Symmetric(ctx, a)
 	if err != nil {
 		return nil, err
 	}
@@ -71,12 +72,12 @@ func estimateSymmetric(a *mat.Dense) (structuredBlock, error) {
 
 // estimateCoupled solves [[aI, A], [−Aᵀ, bI]] as a block [[a, σ], [−σ, b]] for
 // each singular value of A. The variables left over keep their a or b.
-func estimateCoupled(m *mat.Dense, sides rectangle) (structuredBlock, error) {
+func estimateCoupled(ctx context.Context, m *mat.Dense, sides rectangle) (structuredBlock, error) {
 	if len(sides.rows) < len(sides.cols) {
 		sides.rows, sides.cols = sides.cols, sides.rows
 	}
 	a, b := ball.Float(m.At(sides.rows[0], sides.rows[0])), ball.Float(m.At(sides.cols[0], sides.cols[0]))
-	sigmas, err := singularEstimates(denseSubmatrix(m, sides))
+	sigmas, err := singularEstimates(ctx, denseSubmatrix(m, sides))
 	return func(noise Noise) Spectrum {
 		var spectrum Spectrum
 		for _, sigma := range noise.WidenSingular(sigmas) {
@@ -92,13 +93,13 @@ func estimateCoupled(m *mat.Dense, sides rectangle) (structuredBlock, error) {
 
 // estimateSkew solves cI + S. The singular values of S come in pairs, one for
 // each c ± iσ, and an odd size leaves c itself.
-func estimateSkew(a *mat.Dense) (structuredBlock, error) {
+func estimateSkew(ctx context.Context, a *mat.Dense) (structuredBlock, error) {
 	n, _ := a.Dims()
 	c := ball.Float(a.At(0, 0))
 	for i := range n {
 		a.Set(i, i, 0)
 	}
-	sigmas, err := singularEstimates(a)
+	sigmas, err := singularEstimates(ctx, a)
 	return func(noise Noise) Spectrum {
 		var spectrum Spectrum
 		for pair := range slices.Chunk(noise.WidenSingular(sigmas), 2) {
@@ -112,11 +113,11 @@ func estimateSkew(a *mat.Dense) (structuredBlock, error) {
 	}, err
 }
 
-func singularEstimates(a *mat.Dense) ([]ball.Real, error) {
+func singularEstimates(ctx context.Context, a *mat.Dense) ([]ball.Real, error) {
 	if rows, cols := a.Dims(); rows == 1 && cols == 1 {
 		return []ball.Real{ball.Float(math.Abs(a.At(0, 0)))}, nil
 	}
-	computed, errs, err := dense.Singular(a)
+	computed, errs, err := dense.Singular(ctx, a)
 	values := make([]ball.Real, len(computed))
 	for i, sigma := range computed {
 		values[i] = positivePart(ball.Around(sigma, errs[i]))

@@ -1,6 +1,7 @@
 package eigen
 
 import (
+	"context"
 	"math/big"
 	"slices"
 
@@ -10,10 +11,10 @@ import (
 // isolateRoots encloses the roots of a square-free f with f(0) ≠ 0 in disjoint
 // boxes, each with the given relative accuracy in bits. It raises the precision
 // until the proof succeeds or the root finder has spent its budget.
-func isolateRoots(f polynomial, accuracy ball.Prec) (Spectrum, bool) {
+func isolateRoots(ctx context.Context, f polynomial, accuracy ball.Prec) (Spectrum, bool) {
 	finder := newRootFinder(f)
 	enough := accuracy + guardBits + ball.Prec(f.degree())
-	for p := min(enough, 192); finder.polish(uint(p)); {
+	for p := min(enough, 192); ctx.Err() == nil && finder.polish(uint(p)); {
 		if p < enough {
 			p = min(2*p, enough)
 			continue

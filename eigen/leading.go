@@ -14,7 +14,7 @@ import (
 
 // Approximate returns the eigenvalues of a, which it may overwrite, with no error estimate.
 func Approximate(a *mat.Dense) ([]complex128, error) {
-	e, err := dense.Eigen(a)
+	e, err := dense.Eigen(context.Background(), a)
 	if err != nil {
 		return nil, err
 	}
@@ -24,7 +24,7 @@ func Approximate(a *mat.Dense) ([]complex128, error) {
 // Leading estimates the m eigenvalues of largest modulus of the operator of order n, or
 // m + 1 rather than split a pair. apply(dst, u) sets dst to the operator times u.
 func Leading(ctx context.Context, apply func(dst, u []float64), n, m int, noise Noise) (Spectrum, error) {
-	result, err := krylov.Leading(apply, n, m, func(products, converged int) {
+	result, err := krylov.Leading(ctx, apply, n, m, func(products, converged int) {
 		progress.Tell(ctx, "%d of %d eigenvalues after %d products", converged, min(m, n), products)
 	})
 	if err != nil {

@@ -1,6 +1,7 @@
 package eigen
 
 import (
+	"context"
 	"math/big"
 	"slices"
 
@@ -10,7 +11,7 @@ import (
 // pinRationals proves eigenvalues of a large exact matrix to be simple
 // rationals. It tries the points where the real axis meets the circles, and
 // the simplest rational in each of a few clusters on the axis.
-func (s Spectrum) pinRationals(a ball.Matrix, p ball.Prec) {
+func (s Spectrum) pinRationals(ctx context.Context, a ball.Matrix, p ball.Prec) {
 	const maxCandidates = 8
 	candidates := []ball.Real{ball.Int(0), ball.Int(-1), ball.Int(-2)}
 	for _, v := range s {
@@ -25,7 +26,9 @@ func (s Spectrum) pinRationals(a ball.Matrix, p ball.Prec) {
 		}
 	}
 	for _, r := range candidates {
-		s.pinNullity(a, r.At(p))
+		if ctx.Err() == nil {
+			s.pinNullity(a, r.At(p))
+		}
 	}
 }
 

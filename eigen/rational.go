@@ -1,6 +1,7 @@
 package eigen
 
 import (
+	"context"
 	"math/big"
 	"math/bits"
 
@@ -19,7 +20,7 @@ type rationalMatrix struct {
 // encloseRational solves an exact matrix through its characteristic polynomial,
 // which settles every multiplicity and every exact fact. It fails if that would
 // take more than about a second.
-func encloseRational(a ball.Matrix, p ball.Prec) (Spectrum, bool) {
+func encloseRational(ctx context.Context, a ball.Matrix, p ball.Prec) (Spectrum, bool) {
 	m, ok := newRationalMatrix(a)
 	if !ok {
 		return nil, false
@@ -33,7 +34,7 @@ func encloseRational(a ball.Matrix, p ball.Prec) (Spectrum, bool) {
 	accuracy := max(p, ball.Prec(2*(m.bitLen+bits.Len(uint(m.n))))) + 16
 	for repeats, factor := range polynomial.squareFree() {
 		for _, piece := range splitByCircles(factor) {
-			roots, ok := m.solve(piece, accuracy)
+			roots, ok := m.solve(ctx, piece, accuracy)
 			if !ok {
 				return nil, false
 			}
@@ -82,13 +83,13 @@ func (m rationalMatrix) characteristic() polynomial {
 }
 
 // solve encloses the roots of a factor of the characteristic polynomial, with their facts.
-func (m rationalMatrix) solve(f piece, accuracy ball.Prec) (Spectrum, bool) {
+func (m rationalMatrix) solve(ctx context.Context, f piece, accuracy ball.Prec) (Spectrum, bool) {
 	var roots Spectrum
 	if f.degree() <= 2 {
 		roots = closedFormRoots(f.polynomial, accuracy)
 	} else {
 		var ok bool
-		if roots, ok = isolateRoots(f.polynomial, accuracy); !ok {
+		if roots, ok = isolateRoots(ctx, f.polynomial, accuracy); !ok {
 			return nil, false
 		}
 		m.recognizeFactors(f.polynomial, roots, accuracy)

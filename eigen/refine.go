@@ -1,6 +1,7 @@
 package eigen
 
 import (
+	"context"
 	"math/bits"
 
 	"lacheck/ball"
@@ -12,7 +13,7 @@ const guardBits = 64
 // refineBasis encloses the spectrum of a balanced matrix to p bits. From the
 // standard basis on, it verifies and corrects in turn, until the boxes are as
 // narrow as the entries allow or have stopped shrinking.
-func refineBasis(a ball.Matrix, p ball.Prec) Spectrum {
+func refineBasis(ctx context.Context, a ball.Matrix, p ball.Prec) Spectrum {
 	const patience = 3
 	working := p + guardBits
 	// Exact entries would keep every step in ever longer rationals.
@@ -22,10 +23,10 @@ func refineBasis(a ball.Matrix, p ball.Prec) Spectrum {
 	m := untransformed(a)
 	best, _ := m.spectrum()
 	for stalls := 0; stalls < patience && !m.explains(best, p); {
-		within, mate, across := newCorrection(m).factors()
-		x = x.Mul(across).Map(point).Mul(within).Map(point)
+		within, mate, across := newCorrection(m).factors(ctx)
+		x = x.MulContext(ctx, across).Map(point).MulContext(ctx, within).Map(point)
 		var ok bool
-		if m, ok = transform(a, basis{x, mate}); !ok {
+		if m, ok = transform(ctx, a, basis{x, mate}); !ok {
 			break
 		}
 		s, _ := m.spectrum()

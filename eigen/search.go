@@ -1,6 +1,7 @@
 package eigen
 
 import (
+	"context"
 	"math/rand/v2"
 
 	"gonum.org/v1/gonum/mat"
@@ -17,7 +18,7 @@ const leastPerturbation = 0x1p-48
 // searchBases encloses the spectrum of a balanced float64 matrix in the best
 // of a few bases. The eigenvectors of a defective matrix are no basis, so it
 // goes on to those of ever larger perturbations, for as long as that helps.
-func searchBases(a ball.Matrix) Spectrum {
+func searchBases(ctx context.Context, a ball.Matrix) Spectrum {
 	const growth, useless = 32, 0.125
 	n := a.Rows
 	noise := leastPerturbation
@@ -26,7 +27,10 @@ func searchBases(a ball.Matrix) Spectrum {
 	}
 	var best Spectrum
 	for size := 0.0; size < useless; size = max(noise, size*growth) {
-		s, clusters := encloseInEigenbasis(a, size)
+		s, clusters := encloseInEigenbasis(ctx, a, size)
+		if ctx.Err() != nil {
+			return nil
+		}
 		if s == nil {
 			continue
 		}
@@ -47,12 +51,12 @@ func searchBases(a ball.Matrix) Spectrum {
 
 // encloseInEigenbasis verifies a in the eigenvectors of a perturbed a. It
 // returns nil if they are not proved to be a basis.
-func encloseInEigenbasis(a ball.Matrix, perturbation float64) (s Spectrum, clusters int) {
-	x, mate, ok := eigenvectors(perturb(a.Mid(), perturbation))
+func encloseInEigenbasis(ctx context.Context, a ball.Matrix, perturbation float64) (s Spectrum, clusters int) {
+	x, mate, ok := eigenvectors(ctx, perturb(a.Mid(), perturbation))
 	if !ok {
 		return nil, 0
 	}
-	m, ok := transform(a, basis{ball.FromDense(x), mate})
+	m, ok := transform(ctx, a, basis{ball.FromDense(x), mate})
 	if !ok {
 		return nil, 0
 	}
@@ -77,7 +81,7 @@ func perturb(a *mat.Dense, size float64) *mat.Dense {
 }
 
 // eigenvectors approximates the eigenvectors of a, packed in real columns.
-func eigenvectors(a *mat.Dense) (x *mat.Dense, mate pairing, ok bool) {
+func eigenvectors(ctx context.Context, a *mat.Dense) (x *mat.Dense, mate pairing, ok bool) {
 	n := a.RawMatrix().Rows
 	mate = slice.Count(0, n)
 	if isSymmetricDense(a) {
@@ -89,7 +93,7 @@ func eigenvectors(a *mat.Dense) (x *mat.Dense, mate pairing, ok bool) {
 		solver.VectorsTo(x)
 		return x, mate, true
 	}
-	values, x, err := dense.Vectors(a)
+	values, x, err := dense.Vectors(ctx, a)
 	if err != nil || !isFinite(x) {
 		return nil, nil, false
 	}

@@ -26,16 +26,19 @@ func EncloseSingularContext(ctx context.Context, a ball.Matrix) ([]ball.Real, er
 	p := a.Prec()
 	var values []ball.Real
 	for _, block := range independentBlocks(a.Rows, a.Cols, pattern(a)) {
-		values = append(values, singularOfBlock(submatrix(a, block), p)...)
+		values = append(values, singularOfBlock(ctx, submatrix(a, block), p)...)
+		if err := ctx.Err(); err != nil {
+			return nil, err
+		}
 	}
 	values = descending(values, min(a.Rows, a.Cols))
 	for i, sigma := range values {
 		values[i] = sigma.At(p)
 	}
-	return values, ctx.Err()
+	return values, nil
 }
 
-func singularOfBlock(a ball.Matrix, p ball.Prec) []ball.Real {
+func singularOfBlock(ctx context.Context, a ball.Matrix, p ball.Prec) []ball.Real {
 	if len(a.Data) == 1 {
 		return []ball.Real{a.At(0, 0).Abs()}
 	}
@@ -44,12 +47,12 @@ func singularOfBlock(a ball.Matrix, p ball.Prec) []ball.Real {
 	}
 	exact := p >= ball.Double && a.IsExact()
 	if exact {
-		if values, ok := singularOfRational(a, p); ok {
+		if values, ok := singularOfRational(ctx, a, p); ok {
 			return values
 		}
 	}
-	values := descending(singularByMidpoint(a, p), a.Cols)
-	if exact && values[a.Cols-1].HasZero() {
+	values := descending(singularByMidpoint(ctx, a, p), a.Cols)
+	if exact && ctx.Err() == nil && values[a.Cols-1].HasZero() {
 		if rank, ok := ball.Rank(a); ok {
 			clear(values[rank:])
 		}
@@ -58,7 +61,7 @@ func singularOfBlock(a ball.Matrix, p ball.Prec) []ball.Real {
 }
 
 // singularOfRational takes the square roots of the exact eigenvalues of AᵀA.
-func singularOfRational(a ball.Matrix, p ball.Prec) ([]ball.Real, bool) {
+func singularOfRational(ctx context.Context, a ball.Matrix, p ball.Prec) ([]ball.Real, bool) {
 	if !affordable(a.Cols, 0) {
 		return nil, false
 	}
@@ -67,13 +70,13 @@ func singularOfRational(a ball.Matrix, p ball.Prec) ([]ball.Real, bool) {
 	if !gram.IsExact() {
 		return nil, false
 	}
-	squares, ok := encloseRational(gram, p)
+	squares, ok := encloseRational(ctx, gram, p)
 	return squareRoots(squares), ok
 }
 
 // singularByMidpoint solves the midpoint of a tall matrix. No singular value
 // is further from the midpoint's than the norm of the difference (Weyl).
-func singularByMidpoint(a ball.Matrix, p ball.Prec) []ball.Real {
+func singularByMidpoint(ctx context.Context, a ball.Matrix, p ball.Prec) []ball.Real {
 	e := largestExponent(a)
 	a = a.Map(func(x ball.Real) ball.Real { return timesPow2(x.At(p), -e) })
 	solve := singularByRotation
@@ -83,7 +86,7 @@ func singularByMidpoint(a ball.Matrix, p ball.Prec) []ball.Real {
 		solve = singularByGram
 	}
 	mid := a.Map(ball.Real.Mid)
-	values, distance := solve(mid), normBound(a.Sub(mid))
+	values, distance := solve(ctx, mid), normBound(a.Sub(mid))
 	for i, sigma := range values {
 		values[i] = timesPow2(positivePart(sigma.Widen(distance)), e)
 	}
@@ -91,17 +94,20 @@ func singularByMidpoint(a ball.Matrix, p ball.Prec) []ball.Real {
 }
 
 // singularByGram pays for squaring the condition number with twice the precision.
-func singularByGram(a ball.Matrix) []ball.Real {
+func singularByGram(ctx context.Context, a ball.Matrix) []ball.Real {
 	p := 2 * a.Prec()
 	a = a.WithPrec(p)
-	return squareRoots(refineBasis(a.T().Mul(a), p))
+	return squareRoots(refineBasis(ctx, a.T().MulContext(ctx, a), p))
 }
 
 // singularByRotation verifies in approximate right singular vectors V.
-func singularByRotation(a ball.Matrix) []ball.Real {
+func singularByRotation(ctx context.Context, a ball.Matrix) []ball.Real {
 	var svd mat.SVD
 	if !svd.Factorize(a.Mid(), mat.SVDThinV) {
 		return verifySingular(a, ball.Identity(a.Cols))
+	}
+	if ctx.Err() != nil {
+		return nil
 	}
 	var v mat.Dense
 	svd.VTo(&v)

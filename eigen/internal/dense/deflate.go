@@ -1,6 +1,7 @@
 package dense
 
 import (
+	"context"
 	"math"
 	"slices"
 
@@ -19,12 +20,12 @@ func newScratch() *scratch {
 
 // deflateAndSweep is one iteration of the multishift QR algorithm with aggressive early
 // deflation (Braman, Byers and Mathias) on the block [lo, hi).
-func (q *qr) deflateAndSweep(lo, hi int) error {
+func (q *qr) deflateAndSweep(ctx context.Context, lo, hi int) error {
 	if q.scratch == nil {
 		q.scratch = newScratch()
 	}
 	order := min(maxWindow, max(minWindow, (hi-lo)/6))
-	kept, err := q.deflate(lo, hi, order)
+	kept, err := q.deflate(ctx, lo, hi, order)
 	deflated := order - len(kept)
 	if err != nil || deflated > order/7 { // another look is cheaper than a sweep
 		return err
@@ -57,7 +58,7 @@ func pairShifts(values []complex128) []bulge {
 // deflate takes the window of the last order rows of the block [lo, hi) to Schur form, which
 // spreads the entry left of it into a spike. Eigenvalues with a negligible part of the spike have
 // converged, and are cut off. It returns the others, those nearest to convergence first.
-func (q *qr) deflate(lo, hi, order int) (kept []complex128, err error) {
+func (q *qr) deflate(ctx context.Context, lo, hi, order int) (kept []complex128, err error) {
 	first := hi - order
 	link, original := q.h.At(first, first-1), q.h.Slice(first, hi, first, hi)
 	bordered := q.scratch.window.Slice(0, order+1, 0, 2*order+1) // a spare row above [spike, T, U']
@@ -65,7 +66,7 @@ func (q *qr) deflate(lo, hi, order int) (kept []complex128, err error) {
 	t, ut := w.h.ColRange(0, order), w.h.ColRange(order, 2*order)
 	kernel.Copy(t, original)
 	ut.SetIdentity()
-	if err := w.run(); err != nil {
+	if err := w.run(ctx); err != nil {
 		return nil, err
 	}
 	count := w.gatherUnconverged(link)
@@ -78,7 +79,7 @@ func (q *qr) deflate(lo, hi, order int) (kept []complex128, err error) {
 	for i := range count {
 		bordered.Set(i+1, 0, link*ut.At(i, 0))
 	}
-	hessenberg(bordered.RowRange(0, count+1))
+	hessenberg(ctx, bordered.RowRange(0, count+1))
 	q.h.Set(first, first-1, bordered.At(1, 0))
 	kernel.Copy(original, t)
 	q.propagate(lo, hi, first, ut)

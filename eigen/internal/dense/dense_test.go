@@ -1,6 +1,7 @@
 package dense
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"math"
@@ -131,7 +132,7 @@ func checkPairs(t *testing.T, values []complex128) {
 
 func TestSortedSchur(t *testing.T) {
 	eachFamily(t, func(t *testing.T, a *mat.Dense, n int) {
-		s := must(SortedSchur(kernel.Of(a.RawMatrix())))
+		s := must(SortedSchur(background, kernel.Of(a.RawMatrix())))
 		form, zt, tolerance := asDense(s.T), asDense(s.Zt), 20*epsilon*float64(n)
 		if d := distance(product(zt.T(), form, zt), a); !(d <= tolerance*a.Norm(2)) {
 			t.Errorf("|Z T Z' - A| = %g", d)
@@ -167,7 +168,7 @@ func eigenResidual(a, x *mat.Dense, values []complex128) float64 {
 
 func TestVectors(t *testing.T) {
 	eachFamily(t, func(t *testing.T, a *mat.Dense, n int) {
-		values, x, err := Vectors(a)
+		values, x, err := Vectors(background, a)
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -185,7 +186,7 @@ func TestVectors(t *testing.T) {
 // TestEigen matches gonum's eigenvalues one to one, within what the condition numbers allow.
 func TestEigen(t *testing.T) {
 	eachFamily(t, func(t *testing.T, a *mat.Dense, n int) {
-		e := must(Eigen(mat.DenseCopyOf(a)))
+		e := must(Eigen(background, mat.DenseCopyOf(a)))
 		checkPairs(t, e.Values)
 		var reference mat.Eigen
 		if !reference.Factorize(a, mat.EigenNone) {
@@ -208,7 +209,7 @@ func TestSmallIntegerMatricesConverge(t *testing.T) {
 	for range 30000 {
 		n := 2 + r.IntN(6)
 		a := build(n, n, func(_, _ int) float64 { return when(r.IntN(2) == 0, float64(r.IntN(3)-1)) })
-		values, x, err := Vectors(a)
+		values, x, err := Vectors(background, a)
 		if err != nil || !(eigenResidual(a, x, values) < 1e-13) {
 			t.Fatalf("%v for\n%v", err, mat.Formatted(a))
 		}
@@ -223,7 +224,7 @@ func TestCondition(t *testing.T) {
 	reference.Factorize(a, mat.EigenBoth)
 	reference.LeftVectorsTo(&left)
 	reference.VectorsTo(&right)
-	e := must(Eigen(a))
+	e := must(Eigen(background, a))
 	for j, z := range reference.Values(nil) {
 		var dot complex128
 		for k := range n {
@@ -239,7 +240,7 @@ func TestCondition(t *testing.T) {
 func TestConditionOfRepeatedValues(t *testing.T) {
 	const n = 60
 	for _, f := range families(newRandom(), n) {
-		e := must(Eigen(f.a))
+		e := must(Eigen(background, f.a))
 		for i := range n {
 			switch c := e.Condition(i); f.name {
 			case "zero", "ones", "two values", "one pair":
@@ -271,7 +272,7 @@ func TestSymmetric(t *testing.T) {
 		s := mat.NewSymDense(n, mat.DenseCopyOf(a).RawMatrix().Data)
 		var reference mat.EigenSym
 		reference.Factorize(s, false)
-		got := must(Symmetric(a))
+		got := must(Symmetric(background, a))
 		for i, want := range reference.Values(nil) {
 			if !(math.Abs(got[i]-want) <= 50*epsilon*mat.Norm(s, 2)) {
 				t.Fatalf("value %d = %g, want %g", i, got[i], want)
@@ -283,7 +284,7 @@ func TestSymmetric(t *testing.T) {
 func checkSingular(t *testing.T, a *mat.Dense, want []float64) {
 	t.Helper()
 	before := mat.DenseCopyOf(a)
-	values, errs, err := Singular(a)
+	values, errs, err := Singular(background, a)
 	if err != nil || len(values) != len(want) || !mat.Equal(a, before) {
 		t.Fatalf("%d values, error %v, or a changed", len(values), err)
 	}
@@ -332,7 +333,7 @@ func TestPlantedSingularValues(t *testing.T) {
 		want = append(want, c.smallest...)
 		a := product(u, mat.NewDiagDense(n, want), v)
 		checkSingular(t, a, want)
-		if values, _ := throughGram(kernel.Of(a.RawMatrix()), make([]float64, n*n)); (values != nil) != c.gram {
+		if values, _ := throughGram(background, kernel.Of(a.RawMatrix()), make([]float64, n*n)); (values != nil) != c.gram {
 			t.Errorf("smallest %v: through A'A is %v", c.smallest, values != nil)
 		}
 	}
@@ -344,15 +345,15 @@ func TestExtremeScales(t *testing.T) {
 			return build(2, 2, func(i, j int) float64 { return s * data[2*i+j] })
 		}
 		near := func(got, want float64) bool { return math.Abs(got/s-want) < 1e-14 }
-		z := must(Eigen(scaled(3, -4, 4, 3))).Values[0]
-		w, _, _ := Vectors(scaled(3, -4, 4, 3))
-		symmetric := must(Symmetric(scaled(3, 4, 4, 3)))
-		singular, _, _ := Singular(scaled(3, 4, 4, 3))
+		z := must(Eigen(background, scaled(3, -4, 4, 3))).Values[0]
+		w, _, _ := Vectors(background, scaled(3, -4, 4, 3))
+		symmetric := must(Symmetric(background, scaled(3, 4, 4, 3)))
+		singular, _, _ := Singular(background, scaled(3, 4, 4, 3))
 		if !near(real(z), 3) || !near(imag(z), 4) || w[0] != z || !near(symmetric[0], -1) || !near(singular[0], 7) {
 			t.Errorf("scale %g: %v, %v, %v, %v", s, z, w, symmetric, singular)
 		}
 	}
-	if z := must(Eigen(mat.NewDense(2, 2, []float64{0, 1e300, -1e-300, 0}))).Values[0]; cmplx.Abs(z-1i) > 1e-15 {
+	if z := must(Eigen(background, mat.NewDense(2, 2, []float64{0, 1e300, -1e-300, 0}))).Values[0]; cmplx.Abs(z-1i) > 1e-15 {
 		t.Errorf("unbalanced rotation: %v", z)
 	}
 }
@@ -364,9 +365,9 @@ func TestWildEntries(t *testing.T) {
 		a := build(n, n, func(_, _ int) float64 {
 			return when(r.IntN(3) > 0, math.Ldexp(r.NormFloat64(), r.IntN(2*spread)-spread))
 		})
-		_, x, err := Vectors(a)
-		_, _, singularErr := Singular(a)
-		e, eigenErr := Eigen(mat.DenseCopyOf(a))
+		_, x, err := Vectors(background, a)
+		_, _, singularErr := Singular(background, a)
+		e, eigenErr := Eigen(background, mat.DenseCopyOf(a))
 		if err := errors.Join(err, singularErr, eigenErr); err != nil || math.IsNaN(mat.Sum(x)) || math.IsNaN(e.Condition(0)) {
 			t.Fatalf("%v for\n%v", err, mat.Formatted(a))
 		}
@@ -376,17 +377,17 @@ func TestWildEntries(t *testing.T) {
 func TestBadInput(t *testing.T) {
 	for x, want := range map[float64]error{math.NaN(): errNotFinite, math.Inf(-1): errNotFinite, 1e308: errOverflow} {
 		a := func() *mat.Dense { return build(3, 3, func(_, _ int) float64 { return x }) }
-		_, eigenErr := Eigen(a())
-		_, _, vectorsErr := Vectors(a())
-		_, symmetricErr := Symmetric(a())
-		_, _, singularErr := Singular(a())
+		_, eigenErr := Eigen(background, a())
+		_, _, vectorsErr := Vectors(background, a())
+		_, symmetricErr := Symmetric(background, a())
+		_, _, singularErr := Singular(background, a())
 		for i, err := range []error{eigenErr, vectorsErr, symmetricErr, singularErr} {
 			if err != want {
 				t.Errorf("entry %g, function %d: %v", x, i, err)
 			}
 		}
 	}
-	if _, err := Eigen(mat.NewDense(2, 3, nil)); err != errNotSquare {
+	if _, err := Eigen(background, mat.NewDense(2, 3, nil)); err != errNotSquare {
 		t.Errorf("2×3: %v", err)
 	}
 }
@@ -404,19 +405,19 @@ func benchmark(b *testing.B, orders []int, run func(a *mat.Dense)) {
 }
 
 func BenchmarkEigen(b *testing.B) {
-	benchmark(b, []int{2, 8, 200, 500, 1000, 2000}, func(a *mat.Dense) { Eigen(a) })
+	benchmark(b, []int{2, 8, 200, 500, 1000, 2000}, func(a *mat.Dense) { Eigen(background, a) })
 }
 
 func BenchmarkVectors(b *testing.B) {
-	benchmark(b, []int{2, 4, 8, 100, 200, 1000}, func(a *mat.Dense) { Vectors(a) })
+	benchmark(b, []int{2, 4, 8, 100, 200, 1000}, func(a *mat.Dense) { Vectors(background, a) })
 }
 
 func BenchmarkSingular(b *testing.B) {
-	benchmark(b, []int{2, 8, 200, 2000}, func(a *mat.Dense) { Singular(a) })
+	benchmark(b, []int{2, 8, 200, 2000}, func(a *mat.Dense) { Singular(background, a) })
 }
 
 func BenchmarkCondition(b *testing.B) {
-	e := must(Eigen(gaussian(newRandom(), 2000, 2000)))
+	e := must(Eigen(background, gaussian(newRandom(), 2000, 2000)))
 	for b.Loop() {
 		e.Condition(0)
 	}
@@ -425,8 +426,10 @@ func BenchmarkCondition(b *testing.B) {
 // Equal entries make rounding errors add up, which is the worst case for the estimate.
 func TestZeroSingularValuesOfAConstantMatrixLieWithinTheirErrors(t *testing.T) {
 	const n = 900
-	values, errs, err := Singular(mat.NewDense(n, n, slices.Repeat([]float64{1.0 / 500}, n*n)))
+	values, errs, err := Singular(background, mat.NewDense(n, n, slices.Repeat([]float64{1.0 / 500}, n*n)))
 	if err != nil || math.Abs(values[0]-1.8) > errs[0] || values[1] > errs[1] {
 		t.Errorf("%v: %v within %v, want 1.8 and 0", err, values[:2], errs[:2])
 	}
 }
+
+var background = context.Background()

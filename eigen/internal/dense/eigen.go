@@ -1,6 +1,7 @@
 package dense
 
 import (
+	"context"
 	"math"
 	"slices"
 
@@ -19,7 +20,7 @@ type Eigenvalues struct {
 }
 
 // Eigen returns the eigenvalues of the square matrix a, which it may overwrite.
-func Eigen(a *mat.Dense) (*Eigenvalues, error) {
+func Eigen(ctx context.Context, a *mat.Dense) (*Eigenvalues, error) {
 	h, err := square(a)
 	if err != nil {
 		return nil, err
@@ -32,9 +33,9 @@ func Eigen(a *mat.Dense) (*Eigenvalues, error) {
 		h = padded(h.Rows, h.Cols)
 		kernel.Copy(h, kernel.Of(a.RawMatrix()))
 	}
-	hessenberg(h)
+	hessenberg(ctx, h)
 	form, q := pack(h), qr{h: h}
-	if err := q.run(); err != nil {
+	if err := q.run(ctx); err != nil {
 		return nil, err
 	}
 	e := &Eigenvalues{Norm: min(math.Ldexp(form.norm, b.exponent), math.MaxFloat64), form: form, normalized: q.values()}

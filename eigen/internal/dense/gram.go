@@ -1,6 +1,7 @@
 package dense
 
 import (
+	"context"
 	"math"
 	"math/rand/v2"
 	"slices"
@@ -12,19 +13,23 @@ import (
 
 // throughGram returns the singular values of the tall matrix a as roots of the eigenvalues of
 // A'A, which it forms in space. It returns nil if that would not be accurate enough.
-func throughGram(a matrix, space []float64) (values, errs []float64) {
+func throughGram(ctx context.Context, a matrix, space []float64) (values, errs []float64) {
 	n := a.Cols
 	if n < gramOrder {
 		return nil, nil
 	}
 	gram := kernel.Shape(space, n, n)
-	kernel.MulUpper(gram, 1, a.T(), a, 0)
-	t := tridiagonalize(gram)
-	squares, err := t.values()
+	const band = 1024 // rows between two looks at ctx
+	for i := 0; i < a.Rows && ctx.Err() == nil; i += band {
+		rows := a.RowRange(i, min(a.Rows, i+band))
+		kernel.MulUpper(gram, 1, rows.T(), rows, float64(min(i, 1)))
+	}
+	t := tridiagonalize(ctx, gram)
+	squares, err := t.values(ctx)
 	if err != nil {
 		return nil, nil
 	}
-	noise := gramError(a, t) + epsilon*(8+math.Sqrt(float64(n)))*squares[n-1]
+	noise := gramError(ctx, a, t) + epsilon*(8+math.Sqrt(float64(n)))*squares[n-1]
 	floor := roundoff(a) * math.Sqrt(squares[n-1])
 	values, errs = make([]float64, n), make([]float64, n)
 	for i, s := range squares {
@@ -34,7 +39,7 @@ func throughGram(a matrix, space []float64) (values, errs []float64) {
 	if poor, _ := slices.BinarySearch(squares, 0.51*noise/gramAccuracy); poor > 0 {
 		// A margin keeps the values that need it well away from those left out.
 		count, _ := slices.BinarySearch(squares, 0.55*noise/gramAccuracy)
-		if count += 4; count > n/3 || !refine(a, t, squares, noise, values[:count], errs[:count]) {
+		if count += 4; count > n/3 || !refine(ctx, a, t, squares, noise, values[:count], errs[:count]) {
 			return nil, nil
 		}
 		floats.AddConst(floor, errs[:count])
@@ -59,16 +64,16 @@ func rootError(root, e float64) float64 {
 
 // refine replaces the smallest singular values by those of A V, where V holds the matching
 // eigenvectors of A'A. These Ritz values are upper bounds, and their squares are off by only noise²/gap.
-func refine(a matrix, t *tridiagonal, squares []float64, noise float64, values, errs []float64) bool {
+func refine(ctx context.Context, a matrix, t *tridiagonal, squares []float64, noise float64, values, errs []float64) bool {
 	count := len(values)
-	vt, residual := t.vectors(squares[:count], noise/2)
+	vt, residual := t.vectors(ctx, squares[:count], noise/2)
 	if !(residual <= 4*noise) {
 		return false
 	}
-	t.backTransform(vt)
+	t.backTransform(ctx, vt)
 	av := kernel.New(a.Rows, count)
 	kernel.Mul(av, 1, a, vt.T(), 0)
-	ritz, err := bidiagonalValues(av)
+	ritz, err := bidiagonalValues(ctx, av)
 	if err != nil {
 		return false
 	}
@@ -83,7 +88,7 @@ func refine(a matrix, t *tridiagonal, squares []float64, noise float64, values, 
 
 // gramError estimates the norm of Q T Q' - A'A, which moves the eigenvalues of T, by the power
 // method. A bound that held for every matrix would be a hundred times too large for most.
-func gramError(a matrix, t *tridiagonal) (estimate float64) {
+func gramError(ctx context.Context, a matrix, t *tridiagonal) (estimate float64) {
 	const steps, safety = 3, 3
 	x, y, image := kernel.New(1, a.Cols), kernel.New(1, a.Cols), make([]float64, a.Rows)
 	fillRandom(x.Data, rand.New(rand.NewPCG(1, 1)))
@@ -94,7 +99,7 @@ func gramError(a matrix, t *tridiagonal) (estimate float64) {
 			t.reflect(j, x)
 		}
 		t.mulShifted(y.Data, x.Data, 0)
-		t.backTransform(y)
+		t.backTransform(ctx, y)
 		kernel.MulVec(y.Data, -1, a.T(), image, 1)
 		if x, y = y, x; norm(x.Data) == 0 {
 			break

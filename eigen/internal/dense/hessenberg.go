@@ -1,6 +1,10 @@
 package dense
 
-import "lacheck/internal/kernel"
+import (
+	"context"
+
+	"lacheck/internal/kernel"
+)
 
 const (
 	hessenbergPanel = 32
@@ -8,8 +12,8 @@ const (
 )
 
 // hessenberg reduces the leading square of h to Hessenberg form Q'AQ, and multiplies any
-// further columns by Q'.
-func hessenberg(h matrix) {
+// further columns by Q'. It leaves off when ctx ends, which the QR algorithm then reports.
+func hessenberg(ctx context.Context, h matrix) {
 	n := h.Rows
 	if n <= tinyOrder {
 		tinyHessenberg(h)
@@ -20,6 +24,9 @@ func hessenberg(h matrix) {
 	for k := 0; k < n-2; k += width {
 		p := newPanel(h, k, min(width, n-2-k), space)
 		for i := range p.width {
+			if ctx.Err() != nil {
+				return
+			}
 			p.update(i)
 			p.eliminate(i)
 		}

@@ -1,6 +1,7 @@
 package dense
 
 import (
+	"context"
 	"math"
 
 	"lacheck/internal/kernel"
@@ -33,9 +34,12 @@ func (q *qr) reach(lo, hi int) (top, right int) {
 	return lo, hi
 }
 
-func (q *qr) run() error {
+func (q *qr) run(ctx context.Context) error {
 	stalls := 0
 	for hi := q.h.Rows; hi > 0; {
+		if err := ctx.Err(); err != nil {
+			return err
+		}
 		lo := q.blockStart(hi)
 		if hi-lo <= 2 {
 			q.splitIfReal(lo)
@@ -51,7 +55,7 @@ func (q *qr) run() error {
 		case hi-lo < largeBlock:
 			q.sweep(lo, hi, q.cornerShifts(hi))
 		default:
-			if err := q.deflateAndSweep(lo, hi); err != nil {
+			if err := q.deflateAndSweep(ctx, lo, hi); err != nil {
 				return err
 			}
 		}

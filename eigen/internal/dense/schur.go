@@ -1,6 +1,7 @@
 package dense
 
 import (
+	"context"
 	"math/cmplx"
 
 	"lacheck/internal/kernel"
@@ -15,14 +16,14 @@ type Schur struct {
 
 // SortedSchur returns the Schur form of the square matrix a with its eigenvalues by
 // descending modulus, as far as rounding can tell them apart. It keeps a.
-func SortedSchur(a kernel.Matrix) (Schur, error) {
+func SortedSchur(ctx context.Context, a kernel.Matrix) (Schur, error) {
 	q, t, zt := withBasis(a)
 	e, err := normalize(t)
 	if err != nil {
 		return Schur{}, err
 	}
-	hessenberg(q.h)
-	if err := q.run(); err != nil {
+	hessenberg(ctx, q.h)
+	if err := q.run(ctx); err != nil {
 		return Schur{}, err
 	}
 	q.sortByModulus()

@@ -1,10 +1,14 @@
 package dense
 
-import "gonum.org/v1/gonum/mat"
+import (
+	"context"
+
+	"gonum.org/v1/gonum/mat"
+)
 
 // Symmetric returns the eigenvalues, ascending, of the symmetric matrix in the upper
 // triangle of a. It may overwrite a.
-func Symmetric(a *mat.Dense) ([]float64, error) {
+func Symmetric(ctx context.Context, a *mat.Dense) ([]float64, error) {
 	s, err := square(a)
 	if err != nil {
 		return nil, err
@@ -13,7 +17,7 @@ func Symmetric(a *mat.Dense) ([]float64, error) {
 	if err != nil {
 		return nil, err
 	}
-	values, err := tridiagonalize(s).values()
+	values, err := tridiagonalize(ctx, s).values(ctx)
 	if err != nil {
 		return nil, err
 	}

@@ -1,6 +1,7 @@
 package dense
 
 import (
+	"context"
 	"math"
 	"math/rand/v2"
 	"slices"
@@ -19,13 +20,13 @@ type tridiagonal struct {
 	reflectors            matrix
 }
 
-// tridiagonalize takes over the upper triangle of a.
-func tridiagonalize(a matrix) *tridiagonal {
+// tridiagonalize takes over the upper triangle of a. It leaves off when ctx ends, which values then reports.
+func tridiagonalize(ctx context.Context, a matrix) *tridiagonal {
 	n := a.Rows
 	t := &tridiagonal{make([]float64, n), make([]float64, n), make([]float64, n), a}
 	width := min(tridiagonalPanel, n)
 	vw, wv, weights := padded(2*width, n), padded(2*width, n), make([]float64, 2*width)
-	for k := 0; k < n; k += width {
+	for k := 0; k < n && ctx.Err() == nil; k += width {
 		end := min(n, k+width)
 		for j := k; j < end; j++ {
 			t.eliminate(j, vw.RowRange(0, 2*(j-k+1)), weights[:2*(j-k)])
@@ -63,7 +64,10 @@ func (t *tridiagonal) eliminate(j int, vw matrix, weights []float64) {
 }
 
 // values returns the eigenvalues, ascending.
-func (t *tridiagonal) values() ([]float64, error) {
+func (t *tridiagonal) values(ctx context.Context) ([]float64, error) {
+	if err := ctx.Err(); err != nil {
+		return nil, err
+	}
 	values := slices.Clone(t.diagonal)
 	if !lapack64.Dsterf(len(values), values, slices.Clone(t.beside)) {
 		return nil, errNoConvergence
@@ -73,7 +77,7 @@ func (t *tridiagonal) values() ([]float64, error) {
 
 // vectors returns orthonormal eigenvectors for the given eigenvalues, as rows, by inverse
 // iteration from an offset below each. It also returns their largest residual, which may be NaN.
-func (t *tridiagonal) vectors(values []float64, offset float64) (vt matrix, residual float64) {
+func (t *tridiagonal) vectors(ctx context.Context, values []float64, offset float64) (vt matrix, residual float64) {
 	n := len(t.diagonal)
 	vt = kernel.New(len(values), n)
 	random, bands, weights := rand.New(rand.NewPCG(1, 1)), kernel.New(3, n), make([]float64, len(values))
@@ -86,7 +90,7 @@ func (t *tridiagonal) vectors(values []float64, offset float64) (vt matrix, resi
 			copy(upper, t.beside)
 			copy(diagonal, t.diagonal)
 			floats.AddConst(offset-value, diagonal)
-			if !lapack64.Dgtsv(n, 1, lower, diagonal, upper, v, 1) {
+			if ctx.Err() != nil || !lapack64.Dgtsv(n, 1, lower, diagonal, upper, v, 1) {
 				return vt, math.NaN()
 			}
 			for range 2 {
@@ -113,11 +117,11 @@ func (t *tridiagonal) mulShifted(y, x []float64, shift float64) {
 }
 
 // backTransform multiplies each row of x by Q.
-func (t *tridiagonal) backTransform(x matrix) {
+func (t *tridiagonal) backTransform(ctx context.Context, x matrix) {
 	parts := kernel.Parts(x.Rows, 3)
 	kernel.Parallel(parts, func(part int) {
 		rows := x.RowRange(kernel.Span(x.Rows, 1, part, parts))
-		for j := x.Cols - 2; j >= 0; j-- {
+		for j := x.Cols - 2; j >= 0 && ctx.Err() == nil; j-- {
 			t.reflect(j, rows)
 		}
 	})

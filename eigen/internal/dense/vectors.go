@@ -1,6 +1,7 @@
 package dense
 
 import (
+	"context"
 	"math"
 
 	"gonum.org/v1/gonum/floats"
@@ -12,7 +13,7 @@ import (
 // Vectors returns the eigenvalues of the square matrix a, with conjugates as in Eigen, and
 // its right eigenvectors, of length 1. Column j of x belongs to a real values[j]; for a pair at j and
 // j+1, the vector of values[j] is column j plus i times column j+1. It keeps a.
-func Vectors(a *mat.Dense) (values []complex128, x *mat.Dense, err error) {
+func Vectors(ctx context.Context, a *mat.Dense) (values []complex128, x *mat.Dense, err error) {
 	original, err := square(a)
 	if err != nil || original.Rows == 0 {
 		return nil, &mat.Dense{}, err
@@ -22,12 +23,15 @@ func Vectors(a *mat.Dense) (values []complex128, x *mat.Dense, err error) {
 	if err != nil {
 		return nil, nil, err
 	}
-	hessenberg(q.h)
-	if err := q.run(); err != nil {
+	hessenberg(ctx, q.h)
+	if err := q.run(ctx); err != nil {
 		return nil, nil, err
 	}
 	values, n := q.values(), t.Rows
-	rows, columns := q.triangularVectors(values), kernel.New(n, n)
+	rows, columns := q.triangularVectors(ctx, values), kernel.New(n, n)
+	if err := ctx.Err(); err != nil {
+		return nil, nil, err
+	}
 	kernel.Mul(columns, 1, zt.T(), rows.T(), 0)
 	b.undo(columns)
 	kernel.Copy(rows, columns.T())
@@ -37,12 +41,12 @@ func Vectors(a *mat.Dense) (values []complex128, x *mat.Dense, err error) {
 }
 
 // triangularVectors returns the eigenvectors of the Schur form as rows, of length 1.
-func (q *qr) triangularVectors(values []complex128) matrix {
+func (q *qr) triangularVectors(ctx context.Context, values []complex128) matrix {
 	n := len(values)
 	rows, parts := kernel.New(n, n), kernel.Parts(n, 32)
 	kernel.Parallel(parts, func(part int) {
 		zero := make([]float64, n)
-		for j := part; j < n; j += parts {
+		for j := part; j < n && ctx.Err() == nil; j += parts {
 			if imag(values[j]) == 0 {
 				q.substitute(complexVector{rows.Row(j)[:j+1], zero[:j+1]}, values[j])
 			} else if imag(values[j]) > 0 {

@@ -1,6 +1,7 @@
 package krylov
 
 import (
+	"context"
 	"math"
 	"math/rand/v2"
 
@@ -19,6 +20,7 @@ const (
 
 // An arnoldi is a Krylov decomposition A V = V H + v b' with k orthonormal vectors in V.
 type arnoldi struct {
+	ctx      context.Context
 	apply    func(dst, u []float64)
 	basis    kernel.Matrix // V', then v
 	h        kernel.Matrix // H, then b'
@@ -31,8 +33,9 @@ type arnoldi struct {
 	weights []float64
 }
 
-func newArnoldi(apply func(dst, u []float64), n, size int) *arnoldi {
+func newArnoldi(ctx context.Context, apply func(dst, u []float64), n, size int) *arnoldi {
 	return &arnoldi{
+		ctx:     ctx,
 		apply:   apply,
 		basis:   kernel.New(size+1, (n+7)&^7|8).ColRange(0, n),
 		h:       kernel.New(size+1, size),
@@ -52,6 +55,9 @@ func (a *arnoldi) noise() float64 { return 16 * epsilon * a.norm }
 
 // step adds a vector to V, for one product. If the span has become invariant, it goes on in a new direction.
 func (a *arnoldi) step() error {
+	if err := a.ctx.Err(); err != nil {
+		return err
+	}
 	k := a.k
 	w := a.basis.Row(k + 1)
 	a.apply(w, a.basis.Row(k))

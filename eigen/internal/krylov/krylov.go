@@ -3,6 +3,7 @@
 package krylov
 
 import (
+	"context"
 	"errors"
 	"fmt"
 )
@@ -35,7 +36,7 @@ const (
 //
 // apply(dst, u) sets dst to the operator times u, and keeps u. Unless progress is nil, it
 // hears the counts of products and of converged eigenvalues after each product.
-func Leading(apply func(dst, u []float64), n, m int, progress func(products, converged int)) (Result, error) {
+func Leading(ctx context.Context, apply func(dst, u []float64), n, m int, progress func(products, converged int)) (Result, error) {
 	if n < 1 || m < 1 {
 		return Result{}, fmt.Errorf("cannot find %d eigenvalues of an operator of order %d", m, n)
 	}
@@ -46,7 +47,7 @@ func Leading(apply func(dst, u []float64), n, m int, progress func(products, con
 	if n > maxBasis/size {
 		return Result{}, fmt.Errorf("a basis for %d eigenvalues of order %d is past the limit of 8 GiB", m, n)
 	}
-	s := &search{arnoldi: newArnoldi(apply, n, size), wanted: m, progress: progress}
+	s := &search{arnoldi: newArnoldi(ctx, apply, n, size), wanted: m, progress: progress}
 	return s.run()
 }
 

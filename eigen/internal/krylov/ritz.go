@@ -18,7 +18,7 @@ type ritz struct {
 }
 
 func (a *arnoldi) ritz(first int) (*ritz, error) {
-	schur, err := dense.SortedSchur(a.h.Slice(first, a.k, first, a.k))
+	schur, err := dense.SortedSchur(a.ctx, a.h.Slice(first, a.k, first, a.k))
 	if err != nil {
 		return nil, err
 	}
