@@ -28,15 +28,15 @@ func (g *Game) newSolver(a *mat.Dense) solver {
 	weights := rowWeights(a)
 	var solve solver
 	if rows == cols {
-		solve = g.luSolver(scaleRows(a, weights))
+		solve = g.luSolver(g.scaleRows(a, weights))
 	}
 	switch {
 	case solve != nil:
 	case rows > 2*cols: // a a' would be much larger than a
-		op := g.denseOperator(scaleRows(a, weights))
+		op := g.denseOperator(g.scaleRows(a, weights))
 		solve = func(b []float64) []float64 { return op.leastSquares(b, 0) }
 	default:
-		solve = g.gramSolver(scaleRows(a, weights))
+		solve = g.gramSolver(g.scaleRows(a, weights))
 	}
 	return func(b []float64) []float64 {
 		return solve(floats.MulTo(make([]float64, rows), b, weights))
@@ -53,8 +53,10 @@ func rowWeights(a *mat.Dense) []float64 {
 	return weights
 }
 
-func scaleRows(a *mat.Dense, weights []float64) blas64.General {
+func (g *Game) scaleRows(a *mat.Dense, weights []float64) blas64.General {
+	g.poll()
 	scaled := mat.DenseCopyOf(a)
+	g.poll()
 	for i, w := range weights {
 		floats.Scale(w, scaled.RawRowView(i))
 	}
@@ -68,7 +70,7 @@ func (g *Game) luSolver(a blas64.General) solver {
 	n := a.Rows
 	pivots, work := make([]int, 2*n), make([]float64, 4*n)
 	norm := lapack64.Lange(lapack.MaxRowSum, a, work)
-	if !lapack64.Getrf(a, pivots[:n]) {
+	if !g.factorLU(a, pivots[:n]) {
 		return nil
 	}
 	// The estimate costs as much as the factors, so only a small pivot calls for it.
@@ -98,12 +100,15 @@ func smallestPivot(lu blas64.General) float64 {
 func (g *Game) gramSolver(a blas64.General) solver {
 	n := a.Rows
 	gram := blas64.Symmetric{N: n, Stride: n, Uplo: blas.Upper, Data: make([]float64, n*n)}
-	blas64.Syrk(blas.NoTrans, 1, a, 0, gram)
+	for j := 0; j < a.Cols; j += panel {
+		g.poll()
+		blas64.Syrk(blas.NoTrans, 1, part(a, 0, j, n, min(panel, a.Cols-j)), 1, gram)
+	}
 	shift := singularCondition * max(1, lapack64.Lansy(lapack.MaxRowSum, gram, make([]float64, n)))
 	for i := range n {
 		gram.Data[i*n+i] += shift
 	}
-	factor, _ := lapack64.Potrf(gram) // the shift exceeds the rounding errors; callers check residuals
+	factor := g.factorCholesky(gram) // the shift exceeds the rounding errors; callers check residuals
 	return func(b []float64) []float64 {
 		x, r := make([]float64, a.Cols), slices.Clone(b)
 		for previous := math.Inf(1); slice.MaxAbs(r) < 0.9*previous; {

@@ -2,7 +2,9 @@ package graph
 
 // Polled is ar with a call of poll before each piece of work. poll may panic to
 // abandon a Run, after which the Machine must be run again from the Point stage.
-func Polled[T any](ar Arithmetic[T], poll func()) Arithmetic[T] { return polled[T]{ar, poll} }
+func Polled[T any](ar Arithmetic[T], poll func()) Arithmetic[T] {
+	return polled[T]{ar, poll, productPiece}
+}
 
 // The largest pieces of work, in operations on elements and in multiplications of a product.
 const (
@@ -12,7 +14,8 @@ const (
 
 type polled[T any] struct {
 	Arithmetic[T]
-	poll func()
+	poll  func()
+	piece int64 // of a product
 }
 
 func (ar polled[T]) run(tape []instruction, registers []T, calls []func()) {
@@ -39,7 +42,7 @@ func (ar polled[T]) each(op Op, dst, a, b []T) {
 // matMul takes a large a in panels of its stored rows. Each gives rows of a b, or a term of a' b.
 func (ar polled[T]) matMul(n *Node, dst, a, b []T, accumulate bool) {
 	left := n.Args[0].Shape
-	height := int(max(productPiece/(int64(left.Cols)*int64(n.Cols)), 64))
+	height := int(max(ar.piece/(int64(left.Cols)*int64(n.Cols)), 64))
 	if height >= left.Rows || n.TransA && n.TransB {
 		ar.poll()
 		ar.Arithmetic.matMul(n, dst, a, b, accumulate)
