@@ -5,6 +5,7 @@ import (
 
 	"lacheck/ball"
 	"lacheck/expr/graph"
+	"lacheck/internal/slice"
 )
 
 // Membership places a box against the domain of a game.
@@ -24,8 +25,8 @@ type Domain struct {
 	machine    *graph.Machine[ball.Real] // each restricted node, then its first and last argument
 }
 
-// Domain returns a new Domain that works at precision p.
-func (f *Field) Domain(p ball.Prec) *Domain {
+// Domain returns a new Domain that works at precision p. It calls poll as an [Evaluator] does.
+func (f *Field) Domain(p ball.Prec, poll func()) *Domain {
 	var d Domain
 	var bodies, roots []*graph.Node
 	for _, player := range f.program.Players {
@@ -37,7 +38,7 @@ func (f *Field) Domain(p ball.Prec) *Domain {
 			roots = append(roots, n, n.Args[0], n.Args[len(n.Args)-1])
 		}
 	}
-	d.machine = graph.NewMachine(graph.Balls(p), roots, f.program.Dim(), 0)
+	d.machine = graph.NewMachine(graph.Polled(graph.Balls(p), poll), roots, f.program.Dim(), 0)
 	return &d
 }
 
@@ -46,7 +47,7 @@ func (d *Domain) Locate(x []ball.Real) Membership {
 	d.machine.Run(graph.Point, x)
 	result := Inside
 	for i, n := range d.restricted {
-		if !slices.ContainsFunc(d.machine.Value(3*i), func(y ball.Real) bool { return !y.Defined() }) {
+		if d.defined(i) {
 			continue
 		}
 		if n.Excludes(d.machine.Value(3*i+1), d.machine.Value(3*i+2)) {
@@ -55,4 +56,26 @@ func (d *Domain) Locate(x []ball.Real) Membership {
 		result = Unknown
 	}
 	return result
+}
+
+func (d *Domain) defined(i int) bool {
+	return !slices.ContainsFunc(d.machine.Value(3*i), func(y ball.Real) bool { return !y.Defined() })
+}
+
+// Edges lists the roots, powers and logarithms whose domain may end in the box x. If there is
+// none and x is Inside, the game is defined on a neighbourhood of x: every other domain is open.
+func (d *Domain) Edges(x []ball.Real) []*graph.Node {
+	d.machine.Run(graph.Point, x)
+	var doubtful []int
+	for i, n := range d.restricted {
+		if n.Borders(d.machine.Value(3*i+1), d.machine.Value(3*i+2)) || (n.Op == graph.Log || n.Op == graph.Log1p) && !d.defined(i) {
+			doubtful = append(doubtful, i)
+		}
+	}
+	if doubtful == nil {
+		return nil
+	}
+	// An argument may reach 0 and not cross it, as in (x²)^2.5. Any wider box can show that.
+	d.machine.Run(graph.Point, slice.Map(x, func(c ball.Real) ball.Real { return c.Widen(ball.Float(1e-100)) }))
+	return slice.Map(slices.DeleteFunc(doubtful, d.defined), func(i int) *graph.Node { return d.restricted[i] })
 }

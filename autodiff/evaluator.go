@@ -1,6 +1,8 @@
 package autodiff
 
 import (
+	"slices"
+
 	"lacheck/ball"
 	"lacheck/expr"
 	"lacheck/expr/graph"
@@ -10,10 +12,10 @@ import (
 // its working memory, which it allocates on first use: make one per goroutine,
 // and keep it.
 type Evaluator[T any] struct {
-	field      *Field
-	arithmetic graph.Arithmetic[T]
-	value      *graph.Machine[T]
-	jacobian   *jacobianMachine[T]
+	field         *Field
+	arithmetic    graph.Arithmetic[T]
+	value, slopes *graph.Machine[T]
+	jacobian      *jacobianMachine[T]
 }
 
 // Ball returns an evaluator whose results enclose the true ones for every point
@@ -47,6 +49,22 @@ func (e *Evaluator[T]) Jacobian(dst, x []T) {
 		e.jacobian = newJacobianMachine(e.arithmetic, e.field.jacobian(), len(x))
 	}
 	e.jacobian.fill(dst, x)
+}
+
+// Differentiable reports whether ∇v(x) is defined, at the cost of one product with it.
+func (e *Evaluator[T]) Differentiable(x []T) bool {
+	roots := e.field.product().roots
+	if e.slopes == nil {
+		e.slopes = graph.NewMachine(e.arithmetic, roots, len(x), len(x))
+	}
+	e.slopes.Run(graph.Point, x)
+	e.slopes.Run(graph.Direction, slices.Repeat([]T{e.arithmetic.One()}, len(x)))
+	for i := range roots {
+		if slices.ContainsFunc(e.slopes.Value(i), func(y T) bool { return !e.arithmetic.Defined(y) }) {
+			return false
+		}
+	}
+	return true
 }
 
 // Block returns, by row, the derivative at x of the part of v that belongs to

@@ -15,7 +15,7 @@ func TestPartialBallsHoldTheFieldWhereTheGameIsDefined(t *testing.T) {
 		"y/x^2 + x^-3", "x^(1/3)*y^-1.5", "x^y", "sum([x, y] .* log([x, y])) + sum(1 ./ [x, y])", "log(x*y) + 1/log(x)",
 	} {
 		f := compile(t, "min x, y: "+loss)
-		partial, plain, domain := f.PartialBall(), f.Ball(ball.Plain), f.Domain(ball.Plain)
+		partial, plain, domain := f.PartialBall(), f.Ball(ball.Plain), f.Domain(ball.Plain, func() {})
 		var box, point, over, at [2]ball.Real
 		compared := 0
 		for range 3000 {

@@ -135,7 +135,7 @@ func TestDomain(t *testing.T) {
 		{"tan(x)", 1, 2, Unknown}, {"sum(log([3, 1] + x))", -2, -1.5, Outside}, {"exp(exp(x))", 800, 900, Inside},
 		{"sum(solve(diag([x, 1]), [1, 1]))", 0, 0, Outside}, {"sum(solve(diag([x, 1]), [1, 1]))", 1, 1.1, Inside},
 	} {
-		if got := compile(t, "min x: "+c.loss).Domain(ball.Double).Locate([]ball.Real{ball.Interval(c.lo, c.hi)}); got != c.want {
+		if got := compile(t, "min x: "+c.loss).Domain(ball.Double, func() {}).Locate([]ball.Real{ball.Interval(c.lo, c.hi)}); got != c.want {
 			t.Errorf("%s on [%v, %v]: %v, want %v", c.loss, c.lo, c.hi, got, c.want)
 		}
 	}

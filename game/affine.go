@@ -22,13 +22,13 @@ func (g *Game) solveAffine(r request) *Search {
 		}
 	}
 	s := newNewton(g, r.matrixFree)
-	project := g.projector(s.field, r.matrixFree)
-	p, count := s.nearestSolution(r, project)
+	s.kept = g.affineSolver(s.field, r.matrixFree)
+	p, count := s.nearestSolution(r)
 	admissible := func(p *Point) bool { return p != nil && s.admissible(p, search.Box, r.prove) }
 	if p != nil && count != one && search.Box != nil && !admissible(p) {
-		for _, anchor := range g.anchorsInBox(search.Box, project) {
+		for _, anchor := range g.anchorsInBox(search.Box, s.project) {
 			r.start, r.exactStart = anchor.floats(), anchor.at
-			if q, _ := s.nearestSolution(r, project); admissible(q) {
+			if q, _ := s.nearestSolution(r); admissible(q) {
 				p = q
 				break
 			}
@@ -54,7 +54,7 @@ func (s *newton) admissible(p *Point, within box, prove bool) bool {
 }
 
 // nearestSolution returns the solution nearest the start, or nil, and what is proved of their number.
-func (s *newton) nearestSolution(r request, project func(x []float64)) (*Point, solutionCount) {
+func (s *newton) nearestSolution(r request) (*Point, solutionCount) {
 	g := s.field.game
 	if r.prove {
 		switch c, count := g.certifyAffine(r.exactStart); count {
@@ -79,9 +79,9 @@ func (s *newton) nearestSolution(r request, project func(x []float64)) (*Point, 
 			}
 			break
 		}
-		project(s.x)
+		s.project(s.x)
 	}
-	return s.numericalPoint(func(g *Game, x []float64) certificate {
+	return s.estimatedPoint(func(g *Game, x []float64) certificate {
 		if !r.prove {
 			if c, count := g.certifyAffine(r.exactStart); count == one || count == some {
 				return c
@@ -104,28 +104,31 @@ func (g *Game) blocks() []block {
 	return []block{{0, m, m, n}, {m, n, 0, m}}
 }
 
-// projector returns a function that moves x to the nearest solution, in float64.
-// It factors a block only once that block's equations are not met.
-func (g *Game) projector(f *Field, matrixFree bool) func(x []float64) {
-	v := make([]float64, g.Dim())
+// affineSolver solves with the constant H. It factors a block only once that block's equations are not met.
+func (g *Game) affineSolver(f *Field, matrixFree bool) solver {
 	if matrixFree {
-		return func(x []float64) {
-			f.Eval(v, x)
-			floats.Sub(x, f.operator(x).leastSquares(v, 0))
-		}
+		h := f.operator(make([]float64, g.Dim()))
+		return func(v []float64) []float64 { return h.leastSquares(v, 0) }
 	}
 	blocks := g.blocks()
 	solvers := slice.Map(blocks, func(b block) func() solver {
 		return sync.OnceValue(func() solver { return g.newSolver(g.blockMatrix(f, b)) })
 	})
-	return func(x []float64) {
-		f.Eval(v, x)
+	return func(v []float64) []float64 {
+		step := make([]float64, len(v))
 		for i, b := range blocks {
 			if residual := v[b.row : b.row+b.rows]; slice.MaxAbs(residual) != 0 {
-				floats.Sub(x[b.col:b.col+b.cols], solvers[i]()(residual))
+				copy(step[b.col:], solvers[i]()(residual))
 			}
 		}
+		return step
 	}
+}
+
+// project moves x to the nearest solution of an affine field, in float64.
+func (s *newton) project(x []float64) {
+	s.field.Eval(s.trialV, x)
+	floats.Sub(x, s.kept(s.trialV))
 }
 
 func (g *Game) blockMatrix(f *Field, b block) *mat.Dense {

@@ -21,6 +21,15 @@ func boxAround(x []float64, radius float64) box {
 	return slice.Map(x, func(c float64) ball.Real { return ball.Around(c, radius*scale(c)) })
 }
 
+// boxWithin holds the points within |d| of x in each coordinate.
+func boxWithin(x, d []float64) box {
+	b := make(box, len(x))
+	for i := range x {
+		b[i] = ball.Around(x[i], math.Abs(d[i]))
+	}
+	return b
+}
+
 func (b box) floats() []float64 { return slice.Map(b, ball.Real.Float64) }
 
 func (b box) mid() box { return slice.Map(b, ball.Real.Mid) }

@@ -45,3 +45,9 @@ func (l *lazy[T]) get(compute func() T) T {
 	}
 	return *l.value
 }
+
+// once is compute, with its first complete result kept.
+func once[T any](compute func(*Game) T) func(*Game) T {
+	var l lazy[T]
+	return func(g *Game) T { return l.get(func() T { return compute(g) }) }
+}

@@ -62,7 +62,7 @@ func (g *Game) certifySingular(x []float64) (certificate, bool) {
 	if g.refutes(x, radius) {
 		return c, false
 	}
-	if c.kink = !g.smooth(c.box); c.kink {
+	if c.rough = g.roughness(c.box); c.rough != nil {
 		return c, g.residual(x) <= math.Sqrt(radius) && !g.vanishesOutside(c.box) // a pole is no root
 	}
 	if wide, ok := g.isolateWide(c, 2*widePrec); ok {
@@ -71,7 +71,12 @@ func (g *Game) certifySingular(x []float64) (certificate, bool) {
 	if onManifold, ok := g.placeOnManifold(c, x); ok {
 		return onManifold, true
 	}
-	return c, !g.small() || !g.recedes(x)
+	if g.small() && g.recedes(x) {
+		return c, false
+	}
+	c.box = c.box.hull(boxWithin(x, g.singularDeviation(x)))
+	c.region, c.rough = c.box, g.roughness(c.box)
+	return c, true
 }
 
 // vanishesOutside reports whether x seems to stand for a zero of the field at which

@@ -57,30 +57,3 @@ func (g *Game) encloseJacobian(x box, p ball.Prec) (h ball.Matrix, smooth bool) 
 	h = g.jacobianOver(x, p)
 	return h, h.Finite()
 }
-
-// smooth reports whether the game is proved to be defined, and v differentiable, throughout x.
-func (g *Game) smooth(x box) bool {
-	holds := func(p ball.Prec) bool {
-		if g.Affine() {
-			return g.locate(x, p) == autodiff.Inside
-		}
-		_, smooth := g.encloseJacobian(x, p)
-		return smooth
-	}
-	return holds(ball.Plain) || g.small() && holds(widePrec)
-}
-
-func (g *Game) outsideDomain(x box) bool { return g.locate(x, ball.Plain) == autodiff.Outside }
-
-func (g *Game) locate(x box, p ball.Prec) autodiff.Membership {
-	m := autodiff.Inside
-	if len(g.restricted) > 0 {
-		g.withBalls(p, func(e *enclosers) {
-			if e.domain == nil {
-				e.domain = g.field.Domain(p)
-			}
-			m = e.domain.Locate(x)
-		})
-	}
-	return m
-}

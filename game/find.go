@@ -124,14 +124,16 @@ func (g *Game) asGiven(r request) (*Search, error) {
 	if err != nil {
 		return nil, err
 	}
-	distance := s.distance() // also notices a kink
+	away := s.distance() > stalledDistance // also notices a kink
 	p := s.numericalPoint(func(g *Game, _ []float64) certificate {
-		smooth := g.smooth(r.exactStart(ball.Plain))
-		return certificate{locate: func(_ *Game, p ball.Prec) box { return r.exactStart(p) }, proved: smooth, kink: !smooth}
+		rough := g.roughness(r.exactStart(ball.Plain))
+		return certificate{locate: func(_ *Game, p ball.Prec) box { return r.exactStart(p) }, proved: rough == nil, rough: rough}
 	})
-	p.Away = distance > stalledDistance
+	p.Away = away
 	if r.prove {
-		p.Kink = p.certificate(g).kink
+		p.setRough(p.certificate(g).rough)
+	} else if g.delicate {
+		p.setRough(cmp.Or(p.certificate(g).rough, p.Rough))
 	}
 	return &Search{Kind: AsGiven, Points: []*Point{p}}, nil
 }
@@ -209,7 +211,7 @@ func (s *newton) confirm(prove bool) *Point {
 	if s.flat() && g.refutes(s.x, minSingularError) {
 		return nil
 	}
-	return s.numericalPoint((*Game).certifyAnyway)
+	return s.estimatedPoint((*Game).certifyAnyway)
 }
 
 // describe names a point in an error message.

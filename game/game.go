@@ -25,6 +25,7 @@ type shared struct {
 	field      *autodiff.Field
 	bodies     []*graph.Node
 	restricted []*graph.Node // the operations that can leave their domain
+	delicate   bool          // some operation has a kink, a pole or an end of its domain that a point can reach
 	operations float64       // about the number of scalar operations in the bodies
 
 	affine       func() bool
@@ -50,6 +51,7 @@ func New(p *expr.Program) (*Game, error) {
 	g.bodies = slice.Map(p.Players, func(player expr.Player) *graph.Node { return player.Body })
 	for _, n := range graph.Order(g.bodies...) {
 		g.operations += operations(n)
+		g.delicate = g.delicate || n.Delicate()
 		if n.Restricted() {
 			g.restricted = append(g.restricted, n)
 		}

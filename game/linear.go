@@ -30,8 +30,8 @@ func (g *Game) certifyAffine(anchor location) (certificate, solutionCount) {
 	if count != one && count != some {
 		return certificate{}, count
 	}
-	c := certificate{box: x, region: inflate(x, tightRadius), proved: g.smooth(x), isolated: count == one, system: g.wholeSystem()}
-	if c.kink = !c.proved; c.kink {
+	c := certificate{box: x, region: inflate(x, tightRadius), rough: g.roughness(x), isolated: count == one, system: g.wholeSystem()}
+	if c.proved = c.rough == nil; !c.proved {
 		return c, count
 	}
 	if count == one {

@@ -19,7 +19,9 @@ const (
 	convergedDistance = 1e-15
 	stalledDistance   = 1e-10
 	// maxNewtonSteps allows for the linear convergence at a multiple root.
+	// One of high order needs more, which a run gets once it is within closeDistance.
 	maxNewtonSteps = 150
+	closeDistance  = 1e-4
 	// krylovWork bounds the iterative solves of one search, in elementwise operations of the game,
 	// so that a large network without a stationary point nearby is given up in seconds.
 	krylovWork = 3e9
@@ -95,7 +97,7 @@ func (s *newton) run(step func() bool) bool {
 		if distance <= convergedDistance {
 			return true
 		}
-		if i == maxNewtonSteps || s.stepsLeft == 0 || !step() {
+		if i >= maxNewtonSteps && (distance > closeDistance || i == 5*maxNewtonSteps) || s.stepsLeft == 0 || !step() {
 			return distance <= stalledDistance || s.atRoundingLevel()
 		}
 		if s.leash != nil && !s.leash.contains(pointBox(s.x)) {

@@ -1,7 +1,9 @@
 package game
 
 import (
+	"cmp"
 	"context"
+	"slices"
 
 	"lacheck/ball"
 	"lacheck/internal/slice"
@@ -13,23 +15,48 @@ type Point struct {
 	X        []float64
 	Residual float64 // max |v(X)|, in float64
 	Away     bool    // with Options.NoRefine: Residual is more than rounding would explain
-	Kink     bool    // v may not be differentiable here
+	// Rough is ErrEdge or ErrKink, unless the game is defined, and v continuously differentiable,
+	// on a whole neighbourhood of the point. Nothing follows from H at a rough point.
+	Rough error
+	Kink  bool // Rough is not nil
 
 	game        *Game
 	certificate func(*Game) certificate
+	deviation   func(*Game) []float64 // see newton.deviation; nil for a point taken as given
 }
+
+func (p *Point) setRough(reason error) { p.Rough, p.Kink = reason, reason != nil }
 
 // certifiedPoint is the point that c describes.
 func (g *Game) certifiedPoint(c certificate) *Point {
 	x := c.box.floats()
-	return &Point{X: x, Residual: g.residual(x), Kink: c.kink, game: g, certificate: func(*Game) certificate { return c }}
+	p := &Point{X: x, Residual: g.residual(x), game: g, certificate: func(*Game) certificate { return c }}
+	p.deviation = func(*Game) []float64 { return slice.Map(c.box.at(ball.Plain), ball.Real.Radius) }
+	p.setRough(c.rough)
+	return p
 }
 
 // numericalPoint is the current point of s. Its proof waits until Enclose asks for it.
 func (s *newton) numericalPoint(certify func(g *Game, x []float64) certificate) *Point {
-	p := &Point{X: append([]float64(nil), s.x...), Residual: slice.MaxAbs(s.v), Kink: s.kink, game: s.field.game}
-	var proof lazy[certificate]
-	p.certificate = func(g *Game) certificate { return proof.get(func() certificate { return certify(g, p.X) }) }
+	p := &Point{X: slices.Clone(s.x), Residual: slice.MaxAbs(s.v), game: s.field.game}
+	p.certificate = once(func(g *Game) certificate { return certify(g, p.X) })
+	if s.kink {
+		p.setRough(ErrKink)
+	}
+	return p
+}
+
+// estimatedPoint is numericalPoint for a point that stands for a stationary one nearby.
+func (s *newton) estimatedPoint(certify func(g *Game, x []float64) certificate) *Point {
+	g, p, matrixFree := s.field.game, s.numericalPoint(certify), s.matrixFree
+	p.deviation = once(func(g *Game) []float64 { return g.deviationAt(p.X, matrixFree) })
+	if s.kept != nil { // the factors of H are at hand, and too large to keep
+		d := s.deviation()
+		p.deviation = func(*Game) []float64 { return d }
+	}
+	if g.delicate {
+		p.setRough(cmp.Or(g.roughness(boxWithin(p.X, p.deviation(g))), p.Rough))
+	}
 	return p
 }
 
@@ -37,7 +64,7 @@ func (s *newton) numericalPoint(certify func(g *Game, x []float64) certificate) 
 type Enclosure struct {
 	// X is exact where a coordinate is proved to be rational. Unless Proved, its widths are estimates.
 	X []ball.Real
-	// Proved says that a stationary point lies in X, and that the game is defined and smooth there.
+	// Proved says that a stationary point lies in X, and that the game is defined and smooth around it.
 	// With Options.NoRefine, it is the given point that lies in X, stationary or not.
 	Proved bool
 
@@ -65,7 +92,7 @@ func (g *Game) sharpen(c certificate, p ball.Prec) certificate {
 		c.box = c.locate(g, p)
 		return c
 	}
-	if p <= ball.Double || c.kink {
+	if p <= ball.Double || c.rough != nil {
 		return c
 	}
 	if !c.proved {

@@ -20,11 +20,11 @@ const (
 
 // A certificate is what is known of one stationary point.
 type certificate struct {
-	box      box  // holds the point if proved; otherwise an estimate of it, with its error
-	region   box  // holds box; a stationary point proved to lie in it counts as this one
-	proved   bool // a stationary point lies in box, and the game is smooth there
-	isolated bool // proved: H is regular throughout region, which holds no other stationary point
-	kink     bool // the field may not be differentiable in box
+	box      box   // holds the point if proved; otherwise an estimate of it, with its error
+	region   box   // holds box; a stationary point proved to lie in it counts as this one
+	proved   bool  // a stationary point lies in box, and the game is smooth around it
+	isolated bool  // proved: H is regular throughout region, which holds no other stationary point
+	rough    error // see Point.Rough
 	system   subsystem
 	locate   func(*Game, ball.Prec) box // if set, gives the point at any precision, in place of Newton steps on system
 }
@@ -94,7 +94,7 @@ func (g *Game) isolateRoot(s subsystem, guess []float64, leash box, p ball.Prec)
 			break
 		}
 		if region.contains(image) {
-			return certificate{box: image, region: region, proved: true, isolated: true, system: s}, true
+			return certificate{box: image, region: region, proved: true, isolated: true, system: s}, g.clearOfEdges(image, p)
 		}
 		x = image
 	}

@@ -2,6 +2,7 @@ package graph
 
 import (
 	"math"
+	"slices"
 
 	"lacheck/ball"
 )
@@ -385,4 +386,27 @@ func (n *Node) Excludes(a, b []ball.Real) bool {
 		}
 	}
 	return false
+}
+
+// Delicate reports whether n may be undefined, or not smooth, at some points and not at others.
+func (n *Node) Delicate() bool {
+	switch {
+	case n.Op == Div:
+		return n.Args[1].Stage != Constant
+	case n.Op == Solve:
+		return n.Args[0].Stage != Constant
+	}
+	return n.Stage != Constant && (n.Restricted() || n.KinkAt() != nil || n.Op == Ramp)
+}
+
+// Borders reports whether the Restricted node n may be at an end of its domain that
+// belongs to it, as 0 does for a^2.5, when its first and last arguments lie in a and b.
+func (n *Node) Borders(a, b []ball.Real) bool {
+	return (n.Op == Sqrt || n.Op == Pow && !wholeConstant(n.Args[1], b)) && n.Stage != Constant &&
+		slices.ContainsFunc(a, func(x ball.Real) bool { return !x.Positive() })
+}
+
+// wholeConstant reports whether n, whose elements lie in b, is a constant of integers.
+func wholeConstant(n *Node, b []ball.Real) bool {
+	return n.Stage == Constant && !slices.ContainsFunc(b, func(x ball.Real) bool { return x.Lo() != x.Hi() || x.Lo() != math.Trunc(x.Lo()) })
 }
