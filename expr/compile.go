@@ -2,6 +2,7 @@ package expr
 
 import (
 	"cmp"
+	"fmt"
 	"math/big"
 	"slices"
 	"strings"
@@ -10,8 +11,11 @@ import (
 )
 
 // Compile turns the text of a game into a program. name is shown in errors,
-// which are of type *Error.
+// which are of type *Error, or wrap ErrBinary.
 func Compile(name, text string, config Config) (_ *Program, err error) {
+	if isBinary(text) {
+		return nil, fmt.Errorf("%s: %w", name, ErrBinary)
+	}
 	defer catch(&err)
 	parser := newParser(name, text)
 	s := parser.script()

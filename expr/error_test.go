@@ -134,3 +134,34 @@ func TestLongLinesAreCutAroundTheCaret(t *testing.T) {
 		t.Errorf("the caret misses:\n%v", err)
 	}
 }
+
+func TestForeignNumbers(t *testing.T) {
+	for text, parts := range map[string]string{
+		"2e1.5": "2*10^1.5", "2e-.5": "2*10^-.5", "1_000": "`1_000`|as in 1000", "1'000": "as in 1000", "1 000": "without spaces",
+		"1,000": "without commas", "1,500": "without commas", "[1,000]": "without commas", "[0,05]": "without commas",
+		"1; using gd(lr = 0,1)": "without commas", "1; at x = 0,5": "without commas", "0x10": "decimal", "0b11": "decimal",
+		"1e": "1e3|exp(1)", "2e-n": "2*10^n", "2e^x": "2*exp(x)", "1e1e1": "one exponent", "1.2.3": "one decimal point", "1..2": "one decimal point",
+		"1d-3": "1e-3", "1f-3": "1e-3", "3j": "complex|3*j", "1e-3i": "complex", "10L": "suffix", "1.0_dp": "suffix", "2k": "2e3", "5%": "5/100",
+		"2eps": "2*eps", "2exp(x)": "2*exp", "0x": "0*x", "[1 100]": "separate elements",
+	} {
+		_, err := Compile("g", prelude+"c = "+text, testConfig())
+		expectFault(t, text, err, parts)
+	}
+	mustCompile(t, "c = [1,0,10,0.05,100]*2.*2'; min x: x*sum(c)", Config{})
+}
+
+func TestBinaryFiles(t *testing.T) {
+	for _, head := range []string{
+		"\x93NUMPY\x01\x00v\x00{'descr': '<f8'", "PK\x03\x04-\x00\x00\x00", "\x80\x04\x95\x09\x00\x00\x00\x00\x00\x00\x00]", "\x80\x02]q\x00K\x01a.",
+		"8\x00\x00\x00\x00\x00\x00\x00{", "\x1f\x8b\x08\x00\x00\x00", "%PDF-1.7\n", strings.Repeat("\x00", MaxText+1),
+	} {
+		if _, err := Compile("g", head, Config{}); !errors.Is(err, ErrBinary) {
+			t.Errorf("%.20q: got %v", head, err)
+		}
+	}
+	_, err := Compile("g", "m\x00i\x00n\x00 \x00", Config{})
+	expectFault(t, "UTF-16 without a mark", err, "save the file as UTF-8")
+	if _, err = Compile("g", "\"\x1b[2J\"", Config{}); strings.Contains(err.Error(), "\x1b") {
+		t.Errorf("got %q", err)
+	}
+}

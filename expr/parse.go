@@ -69,7 +69,13 @@ func (p *parser) expect(symbol string) {
 	}
 }
 
-func (p *parser) want(what string) { p.tok.fail("found %s, but wanted %s", p.tok.describe(), what) }
+func (p *parser) want(what string) {
+	hint := ""
+	if p.tok.splitsNumber() || p.last.splitsNumber() {
+		hint = commaHint
+	}
+	p.tok.refuse(hint, "found %s, but wanted %s", p.tok.describe(), what)
+}
 
 func (p *parser) name() nameTerm {
 	if p.tok.kind != nameToken {
@@ -121,6 +127,8 @@ func (p *parser) refuseJuxtaposition() {
 		t.refuse("is a bracket on an earlier line left open?", "an operator is missing before %s", t.describe())
 	case t.kind == nameToken && t.spaced && startsStatement(t.text):
 		t.refuse("put each statement on its own line, or separate them with ;", "%s cannot continue this statement", t.describe())
+	case t.kind == numberToken && p.last.kind == numberToken:
+		t.refuse("write a number without spaces, as in 1000, and a product with *", "an operator is missing before %s", t.describe())
 	default:
 		t.refuse("write products with *, as in "+shorten(p.last.written())+"*"+shorten(t.written()), "an operator is missing before %s", t.describe())
 	}

@@ -49,6 +49,7 @@ func (t token) describe() string {
 
 func shorten(text string) string {
 	const longest = 40
+	text = strings.Map(printable, text)
 	if runes := []rune(text); len(runes) > longest {
 		return string(runes[:longest]) + "…"
 	}
@@ -156,6 +157,7 @@ func (s *scanner) scan(t *token) {
 		t.kind = endOfText
 	case isDigit(r) || r == '.' && len(rest) > 1 && isDigit(rune(rest[1])):
 		t.kind, t.text = numberToken, s.number()
+		s.refuseSpelling(t.place)
 	case startsName(r):
 		s.name(t)
 	case strings.ContainsRune(`"“”`, r):
@@ -203,7 +205,7 @@ func (s *scanner) unexpected() {
 	case '√':
 		hint = "write sqrt(x)"
 	case '%':
-		hint = "a comment starts with #"
+		hint = "a comment starts with #, and there is no remainder operator"
 	case '{', '}':
 		hint = "group with ( and )"
 	case '\\':

@@ -1,0 +1,18 @@
+package expr
+
+import (
+	"errors"
+	"strings"
+)
+
+// ErrBinary says that what was given as a game is not text.
+var ErrBinary = errors.New(`this is a binary file, not the text of a game; a game reads a matrix with load("FILE")`)
+
+// isBinary finds a PDF, and NUL bytes other than those of UTF-16 or UTF-32 text.
+func isBinary(raw string) bool {
+	head := raw[:min(len(raw), 1024)]
+	control := func(r rune) bool { return 0 < r && r < '\t' }
+	wide := strings.HasPrefix(raw, "\xff\xfe") || strings.HasPrefix(raw, "\xfe\xff") ||
+		3*strings.Count(head, "\x00") >= len(head) && !strings.Contains(head, "\x00\x00\x00\x00") && !strings.ContainsFunc(head, control)
+	return strings.HasPrefix(raw, "%PDF-") || !wide && strings.Contains(raw, "\x00")
+}
