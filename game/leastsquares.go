@@ -147,12 +147,13 @@ const maxKrylovSteps = 5000
 // leastSquares minimizes |a x − b|² + shift·|x|² by conjugate gradients on the
 // normal equations. Starting from 0 gives the solution of least norm.
 func (a operator) leastSquares(b []float64, shift float64) []float64 {
+	const tolerance = 1e-26
 	x, gradient := make([]float64, a.cols), make([]float64, a.cols)
 	r, image := slices.Clone(b), make([]float64, len(b))
 	a.transpose(gradient, r)
 	direction := slices.Clone(gradient)
 	norm := floats.Dot(gradient, gradient)
-	target := 1e-26 * norm
+	target, gain := tolerance*norm, 0.0 // gain estimates |a|²
 	left := cmp.Or(a.stepsLeft, new(maxKrylovSteps))
 	for step := 0; norm > target && step < min(20*a.cols, maxKrylovSteps) && *left > 0; step++ {
 		*left--
@@ -165,6 +166,10 @@ func (a operator) leastSquares(b []float64, shift float64) []float64 {
 		previous := norm
 		norm = floats.Dot(gradient, gradient)
 		floats.AddScaledTo(direction, gradient, norm/previous, direction)
+		// Once r is orthogonal to a's range but for rounding, further steps diverge.
+		if gain = max(gain, 1/length); norm <= tolerance*gain*floats.Dot(r, r) {
+			break
+		}
 	}
 	return x
 }

@@ -194,7 +194,7 @@ func (s *newton) iterate(solve solver, b []float64, negligible float64) (x []flo
 
 // addFlatStep accounts for a residual of scaled norm rest that solve leaves, by a Newton step along
 // a direction u that it cannot see. On a manifold of stationary points that residual is
-// noise of the given level, and H u is 0 but for rounding, so there is no step.
+// noise of the given level, and H u is 0 but for rounding and the error of step, so there is none.
 func (s *newton) addFlatStep(step []float64, solve solver, rest, level float64) {
 	u, image := slices.Clone(s.probes[1]), make([]float64, len(step))
 	s.field.Product(image, s.x, u)
@@ -203,7 +203,12 @@ func (s *newton) addFlatStep(step []float64, solve solver, rest, level float64) 
 		s.field.Product(image, s.x, u)
 	}
 	length, slope := floats.Norm(u, 2), s.scaledNorm(image)
-	if slope > 0 && (rest > 8*level*max(length, 1) || slope > singularCondition*length) {
+	least := singularCondition / 10 * length
+	if rest <= 8*level*max(length, 1) {
+		s.field.Product(s.trialV, floats.AddScaledTo(s.trialX, s.x, maxMultiplicity, step), u)
+		least = max(10*least, s.scaledNorm(floats.SubTo(s.trialV, s.trialV, image)))
+	}
+	if slope > least {
 		floats.AddScaled(step, math.Copysign(rest/slope, floats.Dot(step, u)), u)
 	}
 }

@@ -89,3 +89,12 @@ func TestNearMissIsNeverProved(t *testing.T) {
 		}
 	}
 }
+
+func TestUncertaintyIsSmallOnALargeManifold(t *testing.T) {
+	for seed := range 4 {
+		text := fmt.Sprintf("c = randn(300, seed = %d)/2; min x[300]: logsumexp(x) - softmax(c)@x; at x = 1.1*c", seed)
+		if x, h := only(t, findWith(t, text, Options{MatrixFree: true})).Uncertainty(t.Context()); floats.Max(x)+h > 1e-11 {
+			t.Errorf("seed %d: estimated %g and %g", seed, floats.Max(x), h)
+		}
+	}
+}
