@@ -12,17 +12,25 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
+	"lacheck/analysis/internal/source"
 	"lacheck/dynamics"
 	"lacheck/theorems"
 )
 
+func applicable(r *Ranges) Theorem {
+	if r.Goal == theorems.Accelerate {
+		return r.Theorem5
+	}
+	return r.Theorem4
+}
+
 func sameRanges(t *testing.T, name string, got, want *Ranges, tolerance float64) {
 	t.Helper()
 	if got.Goal != want.Goal || !slices.Equal(got.Windows, want.Windows) || len(got.Alpha) != len(want.Alpha) ||
-		got.applicable().Periods() != want.applicable().Periods() {
+		applicable(got).Periods() != applicable(want).Periods() {
 		t.Fatalf("%s: %s %v, want %s %v", name, got.Goal, got.Windows, want.Goal, want.Windows)
 	}
-	pairs := [][2]*Number{{got.Radius, want.Radius}, {got.applicable().Beta2, want.applicable().Beta2}}
+	pairs := [][2]*Number{{got.Radius, want.Radius}, {applicable(got).Beta2, applicable(want).Beta2}}
 	for i, row := range want.Alpha {
 		pairs = append(pairs, [2]*Number{got.Alpha[i].Min, row.Min}, [2]*Number{got.Alpha[i].Max, row.Max})
 	}
@@ -48,26 +56,25 @@ func TestBilinearClosedFormsEqualTheGeneralRoute(t *testing.T) {
 
 // measuredRate iterates the real map next to the point, rescaling after each cycle.
 func measuredRate(t *testing.T, in Input, o Options, s *Setting) float64 {
-	m, err := load(in, o)
-	if err != nil {
-		t.Fatal(err)
-	}
+	g := must(source.Compile(t.Context(), "game", in.Text, "", source.Config{}))
+	method := must(o.method(t.Context(), g))
 	const size, settle, cycles = 1e-9, 300, 3000
-	x := make([]float64, m.dim())
+	x := make([]float64, g.Dim())
 	for i := range x {
 		x[i] = size / float64(i+1)
 	}
 	var log float64
-	field := m.game.NewField()
+	field := g.NewField()
 	for cycle := range settle + cycles {
-		run := m.method.Start(field, x, &dynamics.Lookahead{K: s.K, Alpha: s.Alpha.Float64()})
+		run := must(method.NewRun(field, x))
 		for range s.K {
 			if err := run.Step(); err != nil {
 				t.Fatal(err)
 			}
 		}
-		growth := floats.Norm(run.X(), 2) / floats.Norm(x, 2)
-		if floats.ScaleTo(x, size/floats.Norm(run.X(), 2), run.X()); cycle >= settle {
+		floats.AddScaled(x, s.Alpha.Float64(), floats.SubTo(run.Point(), run.Point(), x))
+		growth := floats.Norm(x, 2) / size
+		if floats.Scale(1/growth, x); cycle >= settle {
 			log += math.Log(growth)
 		}
 	}
@@ -192,5 +199,18 @@ func TestBestSettingOfManyBlocksEqualsThatOfTheWhole(t *testing.T) {
 			t.Fatalf("momentum %s: %+v, but the whole gives %+v", momentum, blocks.Best, whole.Best)
 		}
 		wantNear(t, "rate", blocks.Best.Rate, whole.Best.Rate.Float64(), 1e-6)
+	}
+}
+
+// With Top the sync acts on a run of tangents, and without it on blocks.
+func TestProductsGiveTheRadiusThatBlocksGive(t *testing.T) {
+	in := Input{Text: "min x[2] max y: x' * [1, 2] * y + sum(x^2)/3 + x[0]*x[1]/5 - y^2/7"}
+	for _, method := range []string{"gd(momentum=0.3)", "gd_alt(momentum=-0.4, steps=[1,2])", "ogd", "adam(second_moment=2)", "eg"} {
+		for _, state := range []dynamics.Policy{dynamics.Keep, dynamics.Reset, dynamics.Pullback} {
+			o := Options{Method: method, State: state, K: []int{3}, Alpha: "0.4", KMax: 1}
+			want := onlyPoint(t, in, o).Setting.Radius.Float64()
+			o.Top = 6
+			wantNear(t, method+string(state), onlyPoint(t, in, o).Setting.Radius, want, 1e-9)
+		}
 	}
 }

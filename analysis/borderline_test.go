@@ -9,6 +9,8 @@ import (
 
 	"lacheck/ball"
 	"lacheck/dynamics"
+	"lacheck/internal/slice"
+	"lacheck/report"
 	"lacheck/theorems"
 )
 
@@ -55,7 +57,7 @@ func TestAGapThatUnderflowsRefutesNothing(t *testing.T) {
 
 func TestWindowsOfATinyStep(t *testing.T) {
 	p := onlyPoint(t, Input{Text: rotationGame}, Options{LR: "1e-200", K: []int{4}})
-	if !slices.Equal(p.Windows, [][2]int{{2, mostKMax}}) || len(p.UndecidedK) > 0 {
+	if !slices.Equal(p.Windows, [][2]int{{2, 100_000}}) || len(p.UndecidedK) > 0 {
 		t.Errorf("windows %v, undecided %v", p.Windows, p.UndecidedK)
 	}
 	wantNear(t, "αmax", p.Alpha[0].Max, 0.75, 1e-12) // 1 − 1/k
@@ -71,7 +73,7 @@ func TestSmallEigenvaluesKeepTheirDigits(t *testing.T) {
 func TestTiesBehindAnIrrationalSingularValue(t *testing.T) {
 	for method, want := range map[string][][2]int{"gd(lr=1)": {{2, 4}}, "gd_alt(lr=1)": {{1, 3}, {5, 5}}} {
 		r := onlyPoint(t, Input{Text: "min x[2] max y: sum(x)*y"}, Options{Method: method, KMax: 5}).Transverse
-		if !slices.Equal(r.Windows, want) || len(r.UndecidedK) > 0 || r.Theorem4.narrowed {
+		if !slices.Equal(r.Windows, want) || len(r.UndecidedK) > 0 || r.Theorem4.Narrowed {
 			t.Errorf("%s: windows %v, undecided %v", method, r.Windows, r.UndecidedK)
 		}
 	}
@@ -90,8 +92,8 @@ func TestHeavyBallTiesInModulus(t *testing.T) {
 		}
 	}
 	p := onlyPoint(t, Input{Text: game}, Options{Method: "gd(lr=0.5, momentum=0.9)", State: dynamics.Pullback, KMax: 40})
-	if !slices.Equal(p.Windows, runs(want)) || len(p.UndecidedK) > 0 || p.Theorem5.narrowed {
-		t.Errorf("windows %v, undecided %v, want %v", p.Windows, p.UndecidedK, runs(want))
+	if !slices.Equal(periodsOf(p.Windows), want) || len(p.UndecidedK) > 0 || p.Theorem5.Narrowed {
+		t.Errorf("windows %v, undecided %v, want %v", p.Windows, p.UndecidedK, want)
 	}
 }
 
@@ -115,7 +117,7 @@ func TestTheBestSettingIsSoughtAmongTheDoubtfulToo(t *testing.T) {
 }
 
 func TestARateThatMayBeLargeIsNotWrittenAsZero(t *testing.T) {
-	if wide, tiny := (notation{}).size(ball.Interval(0, 0.55)), (notation{}).size(ball.Interval(0, 1e-16)); wide.String() != "0.6" || tiny.String() != "0" {
+	if wide, tiny := report.Notation(0).Size(ball.Interval(0, 0.55)), report.Notation(0).Size(ball.Interval(0, 1e-16)); wide.String() != "0.6" || tiny.String() != "0" {
 		t.Errorf("got %v and %v", wide, tiny)
 	}
 }
@@ -142,4 +144,11 @@ func TestALongPeriodWithTopAndStateIsRefused(t *testing.T) {
 	if err == nil || !strings.Contains(err.Error(), "limit") {
 		t.Errorf("got %v", err)
 	}
+}
+
+func periodsOf(runs [][2]int) (periods []int) {
+	for _, run := range runs {
+		periods = append(periods, slice.Count(run[0], run[1]-run[0]+1)...)
+	}
+	return periods
 }

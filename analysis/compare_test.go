@@ -1,9 +1,10 @@
 package analysis
 
 import (
+	"cmp"
+	"fmt"
 	"math"
 	"slices"
-	"sync"
 	"testing"
 
 	"lacheck/theorems"
@@ -16,6 +17,10 @@ func standingOf(t *testing.T, list []Standing, method string) Standing {
 		t.Fatalf("%s is not ranked", method)
 	}
 	return list[i]
+}
+
+func lowestRate(s *Standing) float64 {
+	return min(s.Alone.PerGradient.Float64(), cmp.Or(s.Lookahead, &s.Alone).PerGradient.Float64())
 }
 
 func TestCompareOnXY(t *testing.T) {
@@ -40,7 +45,7 @@ func TestCompareOnXY(t *testing.T) {
 	}
 	for _, list := range [][]Standing{c.Given, c.Tuned} {
 		for i := 1; i < len(list); i++ {
-			if a, b := &list[i-1], &list[i]; a.Implicit && !b.Implicit || a.Implicit == b.Implicit && a.fastest().cost() > b.fastest().cost()+1e-6 {
+			if a, b := &list[i-1], &list[i]; a.Implicit && !b.Implicit || a.Implicit == b.Implicit && lowestRate(a) > lowestRate(b)+1e-6 {
 				t.Errorf("%s is ranked before %s", a.Method, b.Method)
 			}
 		}
@@ -59,36 +64,12 @@ func TestTunedSettingsRunAtTheirRates(t *testing.T) {
 	}
 	for _, method := range []string{"gd", "eg", "ogd"} {
 		best := standingOf(t, c.Tuned, method).Lookahead
-		o := Options{Method: method, LR: PlainNumber(best.LR[0]).Decimal(), K: []int{best.K}, Alpha: best.Alpha.Decimal()}
-		r := simulate(t, in, o, SimulateOptions{}).Lookahead
+		o := Options{Method: method, LR: fmt.Sprint(best.LR[0]), K: []int{best.K}, Alpha: best.Alpha.Decimal()}
+		r := mustSimulate(t, in, o, SimulateOptions{}).Lookahead
 		if math.Abs(r.Predicted.Float64()-best.Rate.Float64()) > 1e-9 || math.Abs(*r.Measured-best.Rate.Float64()) > 0.02 {
 			t.Errorf("%+v: promised %v, predicted %v, measured %v", o, best.Rate, r.Predicted, *r.Measured)
 		}
 	}
-}
-
-func TestForksShareTheDecomposition(t *testing.T) {
-	m, err := load(Input{Text: "field x[40]: (randn(40, 40, seed = 1)/8 + eye(40)) @ x"}, Options{Method: "eg"})
-	if err != nil {
-		t.Fatal(err)
-	}
-	s, err := m.oneSite(new([]string))
-	if err != nil {
-		t.Fatal(err)
-	}
-	s.fieldSize()
-	var forks sync.WaitGroup
-	for range 2 {
-		forks.Go(func() {
-			f := s.fork()
-			var stages []string
-			f.Progress = func(stage string) { stages = append(stages, stage) }
-			if _, err := f.survey(m.method, 0); err != nil || len(stages) == 0 || slices.Contains(stages, "computing eigenvalues") {
-				t.Errorf("stages %q, error %v", stages, err)
-			}
-		})
-	}
-	forks.Wait()
 }
 
 // At lr = 1, eg sends μ = 1 to λ = 1. With H = 0, ogd is left with its state's λ = 0. Neither is a fast method.

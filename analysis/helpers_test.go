@@ -9,6 +9,13 @@ import (
 	"lacheck/examples"
 )
 
+func must[T any](value T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return value
+}
+
 func example(t testing.TB, name string) Input {
 	t.Helper()
 	e, err := examples.Get(name)

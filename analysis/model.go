@@ -1,143 +1,131 @@
 package analysis
 
 import (
-	"cmp"
-	"errors"
+	"context"
 	"fmt"
-	"math/big"
-	"path/filepath"
-	"slices"
-	"strings"
+	"sync"
 
+	"lacheck/analysis/internal/assess"
+	"lacheck/analysis/internal/compare"
+	"lacheck/analysis/internal/simulate"
+	"lacheck/analysis/internal/source"
+	"lacheck/analysis/internal/sweep"
 	"lacheck/dynamics"
-	"lacheck/expr"
-	"lacheck/game"
-	"lacheck/internal/matfile"
+	"lacheck/internal/option"
+	"lacheck/internal/output/view"
+	"lacheck/internal/parallel"
+	"lacheck/internal/progress"
 )
 
-// A model is an Input and its Options, read and checked.
+// A Model answers many questions about one input, as the functions of the same names do. It reads and compiles
+// the input once, and again only when Options.Set, At or Outputs change. It is safe for concurrent use.
+type Model interface {
+	Analyze(context.Context, Options) (*Report, error)
+	Simulate(context.Context, Options, SimulateOptions) (*Simulation, error)
+	Compare(context.Context, Options, CompareOptions) (*Comparison, error)
+	Sweep(context.Context, Options, SweepOptions) (*Series, error)
+}
+
+// NewModel returns the model of an input. A fault of the input is reported by the first question.
+func NewModel(in Input) Model { return &model{input: in} }
+
 type model struct {
-	Options
-	alpha    *big.Rat   // Options.Alpha
-	game     *game.Game // nil for imported data
-	imported *imported  // nil for a game
-	sizes    []int      // of the players
-	isMap    bool       // the input is the base map itself, which is run as gd with lr 1
-	rounding float64    // unit roundoff of the data file
-	method   *dynamics.Method
-	saved    *checkpoint // Options.At, if that is a file
-	skim     bool        // check only some periods of a method with state
-	notes    []string
+	input      Input
+	disposable bool // it is asked one question
+
+	mu     sync.Mutex
+	source source.Source
+	config string // with which it was read
 }
 
-func load(in Input, o Options) (*model, error) {
-	if err := cmp.Or(o.validate(), o.protect(in.files()...)); err != nil {
-		return nil, err
+// ask checks the options, reads the input, and does the work until ctx ends.
+func ask[R any](ctx context.Context, m *model, o Options, work func(context.Context, assess.Job) (R, error)) (R, error) {
+	if o.Progress != nil {
+		ctx = progress.With(ctx, o.Progress)
 	}
-	m := &model{Options: o}
-	var err error
-	if m.alpha, err = o.parseAlpha(); err != nil {
-		return nil, err
-	}
-	o.progress("reading the input")
-	switch {
-	case in.Jacobian != "" || in.Eigenvalues != "":
-		err = m.loadImported(in)
-	case in.Of != "" || in.Players != nil || in.Partial:
-		err = errors.New("--of, --players and --partial go with --jacobian or --eigenvalues")
-	case in.Bilinear != "":
-		err = m.loadBilinear(in.Bilinear)
-	default:
-		err = m.loadGame(cmp.Or(in.Name, "game"), in.Text, o.fileLoader(in.Dir))
-	}
-	if err != nil {
-		return nil, err
-	}
-	return m, m.chooseMethod()
-}
-
-// fileLoader serves a game's load calls from a folder.
-func (o Options) fileLoader(dir string) expr.Loader {
-	return func(path, key string) (expr.Array, error) {
-		path = relativeTo(dir, path)
-		if err := o.protect(path); err != nil {
-			return expr.Array{}, err
+	return parallel.Await(ctx, func() (none R, err error) {
+		var job assess.Job
+		if job.Question, err = o.question(ctx); err != nil {
+			return none, err
 		}
-		a, err := readReal(path, key)
-		return expr.Array{Shape: a.Shape, Data: a.Data, Exact: a.Exact}, err
-	}
-}
-
-func relativeTo(dir, path string) string {
-	if filepath.IsAbs(path) {
-		return path
-	}
-	return filepath.Join(dir, path)
-}
-
-func readReal(path, key string) (matfile.Array, error) {
-	a, err := matfile.Read(path, key)
-	if err == nil && slices.ContainsFunc(a.Imag, func(im float64) bool { return im != 0 }) {
-		err = fmt.Errorf("%s holds complex numbers, but real ones are needed here", path)
-	}
-	return a, err
-}
-
-// splitKey separates FILE.npz:NAME, which picks one array of several.
-func splitKey(argument string) (path, key string) {
-	if before, after, found := strings.Cut(argument, ".npz:"); found {
-		return before + ".npz", after
-	}
-	return argument, ""
-}
-
-func (m *model) loadGame(name, text string, loader expr.Loader) error {
-	config := expr.Config{Load: loader, Set: m.Set, OptionNames: dynamics.OptionNames()}
-	if !IsCheckpoint(m.At) {
-		config.At = m.At
-	}
-	program, err := expr.Compile(name, text, config)
-	if err != nil {
-		return err
-	}
-	if m.game, err = game.New(program); err != nil {
-		return err
-	}
-	m.sizes, m.isMap = m.game.Sizes(), m.game.IsMap()
-	if IsCheckpoint(m.At) {
-		m.saved, err = m.readCheckpoint(m.At)
-	}
-	return err
-}
-
-func (m *model) loadBilinear(argument string) error {
-	if m.Set != nil {
-		return errors.New("--set needs a game, not --bilinear")
-	}
-	a, err := readReal(splitKey(argument))
-	if err != nil {
-		return err
-	}
-	if len(a.Shape) > 2 {
-		return fmt.Errorf("%s has %d dimensions, but --bilinear needs a matrix", argument, len(a.Shape))
-	}
-	shape := append(a.Shape, 1, 1)[:2]
-	m.rounding = a.Rounding
-	text := fmt.Sprintf("A = load(\"A\")\nmin x[%d] max y[%d]: x' * A * y", shape[0], shape[1])
-	return m.loadGame(argument, text, func(string, string) (expr.Array, error) {
-		return expr.Array{Shape: shape, Data: a.Data, Exact: a.Exact}, nil
+		if job.Source, err = m.read(ctx, o); err != nil {
+			return none, err
+		}
+		if job.Method, err = o.method(ctx, job.Source); err != nil {
+			return none, err
+		}
+		return work(ctx, job)
 	})
 }
 
-func (m *model) dim() int {
-	n := 0
-	for _, size := range m.sizes {
-		n += size
+func (m *model) read(ctx context.Context, o Options) (source.Source, error) {
+	if err := m.input.check(ctx, o); err != nil {
+		return nil, err
 	}
-	return n
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	config := source.Config{Set: o.Set, At: o.At, Outputs: o.Outputs}
+	if key := fmt.Sprintf("%q", config); key != m.config {
+		s, err := m.input.read(ctx, config)
+		if err != nil {
+			return nil, err
+		}
+		m.source, m.config = s, key
+	}
+	return m.source, nil
 }
 
-// proving reports whether results get rigorous error bounds.
-func (m *model) proving() bool {
-	return m.Top == 0 && (m.Prove || m.Digits > 0 || m.dim() <= provedByDefault)
+func (o Options) method(ctx context.Context, s source.Source) (*dynamics.Method, error) {
+	lr, err := source.Numbers(ctx, "{Options.LR}", o.LR)
+	if err != nil {
+		return nil, err
+	}
+	return source.Method(ctx, s, o.Method, lr)
+}
+
+func (m *model) Analyze(ctx context.Context, o Options) (*Report, error) {
+	analyzed, err := m.Views(ctx, o)
+	return analyzed.Report, err
+}
+
+// Views and Field make a model a [view.Model].
+func (m *model) Views(ctx context.Context, o Options) (view.Analysis, error) {
+	return ask(ctx, m, o, func(ctx context.Context, job assess.Job) (view.Analysis, error) { return job.Report(ctx, m.disposable) })
+}
+
+func (m *model) Field() func(dst, x []float64) { return m.source.(*source.Game).NewField().Eval }
+
+func (m *model) Simulate(ctx context.Context, o Options, so SimulateOptions) (*Simulation, error) {
+	return ask(ctx, m, o, func(ctx context.Context, job assess.Job) (*Simulation, error) {
+		g, isGame := job.Source.(*source.Game)
+		switch err := within(ctx, "{SimulateOptions.Steps}", so.Steps, MaxSteps); {
+		case !isGame:
+			return nil, option.Errorf(ctx, "a simulation needs a game, not {Input.Jacobian} or {Input.Eigenvalues}")
+		case len(o.K) > 1:
+			return nil, option.Errorf(ctx, "a simulation takes one period, as in {Options.K} 5")
+		case err != nil:
+			return nil, err
+		case so.Every < 0:
+			return nil, option.Errorf(ctx, "{SimulateOptions.Every} is %d, but must be 1 or more", so.Every)
+		}
+		return simulate.Run(ctx, job, g, simulate.Options(so), o.Outputs)
+	})
+}
+
+func (m *model) Compare(ctx context.Context, o Options, co CompareOptions) (*Comparison, error) {
+	if o.K != nil || o.Alpha != "" {
+		return nil, option.Errorf(ctx, "a comparison finds each method's own k and α, so {Options.K} and {Options.Alpha} do not apply")
+	}
+	return ask(ctx, m, o, func(ctx context.Context, job assess.Job) (*Comparison, error) {
+		return compare.Run(ctx, job, co.Also, !co.NoTuning)
+	})
+}
+
+func (m *model) Sweep(ctx context.Context, o Options, so SweepOptions) (*Series, error) {
+	if o.K != nil && o.Alpha == "" {
+		return nil, option.Errorf(ctx, "a setting needs both {Options.K} and {Options.Alpha}")
+	}
+	return ask(ctx, m, o, func(ctx context.Context, job assess.Job) (*Series, error) {
+		return sweep.Run(ctx, job, sweep.Options(so), func(s source.Source) (*dynamics.Method, error) { return o.method(ctx, s) }, o.LR != "")
+	})
 }

@@ -2,36 +2,19 @@ package analysis
 
 import (
 	"cmp"
-	"errors"
-	"fmt"
+	"context"
 	"math/big"
+	"slices"
 	"strings"
 
+	"lacheck/analysis/internal/assess"
+	"lacheck/analysis/internal/linearize"
+	"lacheck/analysis/internal/simulate"
+	"lacheck/analysis/internal/source"
+	"lacheck/analysis/internal/sweep"
 	"lacheck/dynamics"
+	"lacheck/internal/option"
 	"lacheck/theorems"
-)
-
-// Input names what to analyze: a game, or exactly one of the three data files.
-type Input struct {
-	Text string // a game, in the language of docs/language.md
-	Name string // what messages call the game
-	Dir  string // the folder that its load calls are relative to
-
-	Bilinear    string // the matrix A of min_x max_y xᵀAy
-	Jacobian    string // a square matrix
-	Eigenvalues string // a list of real or complex numbers
-	Of          Of     // what Jacobian or Eigenvalues describes
-	Players     []int  // each player's number of variables in Jacobian
-	Partial     bool   // Eigenvalues is not the whole spectrum
-}
-
-// Of says which map an imported Jacobian or spectrum belongs to.
-type Of string
-
-// The two maps.
-const (
-	OfField Of = "field" // H, of the stacked gradients; the method is applied to it
-	OfStep  Of = "step"  // J, of one whole step of the base method
 )
 
 // Options replace what a game says and direct the analysis. The zero value is
@@ -57,61 +40,86 @@ type Options struct {
 	Progress func(stage string) `json:"-"`
 }
 
-// Limits and defaults.
-const (
-	MaxDigits = 1000       // for Options.Digits
-	MaxKMax   = 10_000_000 // for Options.KMax
-	MaxRows   = 10_000     // entries of Options.K
-	MaxTop    = 500        // for Options.Top
-	MaxDense  = 10_000     // rows of a Jacobian that is formed; past it only the top is computed
+// SimulateOptions direct [Simulate]. The zero value is ready to use. The setting
+// is Options.K and Options.Alpha; what they leave out, the analysis chooses.
+type SimulateOptions struct {
+	From    string   // "x=2.5,y=-1" or a checkpoint; by default the game's at, or a point near the stationary one
+	Steps   int      // base steps; by default 1,000 or 20 cycles, in whole cycles
+	Every   int      // the trajectory keeps every so many steps; by default at most 10,000 points
+	Show    []string // formulas to evaluate where each run ends
+	Predict bool     // analyze the game even if it is large
 
-	provedByDefault = 200 // variables
-	defaultTop      = 20
+	// NeedLookahead makes it an error, before any run, that no setting is given or found.
+	NeedLookahead bool
+}
+
+// CompareOptions direct [Compare]. The zero value is ready to use.
+type CompareOptions struct {
+	Also     []string // more methods, such as "gd_alt(momentum = -0.5)"
+	NoTuning bool     // do not search for step sizes
+}
+
+// SweepOptions say what [Sweep] varies.
+type SweepOptions struct {
+	// Vary is NAME=FROM:TO or NAME=A,B,C. The name is a constant of the game or else an option
+	// of the method. method.NAME always means the option, and NAME[1] the second player's value of it.
+	Vary   string
+	Values int  // how many from FROM to TO; 21 by default
+	Log    bool // space them by a constant factor
+}
+
+// Limits.
+const (
+	MaxDigits = 1000               // for Options.Digits
+	MaxKMax   = 10_000_000         // for Options.KMax
+	MaxRows   = 10_000             // entries of Options.K
+	MaxTop    = 500                // for Options.Top
+	MaxDense  = linearize.MaxDense // rows of a Jacobian that is formed; past it only the top is computed
+
+	MaxSteps      = simulate.MaxSteps      // for SimulateOptions.Steps
+	MaxTrajectory = simulate.MaxTrajectory // numbers kept of one run
+	MaxShown      = simulate.MaxShown      // numbers in the value of one of SimulateOptions.Show
+	MaxValues     = sweep.MaxValues        // of a sweep
 )
 
-func (o Options) validate() error {
-	for _, r := range []struct {
-		flag         string
-		value, limit int
-	}{{"--digits", o.Digits, MaxDigits}, {"--k-max", o.KMax, MaxKMax}, {"--top", o.Top, MaxTop}, {"the length of --k", len(o.K), MaxRows}} {
-		if r.value < 0 || r.value > r.limit {
-			return fmt.Errorf("%s is %d, but must lie between 1 and the limit of %d", r.flag, r.value, r.limit)
-		}
-	}
+// An OptionError is bad input that one option is at fault for. Its field Option is the Go name, such as "Options.KMax".
+type OptionError = option.Error
+
+// question reads and checks what is asked at a point.
+func (o Options) question(ctx context.Context) (q assess.Question, err error) {
+	errs := []error{within(ctx, "{Options.Digits}", o.Digits, MaxDigits), within(ctx, "{Options.KMax}", o.KMax, MaxKMax),
+		within(ctx, "{Options.Top}", o.Top, MaxTop), within(ctx, "the length of {Options.K}", len(o.K), MaxRows)}
 	for _, k := range o.K {
 		if k < 1 || k > theorems.MaxK {
-			return fmt.Errorf("--k is %d, but must lie between 1 and the limit of %d", k, theorems.MaxK)
+			errs = append(errs, option.Errorf(ctx, "{Options.K}"+outOfRange, k, theorems.MaxK))
 		}
 	}
-	switch {
-	case o.Alpha != "" && len(o.K) != 1:
-		return errors.New("--alpha needs one period beside it, as in --k 5 --alpha 0.5")
+	q = assess.Question{K: slices.Clone(o.K), KMax: o.KMax, Digits: o.Digits, Prove: o.Prove, Top: o.Top, NoRefine: o.NoRefine}
+	if q.State, err = dynamics.ParsePolicy(string(cmp.Or(o.State, dynamics.Keep))); err != nil {
+		errs = append(errs, &OptionError{Option: "Options.State", Err: err})
+	}
+	alpha, err := source.Numbers(ctx, "{Options.Alpha}", o.Alpha)
+	switch err = cmp.Or(append(errs, err, source.ValidatePoint(ctx, "{Options.At}", o.At))...); {
+	case err != nil:
 	case o.Top > 0 && (o.Prove || o.Digits > 0):
-		return errors.New("--top computes part of the spectrum, so it cannot go with --prove or --digits")
+		err = option.Errorf(ctx, "{Options.Top} computes part of the spectrum, so it cannot go with {Options.Prove} or {Options.Digits}")
+	case alpha == nil:
+	case len(o.K) != 1:
+		err = option.Errorf(ctx, "{Options.Alpha} needs one period beside it, as in {Options.K} 5 {Options.Alpha} 0.5")
+	case len(alpha) > 1 || alpha[0].Sign() <= 0 || alpha[0].Cmp(big.NewRat(1, 1)) >= 0:
+		err = option.Errorf(ctx, "{Options.Alpha} must be one number above 0 and below 1, not %s", strings.TrimSpace(o.Alpha))
+	default:
+		q.Alpha = alpha[0]
 	}
-	_, err := dynamics.ParsePolicy(string(o.policy()))
-	return cmp.Or(err, checkPoint("--at", o.At))
+	return q, err
 }
 
-func (o Options) policy() dynamics.Policy { return cmp.Or(o.State, dynamics.Keep) }
+const outOfRange = " is %d, but must lie between 1 and the limit of %d"
 
-// parseAlpha returns the exact rate of the setting to check, or nil if there is none.
-func (o Options) parseAlpha() (*big.Rat, error) {
-	if o.Alpha == "" {
-		return nil, nil
+// within checks a count that is 0 where it is not given.
+func within(ctx context.Context, name string, value, limit int) error {
+	if value < 0 || value > limit {
+		return option.Errorf(ctx, name+outOfRange, value, limit)
 	}
-	values, err := parseNumbers("--alpha", o.Alpha)
-	if err != nil {
-		return nil, err
-	}
-	if len(values) > 1 || values[0].Sign() <= 0 || values[0].Cmp(big.NewRat(1, 1)) >= 0 {
-		return nil, fmt.Errorf("--alpha must be one number above 0 and below 1, not %s", strings.TrimSpace(o.Alpha))
-	}
-	return values[0], nil
-}
-
-func (o Options) progress(stage string) {
-	if o.Progress != nil {
-		o.Progress(stage)
-	}
+	return nil
 }

@@ -12,13 +12,6 @@ import (
 	"lacheck/theorems"
 )
 
-func (r *Ranges) applicable() Theorem {
-	if r.Goal == theorems.Accelerate {
-		return r.Theorem5
-	}
-	return r.Theorem4
-}
-
 // Eq. 10 with only the extreme singular values of the authors' draws.
 func diagonalGame(largest, smallest string) Input {
 	return Input{Text: fmt.Sprintf("A = diag([%s, %s])\nmin x[2] max y[2]: x' * A * y", largest, smallest)}
@@ -47,7 +40,7 @@ func TestPublishedIntervals(t *testing.T) {
 		{name: "Eq. 9, eg", method: "eg", in: example(t, "nonlinear"), equations: [2]string{"1.087898", "174.8154"}},
 		{name: "Eq. 10, eg", method: "eg", in: diagonalGame("1.4629746556141772", "0.583981735103817"), equations: [2]string{"0.993199", "97.76224"}},
 	} {
-		theorem := onlyPoint(t, c.in, Options{Method: c.method}).applicable()
+		theorem := applicable(&onlyPoint(t, c.in, Options{Method: c.method}).Ranges)
 		for i, beta := range []*Number{theorem.Beta1, theorem.Beta2} {
 			if c.published[i] != "" {
 				wantDigits(t, c.name, beta, c.published[i], 1)

@@ -17,7 +17,7 @@ import (
 	"lacheck/internal/slice"
 )
 
-func simulate(t *testing.T, in Input, o Options, so SimulateOptions) *Simulation {
+func mustSimulate(t *testing.T, in Input, o Options, so SimulateOptions) *Simulation {
 	t.Helper()
 	s, err := Simulate(in, o, so)
 	if err != nil {
@@ -37,7 +37,7 @@ func TestSimulateRunsOfEq9(t *testing.T) {
 		{"eg", "x=1.8,y=-1.2", "0.7", []float64{0.265355846, 1.26387707287}, []float64{-0.000194615719551, 0.00015504516219}},
 		{"gd_alt(momentum=-0.9)", "x=1.8,y=-1.2", "0.7", []float64{0.295234125034, -2.06443007809}, []float64{-0.204774163367, 0.161358437619}},
 	} {
-		s := simulate(t, example(t, "nonlinear"), Options{Method: c.method, K: []int{50}, Alpha: c.alpha}, SimulateOptions{From: c.from, Steps: 1500})
+		s := mustSimulate(t, example(t, "nonlinear"), Options{Method: c.method, K: []int{50}, Alpha: c.alpha}, SimulateOptions{From: c.from, Steps: 1500})
 		if !floats.EqualApprox(s.Base.Final, c.base, 1e-8) || !floats.EqualApprox(s.Lookahead.Final, c.lookahead, 1e-8) {
 			t.Errorf("%s ends at %v and %v, want %v and %v", c.method, s.Base.Final, s.Lookahead.Final, c.base, c.lookahead)
 		}
@@ -51,7 +51,7 @@ func TestMeasuredRatesMatchPredictions(t *testing.T) {
 		"eg(extrapolation=0.2)", "pp", "ogd", "sga(weight=0.1)", "consensus(weight=0.1)", "cgd",
 	} {
 		for _, policy := range []dynamics.Policy{dynamics.Keep, dynamics.Reset, dynamics.Pullback} {
-			s := simulate(t, in, Options{Method: method, State: policy, K: []int{4}, Alpha: "0.4"}, SimulateOptions{From: "x=1e-9,y=2e-9", Steps: 4000})
+			s := mustSimulate(t, in, Options{Method: method, State: policy, K: []int{4}, Alpha: "0.4"}, SimulateOptions{From: "x=1e-9,y=2e-9", Steps: 4000})
 			for _, r := range s.Runs() {
 				// An elliptic orbit makes the move waver, which leaves an error of this size in the fit.
 				if !r.Local || math.Abs(*r.Measured-r.Predicted.Float64()) > 5e-5 {
@@ -79,7 +79,7 @@ func TestEndings(t *testing.T) {
 		{"overflow", example(t, "xy"), Options{LR: "2"}, SimulateOptions{Steps: 3000}, Stopped, Converged},
 		{"period two", Input{Text: "step x: 3.2*x*(1 - x); at x = 0.7"}, Options{K: []int{2}, Alpha: "0.5"}, SimulateOptions{}, Cycling, Cycling},
 	} {
-		s := simulate(t, c.in, c.o, c.so)
+		s := mustSimulate(t, c.in, c.o, c.so)
 		if s.Base.Ending != c.base || s.Lookahead.Ending != c.lookahead {
 			t.Errorf("%s: the base method %s Lookahead %s Want %s and %s", c.name, s.Base.Summary, s.Lookahead.Summary, c.base, c.lookahead)
 		}
@@ -88,7 +88,7 @@ func TestEndings(t *testing.T) {
 
 // x doubles in each step, and 2^1024 is the first power past float64.
 func TestOverflowNamesItsStep(t *testing.T) {
-	s := simulate(t, Input{Text: "max x: x^2/2"}, Options{LR: "1"}, SimulateOptions{From: "x=1", Steps: 2000})
+	s := mustSimulate(t, Input{Text: "max x: x^2/2"}, Options{LR: "1"}, SimulateOptions{From: "x=1", Steps: 2000})
 	last := len(s.Base.Trajectory.Steps) - 1
 	if !strings.Contains(s.Base.Summary, "step 1024") || s.Base.Final[0] != 0x1p1023 || s.Base.Trajectory.Steps[last] != 1023 {
 		t.Errorf("the run %s It ends at %v", s.Base.Summary, s.Base.Final)
@@ -102,10 +102,10 @@ func TestCheckpointResumesARun(t *testing.T) {
 	in := Input{Text: "min W[2, 2], b max y[2]: y' * W * [1, 2] + b*sum(y) + b^2; at W = [[1, 2], [3, 4]], b = 1, y = [1, -1]"}
 	for _, method := range []string{"gd", "gd(momentum=0.5)", "ogd", "adam(lr=0.01)", "adam_alt(lr=0.01, beta1=0, steps=[1, 2])"} {
 		o, path := Options{Method: method, K: []int{5}, Alpha: "0.5"}, filepath.Join(t.TempDir(), "half.npz")
-		if err := atomicfile.Write(path, simulate(t, in, o, SimulateOptions{Steps: 20}).Lookahead.WriteCheckpoint); err != nil {
+		if err := atomicfile.Write(path, mustSimulate(t, in, o, SimulateOptions{Steps: 20}).Lookahead.WriteCheckpoint); err != nil {
 			t.Fatal(err)
 		}
-		whole, resumed := simulate(t, in, o, SimulateOptions{Steps: 40}), simulate(t, in, o, SimulateOptions{Steps: 20, From: path})
+		whole, resumed := mustSimulate(t, in, o, SimulateOptions{Steps: 40}), mustSimulate(t, in, o, SimulateOptions{Steps: 20, From: path})
 		if !floats.EqualApprox(whole.Lookahead.Final, resumed.Lookahead.Final, 1e-12) {
 			t.Errorf("%s: resumed to %v, want %v", method, resumed.Lookahead.Final, whole.Lookahead.Final)
 		}
@@ -121,7 +121,7 @@ func TestCheckpointResumesARun(t *testing.T) {
 
 func TestCheckpointFaults(t *testing.T) {
 	scalar := func(x float64) matfile.Array { return matfile.Array{Data: []float64{x}} }
-	for want, extra := range map[string]string{"format 1": versionKey, "does not fit": bufferKey + "ogd"} {
+	for want, extra := range map[string]string{"format 1": "lacheck.version", "does not fit": "optimizer.buffer.ogd"} {
 		var file bytes.Buffer
 		path := filepath.Join(t.TempDir(), "c.npz")
 		if err := matfile.WriteNPZ(&file, map[string]matfile.Array{"x": scalar(1), "y": scalar(1), extra: scalar(2)}); err != nil {
@@ -138,11 +138,11 @@ func TestCheckpointFaults(t *testing.T) {
 
 func TestTrajectoryIsThinnedAndBounded(t *testing.T) {
 	in, o := Input{Text: "step x: x + 1"}, Options{}
-	thinned := simulate(t, in, o, SimulateOptions{From: "x=0", Steps: 25, Every: 10}).Base.Trajectory
+	thinned := mustSimulate(t, in, o, SimulateOptions{From: "x=0", Steps: 25, Every: 10}).Base.Trajectory
 	if !slices.Equal(thinned.Steps, []int{0, 10, 20, 25}) || !slices.Equal(thinned.Distances([]float64{-1}), []float64{1, 11, 21, 26}) {
 		t.Errorf("kept %v", thinned)
 	}
-	if long := simulate(t, in, o, SimulateOptions{From: "x=0", Steps: 300_000}).Base.Trajectory; len(long.Steps) != defaultPoints+1 {
+	if long := mustSimulate(t, in, o, SimulateOptions{From: "x=0", Steps: 300_000}).Base.Trajectory; len(long.Steps) != 10_001 {
 		t.Errorf("kept %d points", len(long.Steps))
 	}
 }
@@ -150,7 +150,7 @@ func TestTrajectoryIsThinnedAndBounded(t *testing.T) {
 func TestStepsDoNotAllocate(t *testing.T) {
 	in, o := example(t, "xy"), Options{Method: "gd_alt", K: []int{5}, Alpha: "0.5"}
 	allocations := func(steps int) float64 {
-		return testing.AllocsPerRun(1, func() { simulate(t, in, o, SimulateOptions{From: "x=1,y=1", Steps: steps}) })
+		return testing.AllocsPerRun(1, func() { mustSimulate(t, in, o, SimulateOptions{From: "x=1,y=1", Steps: steps}) })
 	}
 	if more := allocations(200_000) - allocations(100_000); more > 100 {
 		t.Errorf("100,000 more steps make %v more allocations", more)
@@ -160,14 +160,14 @@ func TestStepsDoNotAllocate(t *testing.T) {
 func TestLargeGamesAreNotAnalyzedUnasked(t *testing.T) {
 	in := Input{Text: "min x[300]: sum(cosh(x)); at x = 1"}
 	var stages []string
-	s := simulate(t, in, Options{Progress: func(stage string) { stages = append(stages, stage) }}, SimulateOptions{Show: []string{"x[0] + 2"}})
+	s := mustSimulate(t, in, Options{Progress: func(stage string) { stages = append(stages, stage) }}, SimulateOptions{Show: []string{"x[0] + 2"}})
 	if s.Point != nil || slices.Contains(stages, "finding stationary points") || !slices.Contains(stages, "step 1 of 1000") {
 		t.Errorf("stages %q", stages)
 	}
 	if loss, shown := *s.Base.Values[0].Numbers[0], *s.Base.Values[1].Numbers[0]; s.Base.Ending != Converged || loss != 300 || shown != 2 {
 		t.Errorf("the run %s Its values are %v and %v", s.Base.Summary, loss, shown)
 	}
-	if rate := simulate(t, in, Options{}, SimulateOptions{Predict: true}).Base.Predicted; math.Abs(rate.Float64()-0.9) > 1e-12 {
+	if rate := mustSimulate(t, in, Options{}, SimulateOptions{Predict: true}).Base.Predicted; math.Abs(rate.Float64()-0.9) > 1e-12 {
 		t.Errorf("predicted %v, want 0.9", rate)
 	}
 }

@@ -6,11 +6,9 @@ import (
 	"runtime"
 	"slices"
 	"testing"
-
-	"lacheck/internal/slice"
 )
 
-func sweep(t *testing.T, in Input, o Options, so SweepOptions) *Series {
+func mustSweep(t *testing.T, in Input, o Options, so SweepOptions) *Series {
 	t.Helper()
 	s, err := Sweep(in, o, so)
 	if err != nil {
@@ -41,7 +39,7 @@ func TestSweepLocatesKnownThresholds(t *testing.T) {
 		{example(t, "xy"), Options{K: []int{2}, Alpha: "0.4"}, "lr=0.3:2", AskSetting, 1, 1e-8, "holds", "fails"},
 		{fold, Options{}, "c=-1:0.9", AskAnalysis, 0, 1e-8, "possible", "impossible"},
 	} {
-		s := sweep(t, c.in, c.o, SweepOptions{Vary: c.vary, Values: 6})
+		s := mustSweep(t, c.in, c.o, SweepOptions{Vary: c.vary, Values: 6})
 		found := slices.DeleteFunc(s.Changes, func(change Change) bool { return change.Question != c.question })
 		if len(found) != 1 || found[0].Below != c.below || found[0].Above != c.above ||
 			max(math.Abs(found[0].Low-c.at), math.Abs(found[0].High-c.at), math.Abs(found[0].At-c.at)) > c.within {
@@ -53,7 +51,7 @@ func TestSweepLocatesKnownThresholds(t *testing.T) {
 // From x = 1 Newton's method would go to the root 0 once c has passed 3.
 func TestSweepFollowsThePoint(t *testing.T) {
 	in := Input{Text: "c = 1; field x: x*(x - c); at x = 1"}
-	for _, r := range sweep(t, in, Options{}, SweepOptions{Vary: "c=1:6"}).Rows {
+	for _, r := range mustSweep(t, in, Options{}, SweepOptions{Vary: "c=1:6"}).Rows {
 		if math.Abs(r.X[0]-r.Value) > 1e-12 || math.Abs(r.Ranges.Radius.Float64()-(1-r.Value/10)) > 1e-12 {
 			t.Errorf("at c = %v: x = %v, radius %v", r.Value, r.X, r.Ranges.Radius)
 		}
@@ -70,7 +68,7 @@ func TestSweepIsTheSameOnAnyNumberOfCores(t *testing.T) {
 		var results []string
 		for _, cores := range []int{1, 5} {
 			runtime.GOMAXPROCS(cores)
-			text, err := json.Marshal(sweep(t, c.in, Options{}, SweepOptions{Vary: c.vary, Values: 7}))
+			text, err := json.Marshal(mustSweep(t, c.in, Options{}, SweepOptions{Vary: c.vary, Values: 7}))
 			if err != nil {
 				t.Fatal(err)
 			}
@@ -83,41 +81,17 @@ func TestSweepIsTheSameOnAnyNumberOfCores(t *testing.T) {
 }
 
 func TestLongSweepsWithStateAgreeWithTheFullSearch(t *testing.T) {
-	in, so := example(t, "xy"), SweepOptions{Vary: "momentum=-0.9:0.6", Values: mostUnskimmed + 1}
-	skimmed := sweep(t, in, Options{LR: "0.2"}, so)
+	in, so := example(t, "xy"), SweepOptions{Vary: "momentum=-0.9:0.6", Values: 200 + 1}
+	skimmed := mustSweep(t, in, Options{LR: "0.2"}, so)
 	so.Values = 11
-	full := sweep(t, in, Options{LR: "0.2"}, so)
+	full := mustSweep(t, in, Options{LR: "0.2"}, so)
 	if skimmed.Evidence != Sampled || full.Evidence != Proved {
 		t.Errorf("the evidence is %s and %s", skimmed.Evidence, full.Evidence)
 	}
 	for i, want := range full.Rows {
-		got := skimmed.Rows[i*mostUnskimmed/10]
+		got := skimmed.Rows[i*200/10]
 		if got.Value != want.Value || !slices.Equal(got.Ranges.Windows, want.Ranges.Windows) || got.Ranges.Best.K != want.Ranges.Best.K {
 			t.Errorf("at %v: windows %v and k = %d, want %v and %d", got.Value, got.Ranges.Windows, got.Ranges.Best.K, want.Ranges.Windows, want.Ranges.Best.K)
-		}
-	}
-}
-
-func TestSweepValues(t *testing.T) {
-	for _, c := range []struct {
-		so   SweepOptions
-		want []float64
-	}{
-		{SweepOptions{Vary: "a=-0.3:0.3", Values: 7}, []float64{-0.3, -0.2, -0.1, 0, 0.1, 0.2, 0.3}},
-		{SweepOptions{Vary: "a = 100 : 1e-2", Values: 5, Log: true}, []float64{0.01, 0.1, 1, 10, 100}},
-		{SweepOptions{Vary: "a=3,1/4,3,-1"}, []float64{-1, 0.25, 3}},
-	} {
-		a, err := c.so.axis()
-		if got := slice.Map(a.values, nearestFloat); err != nil || !slices.Equal(got, c.want) {
-			t.Errorf("%+v: %v, %v", c.so, got, err)
-		}
-	}
-}
-
-func TestWindowsInDoubtGetNoAnswer(t *testing.T) {
-	for _, r := range []Ranges{{UndecidedK: [][2]int{{1, 2}}}, {Basis: Sampled}} {
-		if got := answer(r.someWindow(), "some", "none"); got != "" {
-			t.Errorf("%+v has the answer %q", r, got)
 		}
 	}
 }

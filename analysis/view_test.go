@@ -9,11 +9,12 @@ import (
 
 	"lacheck/analysis"
 	"lacheck/dynamics"
+	"lacheck/internal/output/view"
 )
 
-func viewOf(t *testing.T, game string, o analysis.Options) *analysis.View {
+func viewOf(t *testing.T, game string, o analysis.Options) *view.View {
 	t.Helper()
-	r, err := analysis.Analyze(analysis.Input{Text: game}, o)
+	r, err := analysis.NewModel(analysis.Input{Text: game}).(view.Model[analysis.Options]).Views(t.Context(), o)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -75,16 +76,10 @@ func TestPlaneAgreesWithSettings(t *testing.T) {
 	}
 }
 
-func ExampleView_Plane() {
-	report, _ := analysis.Analyze(analysis.Input{Text: "min x max y: x*y; using gd(lr = 1)"}, analysis.Options{})
-	view, _ := report.View(0)
-	plane, _ := view.Plane(4)
-	for i, k := range plane.K {
-		fmt.Printf("k = %d: α in %.4f\n", k, plane.Helps[i])
+// With λ = 1 + i, α must stay below 2 Re w/|w|² for w = 1 − λᵏ.
+func TestPlaneOfAKnownGame(t *testing.T) {
+	plane, err := viewOf(t, "min x max y: x*y; using gd(lr = 1)", analysis.Options{}).Plane(4)
+	if got := fmt.Sprintf("%.4f", plane.Helps); err != nil || got != "[[] [[0.0000 0.4000]] [[0.0000 0.4615]] [[0.0000 0.4000]]]" {
+		t.Errorf("got %s, %v", got, err)
 	}
-	// Output:
-	// k = 1: α in []
-	// k = 2: α in [[0.0000 0.4000]]
-	// k = 3: α in [[0.0000 0.4615]]
-	// k = 4: α in [[0.0000 0.4000]]
 }

@@ -11,7 +11,6 @@ import (
 type Run struct {
 	method  *Method
 	machine *vectors
-	cycles  *cycles // only from Start
 }
 
 // NewRun begins a run at x, with the state at its start. With a nil field it serves only to try [Run.Restore].
@@ -64,9 +63,6 @@ func (r *Run) Point() []float64 { return r.machine.point }
 // Step takes one base step, and allocates nothing. If it fails, with an error such as [ErrOverflow] or
 // [ErrSingular], it leaves no meaningful Point.
 func (r *Run) Step() error {
-	if r.cycles != nil {
-		return r.cycles.step()
-	}
 	v := r.machine
 	err := v.run(v.step)
 	if err == nil && (!slice.Finite(v.point) || v.moments != nil && !slice.Finite(v.moments.second)) {

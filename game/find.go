@@ -131,9 +131,9 @@ func (g *Game) asGiven(r request) (*Search, error) {
 	})
 	p.Away = away
 	if r.prove {
-		p.setRough(p.certificate(g).rough)
+		p.Rough = p.certificate(g).rough
 	} else if g.delicate {
-		p.setRough(cmp.Or(p.certificate(g).rough, p.Rough))
+		p.Rough = cmp.Or(p.certificate(g).rough, p.Rough)
 	}
 	return &Search{Kind: AsGiven, Points: []*Point{p}}, nil
 }

@@ -32,7 +32,7 @@ func TestFromStart(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			s := find(t, c.text)
 			wantPoints(t, s, [][]float64{c.want})
-			if p := only(t, s); s.Kind != FromStart || s.Complete || p.Kink || p.Residual > 1e-12 || !p.Enclose(ball.Plain).Proved {
+			if p := only(t, s); s.Kind != FromStart || s.Complete || p.Rough != nil || p.Residual > 1e-12 || !p.Enclose(ball.Plain).Proved {
 				t.Errorf("got %+v with %+v, want a proved point from a start", s, p)
 			}
 		})
@@ -111,7 +111,7 @@ func TestKinkIsNeverProved(t *testing.T) {
 		"field x: sqrt(x); at x = 0",
 	} {
 		for _, o := range []Options{{Prove: true}, {NoRefine: true}} {
-			if p := only(t, findWith(t, text, o)); !p.Kink || p.Enclose(ball.Plain).Proved || p.Enclose(300).Proved {
+			if p := only(t, findWith(t, text, o)); p.Rough == nil || p.Enclose(ball.Plain).Proved || p.Enclose(300).Proved {
 				t.Errorf("%s: got %+v, want an unproved kink", text, p)
 			}
 		}

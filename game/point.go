@@ -18,21 +18,18 @@ type Point struct {
 	// Rough is ErrEdge or ErrKink, unless the game is defined, and v continuously differentiable,
 	// on a whole neighbourhood of the point. Nothing follows from H at a rough point.
 	Rough error
-	Kink  bool // Rough is not nil
 
 	game        *Game
 	certificate func(*Game) certificate
 	deviation   func(*Game) []float64 // see newton.deviation; nil for a point taken as given
 }
 
-func (p *Point) setRough(reason error) { p.Rough, p.Kink = reason, reason != nil }
-
 // certifiedPoint is the point that c describes.
 func (g *Game) certifiedPoint(c certificate) *Point {
 	x := c.box.floats()
 	p := &Point{X: x, Residual: g.residual(x), game: g, certificate: func(*Game) certificate { return c }}
 	p.deviation = func(*Game) []float64 { return slice.Map(c.box.at(ball.Plain), ball.Real.Radius) }
-	p.setRough(c.rough)
+	p.Rough = c.rough
 	return p
 }
 
@@ -41,7 +38,7 @@ func (s *newton) numericalPoint(certify func(g *Game, x []float64) certificate) 
 	p := &Point{X: slices.Clone(s.x), Residual: slice.MaxAbs(s.v), game: s.field.game}
 	p.certificate = once(func(g *Game) certificate { return certify(g, p.X) })
 	if s.kink {
-		p.setRough(ErrKink)
+		p.Rough = ErrKink
 	}
 	return p
 }
@@ -55,7 +52,7 @@ func (s *newton) estimatedPoint(certify func(g *Game, x []float64) certificate) 
 		p.deviation = func(*Game) []float64 { return d }
 	}
 	if g.delicate {
-		p.setRough(cmp.Or(g.roughness(boxWithin(p.X, p.deviation(g))), p.Rough))
+		p.Rough = cmp.Or(g.roughness(boxWithin(p.X, p.deviation(g))), p.Rough)
 	}
 	return p
 }

@@ -39,6 +39,17 @@ func Below(x, y ball.Real) Verdict {
 	return Undecided
 }
 
+// Zero returns the verdict on x = 0.
+func Zero(x ball.Real) Verdict {
+	switch {
+	case x.IsZero():
+		return Holds
+	case x.Positive() || x.Negative():
+		return Fails
+	}
+	return Undecided
+}
+
 // A Goal is what Lookahead is asked to achieve.
 type Goal string
 

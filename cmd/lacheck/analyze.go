@@ -3,6 +3,7 @@ package main
 import (
 	"github.com/spf13/cobra"
 
+	"lacheck/analysis"
 	"lacheck/cmd/lacheck/internal/render"
 	"lacheck/theorems"
 )
@@ -15,7 +16,7 @@ func newAnalyze() *cobra.Command {
   lacheck analyze -e 'min x max y: x*y' --method 'eg(lr=0.2)' --k 5,10`,
 	}
 	r := newRequest(cmd)
-	cmd.RunE = runAndWrite(r, addFormatFlag(cmd), r.analyze, render.Analysis)
+	cmd.RunE = runAndWrite(r, addFormatFlag(cmd), analysis.AnalyzeContext, render.Analysis)
 	return cmd
 }
 
@@ -34,7 +35,7 @@ the goal. The exit status is 0 if it holds, 1 if it fails and 3 if undecided.`,
 		if err := r.checkSetting(); err != nil {
 			return err
 		}
-		report, err := perform(r, cmd, args, r.analyze)
+		report, err := perform(r, cmd, args, analysis.AnalyzeContext)
 		if err != nil {
 			return err
 		}

@@ -1,6 +1,8 @@
 package main
 
 import (
+	"context"
+
 	"github.com/spf13/cobra"
 
 	"lacheck/analysis"
@@ -19,8 +21,8 @@ func newCompare() *cobra.Command {
 	var co analysis.CompareOptions
 	cmd.Flags().StringArrayVar(&co.Also, "also", nil, "rank `METHOD` too, with its options (repeatable)")
 	cmd.Flags().BoolVar(&co.NoTuning, "no-tuning", false, "do not search for the best step sizes")
-	cmd.RunE = runAndWrite(r, addFormatFlag(cmd), func(in analysis.Input) (*analysis.Comparison, error) {
-		return analysis.Compare(in, r.options, co)
+	cmd.RunE = runAndWrite(r, addFormatFlag(cmd), func(ctx context.Context, in analysis.Input, o analysis.Options) (*analysis.Comparison, error) {
+		return analysis.CompareContext(ctx, in, o, co)
 	}, render.Comparison)
 	return cmd
 }

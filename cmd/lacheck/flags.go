@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"strconv"
 	"strings"
+	"unicode"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
@@ -89,6 +90,19 @@ func addAnalysisFlags(cmd *cobra.Command, o *analysis.Options) {
 	cmd.Flags().Var((*count)(&o.Digits), "digits", fmt.Sprintf("print `N` correct digits, up to %d", analysis.MaxDigits))
 	cmd.Flags().BoolVar(&o.Prove, "prove", false, "prove the results at any size")
 	cmd.Flags().Var((*count)(&o.Top), "top", "compute only the `M` eigenvalues of largest modulus, without forming J")
+}
+
+// flagOf returns the flag that sets an option of the library: --k-max for Options.KMax.
+func flagOf(goName string) string {
+	_, field, _ := strings.Cut(strings.Replace(goName, "LR", "Lr", 1), ".")
+	flag := "-"
+	for _, r := range field {
+		if unicode.IsUpper(r) {
+			flag += "-"
+		}
+		flag += string(unicode.ToLower(r))
+	}
+	return flag
 }
 
 // A count is a flag that must be positive if it is given.

@@ -3,6 +3,7 @@
 package main
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"os"
@@ -15,6 +16,8 @@ import (
 	"lacheck/analysis"
 	"lacheck/cmd/lacheck/internal/printable"
 	"lacheck/internal/atomicfile"
+	"lacheck/internal/option"
+	"lacheck/internal/parallel"
 )
 
 // A status is an exit status that is a result, so nothing more needs saying.
@@ -34,13 +37,20 @@ var version string
 
 func main() {
 	analysis.UseTunedKernels()
-	go stopOnInterrupt()
+	ctx, cancel := context.WithCancel(option.WithNames(context.Background(), flagOf))
+	go cancelOnInterrupt(cancel)
 	root := namedAfter(printable.Line(os.Args[0]), newRoot(os.Args[1:]...))
-	cmd, err := root.ExecuteC()
+	cmd, err := parallel.Await(ctx, func() (*cobra.Command, error) { return root.ExecuteContextC(ctx) })
 	var result status
 	switch {
+	case errors.Is(err, context.Canceled): // leave no half-written file or line
+		atomicfile.Abandon()
+		if stop := stopSpinner.Load(); stop != nil {
+			(*stop)()
+		}
+		result = statusInterrupted
 	case err == nil, errors.As(err, &result):
-	case cmd.CalledAs() == "": // cobra quotes an unknown command, and suggests others on further lines
+	case cmd != nil && cmd.CalledAs() == "": // cobra quotes an unknown command, and suggests others on further lines
 		fmt.Fprintln(root.ErrOrStderr(), "lacheck:", err)
 		result = statusBadInput
 	default:
@@ -50,16 +60,11 @@ func main() {
 	os.Exit(int(result))
 }
 
-// stopOnInterrupt ends the process at Ctrl-C and leaves no half-written file or line.
-func stopOnInterrupt() {
+func cancelOnInterrupt(cancel func()) {
 	interrupts := make(chan os.Signal, 1)
 	signal.Notify(interrupts, os.Interrupt, syscall.SIGTERM)
 	<-interrupts
-	atomicfile.Abandon()
-	if stop := stopSpinner.Load(); stop != nil {
-		(*stop)()
-	}
-	os.Exit(int(statusInterrupted))
+	cancel()
 }
 
 // newRoot builds only the command that the arguments name, if they name one:

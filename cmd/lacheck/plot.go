@@ -1,6 +1,7 @@
 package main
 
 import (
+	"context"
 	"errors"
 	"io"
 	"slices"
@@ -10,6 +11,7 @@ import (
 	"lacheck/analysis"
 	"lacheck/cmd/lacheck/internal/figure"
 	"lacheck/internal/atomicfile"
+	"lacheck/internal/output/view"
 )
 
 func newPlot() *cobra.Command {
@@ -29,10 +31,13 @@ func newPlot() *cobra.Command {
 	}
 	cmd.AddCommand(
 		newViewPlot("eigenvalues", "The eigenvalues before and after Lookahead, with the unit circle",
-			func(v *analysis.View, _ int) (*figure.Figure, error) { return figure.Eigenvalues(v) }),
+			func(v *view.View, _ int) (*figure.Figure, error) { return figure.Eigenvalues(v) }),
 		newViewPlot("plane", "The (k, α) plane by rate, with the exact boundary, (β1, β2) and the best setting", figure.Plane),
 		newRunPlot("trajectory", "The runs with and without Lookahead over the field, for two variables", figure.Trajectory),
-		newRunPlot("distance", "The distance to the stationary point against steps", figure.Distance),
+		newRunPlot("distance", "The distance to the stationary point against steps",
+			func(s *analysis.Simulation, _ func(dst, x []float64)) (*figure.Figure, error) {
+				return figure.Distance(s)
+			}),
 		newSweepPlot())
 	return cmd
 }
@@ -47,7 +52,7 @@ func newFigureCommand(name, short, example string) *cobra.Command {
 }
 
 // drawWith makes cmd write the figure that draw returns.
-func drawWith(cmd *cobra.Command, r *request, draw func(analysis.Input) (*figure.Figure, error)) *cobra.Command {
+func drawWith(cmd *cobra.Command, r *request, draw work[*figure.Figure]) *cobra.Command {
 	path := addOutputFlag(cmd, &r.options, "write the figure to `FILE`, .svg or .png", string(figure.SVG), string(figure.PNG))
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		f, err := perform(r, cmd, args, draw)
@@ -59,17 +64,17 @@ func drawWith(cmd *cobra.Command, r *request, draw func(analysis.Input) (*figure
 	return cmd
 }
 
-func newViewPlot(name, short string, draw func(v *analysis.View, lastK int) (*figure.Figure, error)) *cobra.Command {
+func newViewPlot(name, short string, draw func(v *view.View, lastK int) (*figure.Figure, error)) *cobra.Command {
 	cmd := newFigureCommand(name, short, "--example nonlinear")
 	r := newRequest(cmd)
 	cmd.Flags().Lookup("k").Usage = "with --alpha, the `PERIOD` of a setting to show"
 	var point count
 	cmd.Flags().Var(&point, "point", "draw stationary point `N`; by default the first that Lookahead helps")
-	return drawWith(cmd, r, func(in analysis.Input) (*figure.Figure, error) {
+	return drawWith(cmd, r, func(ctx context.Context, in analysis.Input, o analysis.Options) (*figure.Figure, error) {
 		if err := r.checkSetting(); err != nil {
 			return nil, err
 		}
-		report, err := analysis.Analyze(in, r.options)
+		report, err := analysis.NewModel(in).(view.Model[analysis.Options]).Views(ctx, o)
 		if err != nil {
 			return nil, err
 		}
@@ -81,23 +86,24 @@ func newViewPlot(name, short string, draw func(v *analysis.View, lastK int) (*fi
 		if err != nil {
 			return nil, err
 		}
-		return draw(v, r.options.KMax)
+		return draw(v, o.KMax)
 	})
 }
 
-func newRunPlot(name, short string, draw func(*analysis.Simulation) (*figure.Figure, error)) *cobra.Command {
+func newRunPlot(name, short string, draw func(s *analysis.Simulation, field func(dst, x []float64)) (*figure.Figure, error)) *cobra.Command {
 	cmd, r := newFigureCommand(name, short, "--example nonlinear --from x=2.5,y=-1 --k 50 --alpha 0.3"), new(request)
 	var so analysis.SimulateOptions
 	r.addGame(cmd)
 	addMethodFlags(cmd, &r.options)
 	addRunFlags(cmd, &so)
 	addSettingFlags(cmd, &r.options)
-	return drawWith(cmd, r, func(in analysis.Input) (*figure.Figure, error) {
-		s, err := analysis.Simulate(in, r.options, so)
+	return drawWith(cmd, r, func(ctx context.Context, in analysis.Input, o analysis.Options) (*figure.Figure, error) {
+		model := analysis.NewModel(in)
+		s, err := model.Simulate(ctx, o, so)
 		if err != nil {
 			return nil, err
 		}
-		return draw(s)
+		return draw(s, model.(view.Model[analysis.Options]).Field())
 	})
 }
 
@@ -106,8 +112,8 @@ func newSweepPlot() *cobra.Command {
 	r := newRequest(cmd)
 	var so analysis.SweepOptions
 	addSweepFlags(cmd, &so)
-	return drawWith(cmd, r, func(in analysis.Input) (*figure.Figure, error) {
-		s, err := analysis.Sweep(in, r.options, so)
+	return drawWith(cmd, r, func(ctx context.Context, in analysis.Input, o analysis.Options) (*figure.Figure, error) {
+		s, err := analysis.SweepContext(ctx, in, o, so)
 		if err != nil {
 			return nil, err
 		}

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"context"
 	"os"
 	"sync"
 	"sync/atomic"
@@ -9,22 +10,22 @@ import (
 	"github.com/schollz/progressbar/v3"
 	"golang.org/x/term"
 
-	"lacheck/analysis"
 	"lacheck/cmd/lacheck/internal/printable"
+	"lacheck/internal/progress"
 )
 
 // stopSpinner, once set, ends the display of progress and clears its line.
 var stopSpinner atomic.Pointer[func()]
 
 // withProgress runs work. If that takes over a second and standard error is a
-// terminal, it shows there the stage that o.Progress was last told.
-func withProgress[R any](o *analysis.Options, work func() (R, error)) (R, error) {
+// terminal, it shows there the stage that work last told its context.
+func withProgress[R any](ctx context.Context, work func(context.Context) (R, error)) (R, error) {
 	if !term.IsTerminal(int(os.Stderr.Fd())) {
-		return work()
+		return work(ctx)
 	}
 	var stage atomic.Pointer[string]
 	stage.Store(new("working"))
-	o.Progress = func(s string) { stage.Store(&s) }
+	ctx = progress.With(ctx, func(s string) { stage.Store(&s) })
 	done := make(chan struct{})
 	var spinner sync.WaitGroup
 	spinner.Go(func() { spin(&stage, done) })
@@ -34,7 +35,7 @@ func withProgress[R any](o *analysis.Options, work func() (R, error)) (R, error)
 	})
 	stopSpinner.Store(&stop)
 	defer stop()
-	return work()
+	return work(ctx)
 }
 
 func spin(stage *atomic.Pointer[string], done <-chan struct{}) {

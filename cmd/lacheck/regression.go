@@ -1,6 +1,7 @@
 package main
 
 import (
+	"context"
 	"errors"
 
 	"github.com/spf13/cobra"
@@ -41,12 +42,11 @@ It names the recorded options that the given ones leave out.`,
 		if err != nil {
 			return err
 		}
-		var shown analysis.Options
-		outcomes, err := withProgress(&shown, func() ([]golden.Outcome, error) {
+		outcomes, err := withProgress(cmd.Context(), func(ctx context.Context) ([]golden.Outcome, error) {
 			if *update {
-				return golden.Update(games, given, shown.Progress)
+				return golden.Update(ctx, games, given)
 			}
-			return golden.Check(games, shown.Progress), nil
+			return golden.Check(ctx, games), nil
 		})
 		if err != nil {
 			return err

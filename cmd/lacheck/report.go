@@ -1,6 +1,7 @@
 package main
 
 import (
+	"context"
 	"os"
 
 	"github.com/spf13/cobra"
@@ -30,7 +31,7 @@ simulated, as is any game with --from or --steps. --vary adds a sweep.`,
 		if err != nil {
 			return err
 		}
-		p, err := withProgress(&r.options, func() (*webpage.Page, error) { return webpage.New(in, r.options, extras) })
+		p, err := withProgress(cmd.Context(), func(ctx context.Context) (*webpage.Page, error) { return webpage.New(ctx, in, r.options, extras) })
 		if err != nil {
 			return err
 		}

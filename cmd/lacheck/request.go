@@ -1,6 +1,7 @@
 package main
 
 import (
+	"context"
 	"errors"
 
 	"github.com/spf13/cobra"
@@ -24,10 +25,6 @@ func newRequest(cmd *cobra.Command) *request {
 	return r
 }
 
-func (r *request) analyze(in analysis.Input) (*analysis.Report, error) {
-	return analysis.Analyze(in, r.options)
-}
-
 // checkSetting is for commands that have no α table, where --k alone would be lost.
 func (r *request) checkSetting() error {
 	if r.options.K != nil && r.options.Alpha == "" {
@@ -36,19 +33,22 @@ func (r *request) checkSetting() error {
 	return nil
 }
 
+// A work is a call of the library.
+type work[R any] = func(context.Context, analysis.Input, analysis.Options) (R, error)
+
 // perform reads the request's input, and does the work on it with progress.
-func perform[R any](r *request, cmd *cobra.Command, args []string, work func(analysis.Input) (R, error)) (result R, err error) {
+func perform[R any](r *request, cmd *cobra.Command, args []string, do work[R]) (result R, err error) {
 	in, err := r.input(cmd, args)
 	if err != nil {
 		return result, err
 	}
-	return withProgress(&r.options, func() (R, error) { return work(in) })
+	return withProgress(cmd.Context(), func(ctx context.Context) (R, error) { return do(ctx, in, r.options) })
 }
 
 // runAndWrite returns a command's body that performs the work and writes its result.
-func runAndWrite[R any](r *request, f *format, work func(analysis.Input) (R, error), layout func(R) render.Document) func(*cobra.Command, []string) error {
+func runAndWrite[R any](r *request, f *format, do work[R], layout func(R) render.Document) func(*cobra.Command, []string) error {
 	return func(cmd *cobra.Command, args []string) error {
-		result, err := perform(r, cmd, args, work)
+		result, err := perform(r, cmd, args, do)
 		if err != nil {
 			return err
 		}

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"context"
 	"errors"
 	"io"
 	"path/filepath"
@@ -55,7 +56,9 @@ finds, unless --from, --k and --alpha say otherwise.`,
 			return err
 		}
 		o.Outputs = []string{files.trajectory, files.base, files.lookahead}
-		s, err := withProgress(&o, func() (*analysis.Simulation, error) { return analysis.Simulate(input, o, so) })
+		s, err := withProgress(cmd.Context(), func(ctx context.Context) (*analysis.Simulation, error) {
+			return analysis.SimulateContext(ctx, input, o, so)
+		})
 		if err != nil {
 			return err
 		}

@@ -1,6 +1,8 @@
 package main
 
 import (
+	"context"
+
 	"github.com/spf13/cobra"
 
 	"lacheck/analysis"
@@ -26,8 +28,8 @@ func newSweep() *cobra.Command {
 	var so analysis.SweepOptions
 	addSweepFlags(cmd, &so)
 	cmd.Flags().Lookup("k").Usage = "with --alpha, the `PERIOD` of a setting to check at each value"
-	cmd.RunE = runAndWrite(r, addFormatFlag(cmd), func(in analysis.Input) (*analysis.Series, error) {
-		return analysis.Sweep(in, r.options, so)
+	cmd.RunE = runAndWrite(r, addFormatFlag(cmd), func(ctx context.Context, in analysis.Input, o analysis.Options) (*analysis.Series, error) {
+		return analysis.SweepContext(ctx, in, o, so)
 	}, render.Series)
 	return cmd
 }

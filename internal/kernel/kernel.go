@@ -37,8 +37,6 @@ func borrow(n int) *buffer {
 
 func (b *buffer) release() { buffers.Put(b) }
 
-func ceilDiv(a, b int) int { return (a + b - 1) / b }
-
 // mustFit keeps a caller's mistake from reaching the assembly, which checks nothing.
 func mustFit(ok bool) {
 	if !ok {

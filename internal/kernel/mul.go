@@ -1,6 +1,10 @@
 package kernel
 
-import "math"
+import (
+	"math"
+
+	"lacheck/internal/slice"
+)
 
 const (
 	tileRows   = 6
@@ -54,7 +58,7 @@ func MulUpper(c Matrix, alpha float64, a, b Matrix, beta float64) {
 func triangleSpan(n, align, part, parts int) (lo, hi int) {
 	cut := func(part int) int {
 		below := float64(n) * math.Sqrt(float64(parts-part)/float64(parts))
-		return min(n, ceilDiv(n-int(below), align)*align)
+		return min(n, slice.Chunks(n-int(below), align)*align)
 	}
 	return cut(part), cut(part + 1)
 }
@@ -122,8 +126,8 @@ func (p product) compute() {
 		p.tiles(0, p.a, p.b, tileCols())
 		return
 	}
-	depth := ceilDiv(k, ceilDiv(k, blockDepth))
-	panels := min(ceilDiv(n, tileCols()), blockArea*lanes/8/max(depth, 64)/tileCols())
+	depth := slice.Chunks(k, slice.Chunks(k, blockDepth))
+	panels := min(slice.Chunks(n, tileCols()), blockArea*lanes/8/max(depth, 64)/tileCols())
 	width := panels * tileCols()
 	space := borrow((width + slabRows) * depth)
 	defer space.release()

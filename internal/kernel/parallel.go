@@ -5,6 +5,8 @@ import (
 	"sync"
 	"sync/atomic"
 	"time"
+
+	"lacheck/internal/slice"
 )
 
 const (
@@ -132,6 +134,6 @@ func Parts(work, grain int) int {
 
 // Span returns one of parts near-equal pieces of [0, n), cut at multiples of align.
 func Span(n, align, part, parts int) (lo, hi int) {
-	units := ceilDiv(n, align)
+	units := slice.Chunks(n, align)
 	return min(n, units*part/parts*align), min(n, units*(part+1)/parts*align)
 }

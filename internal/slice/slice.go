@@ -21,6 +21,9 @@ func Count(first, n int) []int {
 	return all
 }
 
+// Chunks returns how many chunks of the given size hold n items, ⌈n/size⌉.
+func Chunks(n, size int) int { return (n + size - 1) / size }
+
 // Finite reports that no entry is infinite or NaN.
 func Finite(xs []float64) bool {
 	for _, x := range xs {

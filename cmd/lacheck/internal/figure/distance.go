@@ -5,9 +5,9 @@ import (
 	"math"
 	"slices"
 
-	"gonum.org/v1/plot/vg/draw"
+	"lacheck/report"
 
-	"lacheck/analysis"
+	"gonum.org/v1/plot/vg/draw"
 )
 
 // mostGrowth is how many decades above the start are always shown.
@@ -15,7 +15,7 @@ const mostGrowth = 6
 
 // Distance shows how far each run is from the stationary point, step by step,
 // beside the slope that the analysis predicts.
-func Distance(s *analysis.Simulation) (*Figure, error) {
+func Distance(s *report.Simulation) (*Figure, error) {
 	if s.Point == nil {
 		return nil, errors.New("no stationary point is known to measure the distance from")
 	}
@@ -47,7 +47,7 @@ func Distance(s *analysis.Simulation) (*Figure, error) {
 }
 
 // prediction returns a line of the predicted slope that meets the run where its rate was measured.
-func prediction(r *analysis.Run, curve []point, lastStep float64) []point {
+func prediction(r *report.Run, curve []point, lastStep float64) []point {
 	through := curve[0]
 	if r.MeasuredOver != nil {
 		i, _ := slices.BinarySearch(r.Trajectory.Steps, r.MeasuredOver[0])
@@ -58,7 +58,7 @@ func prediction(r *analysis.Run, curve []point, lastStep float64) []point {
 }
 
 // logDistances gives log₁₀ of the distance at each recorded step; −Inf, off the panel, where it is 0.
-func logDistances(r *analysis.Run, from []float64) []point {
+func logDistances(r *report.Run, from []float64) []point {
 	points := make([]point, len(r.Trajectory.Steps))
 	for i, distance := range r.Trajectory.Distances(from) {
 		points[i] = point{float64(r.Trajectory.Steps[i]), math.Log2(distance) / math.Log2(10)}

@@ -6,10 +6,10 @@ import (
 	"math/cmplx"
 	"slices"
 
+	"lacheck/internal/output/view"
+
 	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/draw"
-
-	"lacheck/analysis"
 )
 
 var (
@@ -21,7 +21,7 @@ var (
 
 // Eigenvalues shows the spectrum of one base step beside that of one Lookahead
 // cycle, each zoomed to its eigenvalues and the circle they must lie in.
-func Eigenvalues(v *analysis.View) (*Figure, error) {
+func Eigenvalues(v *view.View) (*Figure, error) {
 	s, err := v.Featured()
 	if err != nil {
 		return nil, err

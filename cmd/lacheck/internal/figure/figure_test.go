@@ -2,6 +2,7 @@ package figure
 
 import (
 	"bytes"
+	"context"
 	"encoding/xml"
 	"image"
 	"image/color"
@@ -20,6 +21,7 @@ import (
 	"gonum.org/v1/plot/vg/draw"
 
 	"lacheck/analysis"
+	"lacheck/internal/output/view"
 )
 
 func must[T any](value T, err error) T {
@@ -29,8 +31,8 @@ func must[T any](value T, err error) T {
 	return value
 }
 
-func view(game string, o analysis.Options) *analysis.View {
-	return must(must(analysis.Analyze(analysis.Input{Text: game}, o)).View(0))
+func viewOf(game string, o analysis.Options) *view.View {
+	return must(must(analysis.NewModel(analysis.Input{Text: game}).(view.Model[analysis.Options]).Views(context.Background(), o)).View(0))
 }
 
 // svgTexts checks that a figure is well-formed SVG with finite coordinates, and returns its texts.
@@ -73,11 +75,12 @@ func TestExtremeGamesAreDrawn(t *testing.T) {
 	} {
 		t.Run(game, func(t *testing.T) {
 			for _, o := range []analysis.Options{{KMax: 30}, {KMax: 30, K: []int{3000}, Alpha: "0.5"}} {
-				v := view(game, o)
+				v := viewOf(game, o)
 				svgTexts(t, must(Eigenvalues(v)))
 				svgTexts(t, must(Plane(v, 0)))
-				s := must(analysis.Simulate(analysis.Input{Text: game}, o, analysis.SimulateOptions{Steps: 300}))
-				svgTexts(t, must(Trajectory(s)))
+				model := analysis.NewModel(analysis.Input{Text: game})
+				s := must(model.Simulate(t.Context(), o, analysis.SimulateOptions{Steps: 300}))
+				svgTexts(t, must(Trajectory(s, model.(view.Model[analysis.Options]).Field())))
 				svgTexts(t, must(Distance(s)))
 			}
 			for _, so := range []analysis.SweepOptions{{Vary: "lr=0.1"}, {Vary: "lr=1e-9:1e9", Log: true, Values: 3}} {
@@ -97,7 +100,7 @@ func TestTextStaysText(t *testing.T) {
 // Under gd with lr 1 on xy, k = 3 converges for α < 6/13, and k = 8 for none.
 func TestPlaneIsBlueWhereLookaheadHelps(t *testing.T) {
 	var file bytes.Buffer
-	if err := must(Plane(view("min x max y: x*y; using gd(lr = 1)", analysis.Options{}), 8)).Write(&file, PNG); err != nil {
+	if err := must(Plane(viewOf("min x max y: x*y; using gd(lr = 1)", analysis.Options{}), 8)).Write(&file, PNG); err != nil {
 		t.Fatal(err)
 	}
 	img := must(png.Decode(&file))
@@ -178,7 +181,7 @@ func TestTicksSayWhereTheyAre(t *testing.T) {
 }
 
 func BenchmarkPlane(b *testing.B) {
-	v := view("min x max y: x*y", analysis.Options{})
+	v := viewOf("min x max y: x*y", analysis.Options{})
 	for _, format := range []Format{SVG, PNG} {
 		b.Run(string(format), func(b *testing.B) {
 			for b.Loop() {

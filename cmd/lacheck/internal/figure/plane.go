@@ -10,7 +10,8 @@ import (
 	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/draw"
 
-	"lacheck/analysis"
+	"lacheck/internal/output/view"
+	"lacheck/report"
 	"lacheck/theorems"
 )
 
@@ -23,7 +24,7 @@ var (
 
 // Plane colours the settings (k, α) by their rate a step, and outlines those that
 // meet the goal. A lastK of 0 stands for [LastPeriod].
-func Plane(v *analysis.View, lastK int) (*Figure, error) {
+func Plane(v *view.View, lastK int) (*Figure, error) {
 	lastK = cmp.Or(lastK, LastPeriod(v))
 	plane, err := v.Plane(lastK)
 	if err != nil {
@@ -37,7 +38,7 @@ func Plane(v *analysis.View, lastK int) (*Figure, error) {
 	}
 	settings := []struct {
 		name string
-		*analysis.Setting
+		*report.Setting
 		marker
 	}{{"best", v.Best, bestMarker}, {"given", v.Setting, givenMarker}}
 	for _, s := range settings {
@@ -66,7 +67,7 @@ func Plane(v *analysis.View, lastK int) (*Figure, error) {
 
 // LastPeriod returns how far k must go to show the first window, (β1, β2), the
 // best setting and the given one, with some room after them.
-func LastPeriod(v *analysis.View) int {
+func LastPeriod(v *view.View) int {
 	const room, fewest, withoutWindows = 1.25, 20, 100
 	last := float64(withoutWindows) / room
 	if len(v.Windows) > 0 {
@@ -87,8 +88,8 @@ func LastPeriod(v *analysis.View) int {
 }
 
 // applicable returns the theorem that gives an interval, if one does.
-func applicable(v *analysis.View) *analysis.Theorem {
-	for _, t := range []*analysis.Theorem{&v.Theorem4, &v.Theorem5} {
+func applicable(v *view.View) *report.Theorem {
+	for _, t := range []*report.Theorem{&v.Theorem4, &v.Theorem5} {
 		if t.Beta1 != nil && t.Beta2 != nil {
 			return t
 		}
@@ -96,7 +97,7 @@ func applicable(v *analysis.View) *analysis.Theorem {
 	return nil
 }
 
-func describe(s *analysis.Setting) string {
+func describe(s *report.Setting) string {
 	text := fmt.Sprintf("k = %d, α = %s", s.K, s.Alpha)
 	if s.Rate != nil {
 		text += ", rate " + s.Rate.String()
@@ -104,20 +105,20 @@ func describe(s *analysis.Setting) string {
 	return text
 }
 
-func regionEntry(v *analysis.View, plane *analysis.Plane) entry {
+func regionEntry(v *view.View, plane *view.Plane) entry {
 	effect := "converges"
 	if v.Goal == theorems.Accelerate {
 		effect = "is faster"
 	}
 	switch {
 	case slices.ContainsFunc(plane.Helps, func(pieces [][2]float64) bool { return len(pieces) > 0 }):
-		if v.Basis == analysis.Sampled {
+		if v.Basis == report.Sampled {
 			effect += " (sampled)"
 		}
 		return entry{label: effect, line: boundaryLine, area: paleBlue}
 	case v.Partial:
 		return entry{label: "not refuted by this part of the spectrum", area: paleBlue}
-	case len(v.UndecidedK) > 0 || v.Basis == analysis.Sampled:
+	case len(v.UndecidedK) > 0 || v.Basis == report.Sampled:
 		return entry{label: "no setting here is known to help", area: worse[1]}
 	}
 	return entry{label: "no setting drawn here helps", area: worse[1]}

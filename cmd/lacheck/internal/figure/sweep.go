@@ -4,32 +4,32 @@ import (
 	"math"
 	"slices"
 
-	"gonum.org/v1/plot/vg/draw"
+	"lacheck/report"
 
-	"lacheck/analysis"
+	"gonum.org/v1/plot/vg/draw"
 )
 
 // A curve is a quantity that a sweep's rows have; NaN where one has not.
 type curve struct {
 	entry
-	of func(*analysis.Ranges) float64
+	of func(*report.Ranges) float64
 }
 
-func valueOf(n *analysis.Number) float64 {
+func valueOf(n *report.Number) float64 {
 	if n == nil {
 		return math.NaN()
 	}
 	return n.Float64()
 }
 
-func rateOf(s *analysis.Setting) float64 {
+func rateOf(s *report.Setting) float64 {
 	if s == nil {
 		return math.NaN()
 	}
 	return valueOf(s.Rate)
 }
 
-func logBestPeriod(r *analysis.Ranges) float64 {
+func logBestPeriod(r *report.Ranges) float64 {
 	if r.Best == nil {
 		return math.NaN()
 	}
@@ -38,7 +38,7 @@ func logBestPeriod(r *analysis.Ranges) float64 {
 
 // A series is a sweep with the place of each row on the horizontal axis.
 type series struct {
-	*analysis.Series
+	*report.Series
 	places []float64
 }
 
@@ -51,16 +51,16 @@ func (s series) place(value float64) float64 {
 
 // Sweep shows, against the quantity that varies, the rates with and without
 // Lookahead and, below them, the windows of k and the best one.
-func Sweep(sweep *analysis.Series) *Figure {
+func Sweep(sweep *report.Series) *Figure {
 	s := series{Series: sweep}
 	for _, row := range s.Rows {
 		s.places = append(s.places, s.place(row.Value))
 	}
 	small := func(m marker) marker { m.radius *= 0.7; return m }
 	rates := slices.DeleteFunc([]curve{
-		{entry{label: "base method", line: baseLine, marker: small(baseMarker)}, func(r *analysis.Ranges) float64 { return valueOf(r.Radius) }},
-		{entry{label: "best Lookahead", line: lookaheadLine, marker: small(lookaheadMarker)}, func(r *analysis.Ranges) float64 { return rateOf(r.Best) }},
-		{entry{label: "given setting", line: boundaryLine, marker: small(givenMarker)}, func(r *analysis.Ranges) float64 { return rateOf(r.Setting) }},
+		{entry{label: "base method", line: baseLine, marker: small(baseMarker)}, func(r *report.Ranges) float64 { return valueOf(r.Radius) }},
+		{entry{label: "best Lookahead", line: lookaheadLine, marker: small(lookaheadMarker)}, func(r *report.Ranges) float64 { return rateOf(r.Best) }},
+		{entry{label: "given setting", line: boundaryLine, marker: small(givenMarker)}, func(r *report.Ranges) float64 { return rateOf(r.Setting) }},
 	}, func(c curve) bool {
 		return !slices.ContainsFunc(s.points(c), func(p point) bool { return finite(p.y) })
 	})

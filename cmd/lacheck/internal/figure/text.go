@@ -7,6 +7,8 @@ import (
 	"strings"
 	"sync"
 
+	"lacheck/internal/output/decimal"
+
 	"codeberg.org/go-fonts/liberation/liberationsansregular"
 	"golang.org/x/image/font/opentype"
 	"gonum.org/v1/plot/font"
@@ -76,12 +78,8 @@ func number(x float64, digits int) string {
 
 // rate writes e^logRate with enough digits to tell it from e^reference.
 func rate(logRate, reference float64) string {
-	d := math.Expm1(logRate)
-	switch {
-	case d < 0 && d > -1e-4:
-		return "1 − " + number(-d, 2)
-	case d > 0 && d < 1e-4:
-		return "1 + " + number(d, 2)
+	if d := math.Expm1(logRate); d != 0 && math.Abs(d) < 1e-4 {
+		return decimal.NearOne(number(d, 2))
 	}
 	return number(math.Exp(logRate), 3+int(min(4, max(0, -math.Log10(math.Abs(logRate-reference))))))
 }

@@ -3,12 +3,12 @@ package figure
 import (
 	"fmt"
 
-	"lacheck/analysis"
 	"lacheck/dynamics"
+	"lacheck/internal/output/view"
 )
 
 // title says what a view is of, and what it leaves out.
-func title(v *analysis.View) string {
+func title(v *view.View) string {
 	text := withPolicy(v.Title, v.State)
 	if v.LeftOut > 0 {
 		text += fmt.Sprintf("; without neutral eigenvalues (%d)", v.LeftOut)

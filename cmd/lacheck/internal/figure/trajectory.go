@@ -6,10 +6,10 @@ import (
 	"math"
 	"slices"
 
+	"lacheck/report"
+
 	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/draw"
-
-	"lacheck/analysis"
 )
 
 var (
@@ -21,7 +21,7 @@ var (
 )
 
 // Trajectory shows the runs on a game of two variables, over the direction −v.
-func Trajectory(s *analysis.Simulation) (*Figure, error) {
+func Trajectory(s *report.Simulation, field func(dst, x []float64)) (*Figure, error) {
 	if len(s.Start) != 2 {
 		return nil, fmt.Errorf("trajectories are drawn for two variables, but the game has %d; lacheck plot distance takes any number", len(s.Start))
 	}
@@ -38,7 +38,7 @@ func Trajectory(s *analysis.Simulation) (*Figure, error) {
 		size := newPanel(c, axis{}, axis{}).Size()
 		x, y := runWindow(s, float64(size.X/size.Y))
 		p := newPanel(c, axis{span: x, label: names[0]}, axis{span: y, label: names[1]})
-		drawField(p, s.Field())
+		drawField(p, field)
 		p.line(baseLine, path(s.Base, 1)...)
 		if la := s.Lookahead; la != nil {
 			p.line(lookaheadLine, path(la, 1)...)
@@ -53,7 +53,7 @@ func Trajectory(s *analysis.Simulation) (*Figure, error) {
 	return f, nil
 }
 
-func runKey(s *analysis.Simulation) []entry {
+func runKey(s *report.Simulation) []entry {
 	key := []entry{{label: "base method", line: baseLine}}
 	if la := s.Lookahead; la != nil {
 		key = append(key, entry{label: fmt.Sprintf("Lookahead, k = %d, α = %s", la.K, number(la.Alpha, 15)), line: lookaheadLine})
@@ -64,7 +64,7 @@ func runKey(s *analysis.Simulation) []entry {
 func pointOf(x []float64) point { return point{x[0], x[1]} }
 
 // path returns the recorded points whose step is a multiple of every.
-func path(r *analysis.Run, every int) []point {
+func path(r *report.Run, every int) []point {
 	var points []point
 	for i, step := range r.Trajectory.Steps {
 		if step%every == 0 {
@@ -76,7 +76,7 @@ func path(r *analysis.Run, every int) []point {
 
 // runWindow holds the runs, but follows one that escapes only a little way.
 // The axes share a scale, unless the runs are far longer than wide.
-func runWindow(s *analysis.Simulation, aspect float64) (x, y span) {
+func runWindow(s *report.Simulation, aspect float64) (x, y span) {
 	const farthest, thinnest = 2.5, 4
 	start := pointOf(s.Start)
 	shown, escaping := []point{start}, []point(nil)
@@ -84,7 +84,7 @@ func runWindow(s *analysis.Simulation, aspect float64) (x, y span) {
 		shown = append(shown, pointOf(s.Point))
 	}
 	for _, r := range s.Runs() {
-		if r.Ending == analysis.Diverging || r.Ending == analysis.Stopped {
+		if r.Ending == report.Diverging || r.Ending == report.Stopped {
 			escaping = append(escaping, path(r, 1)...)
 		} else {
 			shown = append(shown, path(r, 1)...)

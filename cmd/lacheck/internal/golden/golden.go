@@ -3,6 +3,7 @@
 package golden
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -13,10 +14,11 @@ import (
 	"lacheck/analysis"
 	"lacheck/cmd/lacheck/internal/printable"
 	"lacheck/internal/atomicfile"
+	"lacheck/internal/progress"
 )
 
 // analyze runs the recorded options. A checkpoint among them is relative to the game.
-func analyze(game string, o analysis.Options) (*analysis.Report, error) {
+func analyze(ctx context.Context, game string, o analysis.Options) (*analysis.Report, error) {
 	in, err := analysis.ReadGame(game)
 	if err != nil {
 		return nil, err
@@ -27,11 +29,11 @@ func analyze(game string, o analysis.Options) (*analysis.Report, error) {
 	if analysis.IsCheckpoint(o.At) && !filepath.IsAbs(o.At) {
 		o.At = filepath.Join(in.Dir, filepath.FromSlash(o.At))
 	}
-	return analysis.Analyze(in, o)
+	return analysis.AnalyzeContext(progress.With(ctx, nil), in, o)
 }
 
 // check replays a game's golden file and returns the fields that moved.
-func check(game string) ([]Difference, error) {
+func check(ctx context.Context, game string) ([]Difference, error) {
 	recorded, err := read(goldenPath(game))
 	if err != nil {
 		return nil, err
@@ -42,7 +44,7 @@ func check(game string) ([]Difference, error) {
 	replay := func(digits int) (object, error) {
 		o := *recorded.Options
 		o.Digits = digits
-		report, err := analyze(game, o)
+		report, err := analyze(ctx, game, o)
 		if err != nil {
 			return nil, err
 		}
@@ -71,7 +73,7 @@ func check(game string) ([]Difference, error) {
 
 // update writes a game's golden file with the given options or, if they are nil, the ones it records.
 // It returns the recorded options that the given ones leave out.
-func update(game string, given *analysis.Options) (left []string, err error) {
+func update(ctx context.Context, game string, given *analysis.Options) (left []string, err error) {
 	var o analysis.Options
 	if recorded, err := read(goldenPath(game)); err == nil {
 		o = *recorded.Options
@@ -85,7 +87,7 @@ func update(game string, given *analysis.Options) (left []string, err error) {
 			return nil, err
 		}
 	}
-	report, err := analyze(game, o)
+	report, err := analyze(ctx, game, o)
 	if err == nil {
 		err = atomicfile.Write(goldenPath(game), func(w io.Writer) error { return printable.JSON(w, file[*analysis.Report]{version, &o, report}) })
 	}

@@ -19,7 +19,7 @@ func TestStoredGoldenFiles(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	for _, o := range Check(games, nil) {
+	for _, o := range Check(t.Context(), games) {
 		if o.Result != Same {
 			t.Errorf("%+v", o)
 		}
@@ -140,7 +140,7 @@ func TestAFolderWithACheckpointCanMoveAndBeSavedOnWindows(t *testing.T) {
 	must(os.Mkdir("a", 0o700))
 	must(os.WriteFile(filepath.Join("a", "start.npz"), []byte(point.String()), 0o600))
 	must(os.WriteFile(filepath.Join("a", "g.game"), []byte("min x: cos(x)"), 0o600))
-	_, err := update(filepath.Join("a", "g.game"), &analysis.Options{At: filepath.Join("a", "start.npz")})
+	_, err := update(t.Context(), filepath.Join("a", "g.game"), &analysis.Options{At: filepath.Join("a", "start.npz")})
 	must(err)
 	must(os.Rename("a", "b"))
 
@@ -148,7 +148,7 @@ func TestAFolderWithACheckpointCanMoveAndBeSavedOnWindows(t *testing.T) {
 	text, err := os.ReadFile(goldenPath(game))
 	must(err)
 	must(os.WriteFile(goldenPath(game), []byte("\ufeff"+strings.ReplaceAll(string(text), "\n", "\r\n")), 0o600))
-	if differences, err := check(game); err != nil || differences != nil || !strings.Contains(string(text), "3.14159265358979") {
+	if differences, err := check(t.Context(), game); err != nil || differences != nil || !strings.Contains(string(text), "3.14159265358979") {
 		t.Errorf("%v, %v in %s", err, differences, text)
 	}
 }

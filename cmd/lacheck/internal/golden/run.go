@@ -1,11 +1,13 @@
 package golden
 
 import (
+	"context"
 	"errors"
 	"fmt"
 
 	"lacheck/analysis"
 	"lacheck/internal/atomicfile"
+	"lacheck/internal/progress"
 	"lacheck/internal/slice"
 )
 
@@ -31,11 +33,11 @@ type Outcome struct {
 	Err         error        `json:"-"` // whose text Error is
 }
 
-// Check replays the games' golden files. progress, unless nil, is told each game's name.
-func Check(games []string, progress func(string)) []Outcome {
-	return run(games, progress, func(o *Outcome) {
+// Check replays the games' golden files.
+func Check(ctx context.Context, games []string) []Outcome {
+	return run(ctx, games, func(o *Outcome) {
 		o.Result = Same
-		if o.Differences, o.Err = check(o.Game); len(o.Differences) > 0 {
+		if o.Differences, o.Err = check(ctx, o.Game); len(o.Differences) > 0 {
 			o.Result = Moved
 		}
 	})
@@ -43,7 +45,7 @@ func Check(games []string, progress func(string)) []Outcome {
 
 // Update writes the games' golden files, with the given options or, if they are nil, the ones that each records.
 // If a file cannot be written, or two are one, it returns an error before any work.
-func Update(games []string, options *analysis.Options, progress func(string)) ([]Outcome, error) {
+func Update(ctx context.Context, games []string, options *analysis.Options) ([]Outcome, error) {
 	var refusals []error
 	owners := map[string]string{}
 	for _, game := range games {
@@ -57,17 +59,15 @@ func Update(games []string, options *analysis.Options, progress func(string)) ([
 	if err := errors.Join(refusals...); err != nil {
 		return nil, err
 	}
-	return run(games, progress, func(o *Outcome) {
+	return run(ctx, games, func(o *Outcome) {
 		o.Result = Written
-		o.Dropped, o.Err = update(o.Game, options)
+		o.Dropped, o.Err = update(ctx, o.Game, options)
 	}), nil
 }
 
-func run(games []string, progress func(string), test func(*Outcome)) []Outcome {
+func run(ctx context.Context, games []string, test func(*Outcome)) []Outcome {
 	return slice.Map(games, func(game string) Outcome {
-		if progress != nil {
-			progress(game)
-		}
+		progress.Tell(ctx, "%s", game)
 		o := Outcome{Game: game}
 		switch test(&o); {
 		case errors.Is(o.Err, errMissing):

@@ -4,7 +4,8 @@ import (
 	"fmt"
 	"slices"
 
-	"lacheck/analysis"
+	"lacheck/internal/output/wording"
+	"lacheck/report"
 	"lacheck/theorems"
 )
 
@@ -15,7 +16,7 @@ const (
 )
 
 // Analysis lays out the result of lacheck analyze.
-func Analysis(r *analysis.Report) Document {
+func Analysis(r *report.Report) Document {
 	d := Overview(r)
 	for i := range r.Points {
 		d = append(d, Point(r, i)...)
@@ -24,7 +25,7 @@ func Analysis(r *analysis.Report) Document {
 }
 
 // Overview is the part of [Analysis] before the points.
-func Overview(r *analysis.Report) Document {
+func Overview(r *report.Report) Document {
 	d := Document{{Facts: reportFacts(r)}}.withNotes(r.Notes)
 	if len(r.Points) == 0 {
 		d = append(d, Section{Lines: []string{"There is no stationary point to analyze."}})
@@ -33,12 +34,12 @@ func Overview(r *analysis.Report) Document {
 }
 
 // Point is the part of [Analysis] for r.Points[i]. Its first section is the answer.
-func Point(r *analysis.Report, i int) Document {
+func Point(r *report.Report, i int) Document {
 	return point(&r.Points[i], fmt.Sprintf("point %d: ", i+1))
 }
 
 // Verification lays out the result of lacheck verify.
-func Verification(r *analysis.Report) Document {
+func Verification(r *report.Report) Document {
 	d := Document{{Lines: []string{string(r.Verdict) + ": " + r.Reason}}, {Facts: reportFacts(r)}}
 	d = d.withNotes(r.Notes)
 	for i := range r.Points {
@@ -53,7 +54,7 @@ func Verification(r *analysis.Report) Document {
 	return d
 }
 
-func reportFacts(r *analysis.Report) []Fact {
+func reportFacts(r *report.Report) []Fact {
 	facts := headingFacts(r.Heading)
 	if r.Search != "" {
 		facts = append(facts, Fact{"Search", r.Search})
@@ -61,7 +62,7 @@ func reportFacts(r *analysis.Report) []Fact {
 	return facts
 }
 
-func headingFacts(h analysis.Heading) []Fact {
+func headingFacts(h report.Heading) []Fact {
 	method := h.Method
 	if h.About != "" {
 		method += ", " + h.About
@@ -96,7 +97,7 @@ func (d Document) withNotes(notes []string) Document {
 	return append(d, s)
 }
 
-func point(p *analysis.Point, name string) Document {
+func point(p *report.Point, name string) Document {
 	answer, focus := p.Summary, p.Focus()
 	if p.Transverse != nil {
 		answer = slices.Concat(answer, p.Transverse.Summary)
@@ -117,11 +118,11 @@ func point(p *analysis.Point, name string) Document {
 	return d
 }
 
-func rangeFacts(p *analysis.Point) []Fact {
+func rangeFacts(p *report.Point) []Fact {
 	r := p.Focus()
-	facts := []Fact{{"Windows", fmt.Sprintf("%s (k up to %d, %s)", analysis.DescribeRuns(r.Windows, mostWindows), r.KMax, r.Basis)}}
+	facts := []Fact{{"Windows", fmt.Sprintf("%s (k up to %d, %s)", wording.Runs(r.Windows, mostWindows), r.KMax, r.Basis)}}
 	if len(r.UndecidedK) > 0 {
-		facts = append(facts, Fact{"In doubt", "k = " + analysis.DescribeRuns(r.UndecidedK, mostWindows)})
+		facts = append(facts, Fact{"In doubt", "k = " + wording.Runs(r.UndecidedK, mostWindows)})
 	}
 	if p.Scope == "global" {
 		facts = append(facts, Fact{"Scope", "global: the field is affine"})
@@ -138,10 +139,10 @@ func rangeFacts(p *analysis.Point) []Fact {
 
 type namedTheorem struct {
 	name string
-	analysis.Theorem
+	report.Theorem
 }
 
-func namedTheorems(p *analysis.Point) []namedTheorem {
+func namedTheorems(p *report.Point) []namedTheorem {
 	list := []namedTheorem{{"Theorem 4 (stabilize)", p.Theorem4}, {"Theorem 5 (accelerate)", p.Theorem5}}
 	if t := p.Transverse; t != nil {
 		list = append(list, namedTheorem{"Theorem 4, transverse", t.Theorem4}, namedTheorem{"Theorem 5, transverse", t.Theorem5})
@@ -152,7 +153,7 @@ func namedTheorems(p *analysis.Point) []namedTheorem {
 	return append(list, namedTheorem{"Corollary 7 (gd)", p.Corollary7}, namedTheorem{"Corollary 8 (pp)", p.Corollary8})
 }
 
-func results(p *analysis.Point, name string) *Table {
+func results(p *report.Point, name string) *Table {
 	t := &Table{Name: name + "theorems", Header: []string{"Result", "β1", "β2", "k", "Assumptions"}}
 	for _, r := range namedTheorems(p) {
 		periods, verdict := "", "undecided: "+r.Reason
@@ -168,7 +169,7 @@ func results(p *analysis.Point, name string) *Table {
 }
 
 // assumptions lists each hypothesis with its own verdict.
-func assumptions(p *analysis.Point, name string) *Table {
+func assumptions(p *report.Point, name string) *Table {
 	t := &Table{Name: name + "assumptions", Header: []string{"Result", "Assumption", "Verdict"}}
 	for _, r := range namedTheorems(p) {
 		for _, a := range r.Assumptions {
@@ -188,9 +189,9 @@ func assumptions(p *analysis.Point, name string) *Table {
 	return t
 }
 
-func settings(p *analysis.Point, name string) *Table {
+func settings(p *report.Point, name string) *Table {
 	t := &Table{Name: name + "setting", Header: []string{"Setting", "k", "α", "Radius a cycle", "Rate a step", "Verdict"}}
-	add := func(label string, s *analysis.Setting) {
+	add := func(label string, s *report.Setting) {
 		t.Rows = append(t.Rows, []Cell{text(label), integer(s.K), number(&s.Alpha), number(s.Radius), number(s.Rate),
 			text(string(s.Verdict) + " (" + string(p.Evidence) + ")")})
 	}
@@ -201,7 +202,7 @@ func settings(p *analysis.Point, name string) *Table {
 	return t
 }
 
-func alphas(r *analysis.Ranges, name string) *Table {
+func alphas(r *report.Ranges, name string) *Table {
 	t := &Table{Name: name + "alpha", Header: []string{"k", "α above", "α below", "Best α", "Rate a step"}}
 	for _, row := range r.Alpha {
 		cells := []Cell{integer(row.K), number(row.Min), number(row.Max), {}, {}}

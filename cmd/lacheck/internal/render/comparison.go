@@ -5,14 +5,15 @@ import (
 	"slices"
 	"strings"
 
-	"lacheck/analysis"
+	"lacheck/internal/output/wording"
+	"lacheck/report"
 	"lacheck/theorems"
 )
 
 // Comparison lays out the result of lacheck compare.
-func Comparison(c *analysis.Comparison) Document {
+func Comparison(c *report.Comparison) Document {
 	facts := gameFacts(c.Players)
-	if point := c.Describe(c.Point); point != "" {
+	if point := wording.ShortPoint(&c.Heading, c.Point); point != "" {
 		facts = append(facts, Fact{"Point", point})
 	}
 	facts = append(facts, Fact{"Rates", fmt.Sprintf("per gradient evaluation, lower is faster (%s); state at the sync: %s", c.Evidence, *c.State)})
@@ -28,16 +29,16 @@ func Comparison(c *analysis.Comparison) Document {
 		}
 		d = append(d, Section{Table: t})
 	}
-	if slices.ContainsFunc(c.Given, func(s analysis.Standing) bool { return s.Implicit }) {
+	if slices.ContainsFunc(c.Given, func(s report.Standing) bool { return s.Implicit }) {
 		notes = append(notes, "Methods that solve a system in each step come last, as that cost is not counted.")
 	}
-	if slices.ContainsFunc(c.Tuned, func(s analysis.Standing) bool { return s.Alone.AtEdge || s.Lookahead != nil && s.Lookahead.AtEdge }) {
+	if slices.ContainsFunc(c.Tuned, func(s report.Standing) bool { return s.Alone.AtEdge || s.Lookahead != nil && s.Lookahead.AtEdge }) {
 		notes = append(notes, "A step size marked (edge) is the smallest or the largest that was tried.")
 	}
 	return d.withNotes(notes)
 }
 
-func standings(name string, list []analysis.Standing) *Table {
+func standings(name string, list []report.Standing) *Table {
 	t := &Table{Name: name, Header: []string{"Method", "Gradients", "lr alone", "Rate alone", "Below 1", "lr", "k", "α", "Rate with Lookahead"}}
 	for _, s := range list {
 		cost := float(&s.Gradients)
@@ -54,7 +55,7 @@ func standings(name string, list []analysis.Standing) *Table {
 	return t
 }
 
-func stepSize(s *analysis.Score) Cell {
+func stepSize(s *report.Score) Cell {
 	cell := float(&s.LR[0])
 	if len(s.LR) > 1 {
 		texts := make([]string, len(s.LR))

@@ -9,8 +9,8 @@ import (
 	"strconv"
 	"strings"
 
-	"lacheck/analysis"
 	"lacheck/cmd/lacheck/internal/printable"
+	"lacheck/report"
 )
 
 // A Document is a result as a reader sees it, in no format yet.
@@ -46,7 +46,7 @@ func text(s string) Cell { return Cell{Text: s} }
 func integer(n int) Cell { return Cell{strconv.Itoa(n), strconv.Itoa(n)} }
 
 // number returns an empty cell for nil.
-func number(n *analysis.Number) Cell {
+func number(n *report.Number) Cell {
 	if n == nil {
 		return Cell{}
 	}

@@ -5,16 +5,19 @@ import (
 	"slices"
 	"strconv"
 
-	"lacheck/analysis"
+	"lacheck/internal/output/wording"
+	"lacheck/report"
 	"lacheck/theorems"
 )
 
 // Series lays out the result of lacheck sweep.
-func Series(s *analysis.Series) Document {
+func Series(s *report.Series) Document {
 	first, last := exactly(s.Rows[0].Value), exactly(s.Rows[len(s.Rows)-1].Value)
 	facts := append(headingFacts(s.Heading), Fact{"Sweep", fmt.Sprintf("%s from %s to %s (%s at each value)", s.Name, first.Text, last.Text, s.Evidence)})
-	moves := slices.ContainsFunc(s.Rows, func(r analysis.Row) bool { return s.Describe(r.X) != s.Describe(s.Rows[0].X) })
-	if point := s.Describe(s.Rows[0].X); point != "" && !moves {
+	moves := slices.ContainsFunc(s.Rows, func(r report.Row) bool {
+		return wording.ShortPoint(&s.Heading, r.X) != wording.ShortPoint(&s.Heading, s.Rows[0].X)
+	})
+	if point := wording.ShortPoint(&s.Heading, s.Rows[0].X); point != "" && !moves {
 		facts = append(facts, Fact{"Point", point})
 	}
 	found := Section{Lines: []string{"No verdict differs from one value to the next."}}
@@ -30,7 +33,7 @@ func exactly(x float64) Cell {
 	return Cell{digits, digits}
 }
 
-func changes(s *analysis.Series) *Table {
+func changes(s *report.Series) *Table {
 	t := &Table{Name: "changes", Header: []string{s.Name, "Change in", "Below", "Above"}}
 	for _, c := range s.Changes {
 		at := Cell{strconv.FormatFloat(c.At, 'g', 7, 64), exactly(c.At).Number}
@@ -42,8 +45,8 @@ func changes(s *analysis.Series) *Table {
 	return t
 }
 
-func seriesRows(s *analysis.Series, withPoint bool) *Table {
-	withSetting := slices.ContainsFunc(s.Rows, func(r analysis.Row) bool { return r.Ranges != nil && r.Ranges.Setting != nil })
+func seriesRows(s *report.Series, withPoint bool) *Table {
+	withSetting := slices.ContainsFunc(s.Rows, func(r report.Row) bool { return r.Ranges != nil && r.Ranges.Setting != nil })
 	t := &Table{Name: "values", Header: []string{s.Name, "Radius", "Goal", "Theorem", "Windows", "k up to", "Best k", "α", "Rate a step"}}
 	if withSetting {
 		t.Header = append(t.Header, "Given setting", "Its rate")
@@ -58,15 +61,15 @@ func seriesRows(s *analysis.Series, withPoint bool) *Table {
 			copy(cells[1:], rangeCells(row.Ranges))
 		}
 		if withPoint {
-			cells[len(cells)-1] = text(s.Describe(row.X))
+			cells[len(cells)-1] = text(wording.ShortPoint(&s.Heading, row.X))
 		}
 		t.Rows = append(t.Rows, cells)
 	}
 	return t
 }
 
-func rangeCells(r *analysis.Ranges) []Cell {
-	windows := analysis.DescribeRuns(r.Windows, 1)
+func rangeCells(r *report.Ranges) []Cell {
+	windows := wording.Runs(r.Windows, 1)
 	if len(r.Windows) == 0 && len(r.UndecidedK) > 0 {
 		windows = "undecided"
 	}
@@ -81,7 +84,7 @@ func rangeCells(r *analysis.Ranges) []Cell {
 }
 
 // applicable names the theorem whose assumptions hold, with its periods.
-func applicable(r *analysis.Ranges) string {
+func applicable(r *report.Ranges) string {
 	switch {
 	case r.Theorem4.Verdict == theorems.Holds:
 		return "4: k = " + r.Theorem4.Periods()

@@ -5,16 +5,18 @@ import (
 	"strconv"
 	"strings"
 
-	"lacheck/analysis"
+	"lacheck/ball"
+	"lacheck/internal/output/wording"
+	"lacheck/report"
 )
 
 // Simulation lays out the result of lacheck simulate.
-func Simulation(s *analysis.Simulation) Document {
+func Simulation(s *report.Simulation) Document {
 	facts := headingFacts(s.Heading)
-	if start := s.Describe(s.Start); start != "" {
+	if start := wording.ShortPoint(&s.Heading, s.Start); start != "" {
 		facts = append(facts, Fact{"Start", start})
 	}
-	if point := s.Describe(s.Point); point != "" {
+	if point := wording.ShortPoint(&s.Heading, s.Point); point != "" {
 		facts = append(facts, Fact{"Point", point})
 	}
 	lines := []string{"The base method " + s.Base.Summary}
@@ -28,9 +30,9 @@ func Simulation(s *analysis.Simulation) Document {
 const mostCoordinates = 12
 
 // runs has a column for each run, and leaves out rows that neither has.
-func runs(s *analysis.Simulation) *Table {
+func runs(s *report.Simulation) *Table {
 	t := &Table{Name: "runs", Header: []string{"Run", "Base", "Lookahead"}[:1+len(s.Runs())]}
-	row := func(label string, cell func(*analysis.Run) Cell) {
+	row := func(label string, cell func(*report.Run) Cell) {
 		cells, filled := []Cell{text(label)}, false
 		for _, r := range s.Runs() {
 			cells = append(cells, cell(r))
@@ -40,28 +42,28 @@ func runs(s *analysis.Simulation) *Table {
 			t.Rows = append(t.Rows, cells)
 		}
 	}
-	row("Steps", func(r *analysis.Run) Cell { return integer(r.Steps) })
-	row("Predicted rate a step", func(r *analysis.Run) Cell { return number(r.Predicted) })
-	row("Measured rate a step", func(r *analysis.Run) Cell { return measuredRate(r.Measured) })
-	row("Measured over steps", func(r *analysis.Run) Cell {
+	row("Steps", func(r *report.Run) Cell { return integer(r.Steps) })
+	row("Predicted rate a step", func(r *report.Run) Cell { return number(r.Predicted) })
+	row("Measured rate a step", func(r *report.Run) Cell { return measuredRate(r.Measured) })
+	row("Measured over steps", func(r *report.Run) Cell {
 		if r.MeasuredOver == nil {
 			return Cell{}
 		}
-		steps := analysis.DescribeRuns([][2]int{*r.MeasuredOver}, 1)
+		steps := wording.Runs([][2]int{*r.MeasuredOver}, 1)
 		if r.Predicted != nil && !r.Local {
 			steps += ", far from the point"
 		}
 		return text(steps)
 	})
-	row("Final distance", func(r *analysis.Run) Cell { return float(r.Distance) })
-	row("Final largest gradient entry", func(r *analysis.Run) Cell { return float(r.Residual) })
+	row("Final distance", func(r *report.Run) Cell { return float(r.Distance) })
+	row("Final largest gradient entry", func(r *report.Run) Cell { return float(r.Residual) })
 	if len(s.Start) <= mostCoordinates {
 		for i, name := range s.Coordinates() {
-			row("Final "+name, func(r *analysis.Run) Cell { return float(&r.Final[i]) })
+			row("Final "+name, func(r *report.Run) Cell { return float(&r.Final[i]) })
 		}
 	}
 	for i, v := range s.Base.Values {
-		row("Final "+v.Name, func(r *analysis.Run) Cell { return value(r.Values[i]) })
+		row("Final "+v.Name, func(r *report.Run) Cell { return value(r.Values[i]) })
 	}
 	return t
 }
@@ -79,10 +81,10 @@ func measuredRate(x *float64) Cell {
 	if x == nil {
 		return Cell{}
 	}
-	return number(new(analysis.PlainNumber(*x)))
+	return number(new(report.Notation(0).Value(ball.Float(*x))))
 }
 
-func value(v analysis.Value) Cell {
+func value(v report.Value) Cell {
 	cell := func(x *float64) Cell {
 		if x == nil {
 			return text("undefined")

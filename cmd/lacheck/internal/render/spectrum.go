@@ -5,7 +5,7 @@ import (
 	"math"
 	"slices"
 
-	"lacheck/analysis"
+	"lacheck/report"
 	"lacheck/theorems"
 )
 
@@ -14,11 +14,11 @@ const mostEigenvalues = 8
 
 // A repeated eigenvalue stands for itself, its conjugate and their copies.
 type repeated struct {
-	analysis.Eigenvalue
+	report.Eigenvalue
 	count int
 }
 
-func distinct(all []analysis.Eigenvalue) []repeated {
+func distinct(all []report.Eigenvalue) []repeated {
 	var list []repeated
 	for _, e := range all {
 		if last := len(list) - 1; last >= 0 && list[last].Re.Enclosure().Same(e.Re.Enclosure()) &&
@@ -59,10 +59,10 @@ func thatMatter(list []repeated) []repeated {
 }
 
 // eigenvalues also returns how many of them the table stands for.
-func eigenvalues(p *analysis.Point, name string) (t *Table, shown int) {
+func eigenvalues(p *report.Point, name string) (t *Table, shown int) {
 	t = &Table{Name: name + "eigenvalues", Header: []string{"Eigenvalue", "Times", "Modulus", "Angle", "Critical"}, Details: complexParts()}
 	list := distinct(p.Eigenvalues)
-	if p.Evidence != analysis.Partial {
+	if p.Evidence != report.Partial {
 		list = thatMatter(list)
 	}
 	if p.Goal == theorems.Accelerate && (len(list) == 1 || list[1].Critical == theorems.Fails) {
@@ -87,7 +87,7 @@ func eigenvalues(p *analysis.Point, name string) (t *Table, shown int) {
 }
 
 // images lists the leading eigenvalues of a setting's cycle.
-func images(s *analysis.Setting, most int, name string) *Table {
+func images(s *report.Setting, most int, name string) *Table {
 	t := &Table{Name: name + "after Lookahead", Header: []string{"After Lookahead (estimated)", "Modulus"}, Details: complexParts()}
 	for _, z := range s.Eigenvalues[:min(most, len(s.Eigenvalues))] {
 		value := fmt.Sprintf("%.7g", z[0])

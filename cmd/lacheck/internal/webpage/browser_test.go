@@ -16,6 +16,7 @@ import (
 
 	"lacheck/analysis"
 	"lacheck/dynamics"
+	"lacheck/internal/output/view"
 )
 
 func must[T any](value T, err error) T {
@@ -107,7 +108,7 @@ func TestSlidersShowTheProgramsRadius(t *testing.T) {
 
 	var all Page // one page for all, as the browser is slow to start
 	for _, c := range cases {
-		r := must(analysis.Analyze(analysis.Input{Text: c.game}, analysis.Options{Method: c.method, State: c.state, KMax: 3}))
+		r := must(analysis.NewModel(analysis.Input{Text: c.game}).(view.Model[analysis.Options]).Views(t.Context(), analysis.Options{Method: c.method, State: c.state, KMax: 3}))
 		all.Parts = append(all.Parts, part{Sliders: must(newSliders(must(r.View(0)), 40))})
 	}
 	readings := inBrowser[[][]reading](t, htmlOf(&all), fmt.Sprintf(`
@@ -141,7 +142,7 @@ func TestSlidersShowTheProgramsRadius(t *testing.T) {
 func TestPageLoadsAndKeepsTextAsText(t *testing.T) {
 	const hostile = `</pre></script><img src="x.png"><b id='injected'>&amp;`
 	game := "\n# " + hostile + "\nmin x max y: x*y"
-	p := must(New(analysis.Input{Text: game}, analysis.Options{}, Extras{Sweep: analysis.SweepOptions{Vary: "lr=0.1,0.2"}}))
+	p := must(New(t.Context(), analysis.Input{Text: game}, analysis.Options{}, Extras{Sweep: analysis.SweepOptions{Vary: "lr=0.1,0.2"}}))
 	p.Command, p.Method, p.Overview[0].Facts[0].Text, p.Parts[0].Tables[0].Table.Rows[0][0].Text = hostile, hostile, hostile, hostile
 	got := inBrowser[struct {
 		Texts    []string

@@ -15,7 +15,7 @@ function logModulus(z) {
   return abs(z) < 0.5 ? Math.log1p(z[0] * (2 + z[0]) + z[1] * z[1]) / 2 : Math.log(abs(add(z, [1, 0])));
 }
 
-// cycleEigenvalues takes an analysis.Cycle. Values are not finite where float64 overflows.
+// cycleEigenvalues takes a view.Blocks. Values are not finite where float64 overflows.
 function cycleEigenvalues(cycle, k, alpha) {
   return [
     ...cycle.shifted.map(z => scale(powerLessOne(z, k), alpha)),

@@ -3,12 +3,15 @@
 package webpage
 
 import (
+	"context"
 	_ "embed"
 	"html/template"
 	"io"
 
 	"lacheck/analysis"
 	"lacheck/cmd/lacheck/internal/render"
+	"lacheck/internal/output/view"
+	"lacheck/report"
 )
 
 var (
@@ -39,28 +42,30 @@ type Extras struct {
 }
 
 // New analyzes the input and draws its figures. An error means bad input.
-func New(in analysis.Input, o analysis.Options, extras Extras) (*Page, error) {
-	r, err := analysis.Analyze(in, o)
+func New(ctx context.Context, in analysis.Input, o analysis.Options, extras Extras) (*Page, error) {
+	model := analysis.NewModel(in)
+	views := model.(view.Model[analysis.Options])
+	r, err := views.Views(ctx, o)
 	if err != nil {
 		return nil, err
 	}
-	p := &Page{Game: in.Text, Method: r.Method, Overview: render.Overview(r)}
+	p := &Page{Game: in.Text, Method: r.Method, Overview: render.Overview(r.Report)}
 	for i := range r.Points {
 		p.Parts = append(p.Parts, pointPart(r, i, o.KMax))
 	}
 	if o.Alpha == "" {
 		o.K = nil // the rows of a table, and no setting
 	}
-	if asked := extras.Run.From != "" || extras.Run.Steps > 0; asked || quickToRun(r) {
-		s, err := analysis.Simulate(in, o, extras.Run)
+	if asked := extras.Run.From != "" || extras.Run.Steps > 0; asked || quickToRun(r.Report) {
+		s, err := model.Simulate(ctx, o, extras.Run)
 		if err == nil {
-			p.add(runPart(s))
+			p.add(runPart(s, views.Field()))
 		} else if asked {
 			return nil, err
 		}
 	}
 	if extras.Sweep != (analysis.SweepOptions{}) {
-		s, err := analysis.Sweep(in, o, extras.Sweep)
+		s, err := model.Sweep(ctx, o, extras.Sweep)
 		if err != nil {
 			return nil, err
 		}
@@ -70,7 +75,7 @@ func New(in analysis.Input, o analysis.Options, extras Extras) (*Page, error) {
 }
 
 // quickToRun reports that the input is a small game with a stationary point.
-func quickToRun(r *analysis.Report) bool {
+func quickToRun(r *report.Report) bool {
 	const mostVariables = 50
 	return len(r.Points) > 0 && r.Points[0].X != nil && len(r.Points[0].X) <= mostVariables
 }

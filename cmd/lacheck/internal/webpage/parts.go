@@ -7,9 +7,10 @@ import (
 	"html/template"
 	"slices"
 
-	"lacheck/analysis"
 	"lacheck/cmd/lacheck/internal/figure"
 	"lacheck/cmd/lacheck/internal/render"
+	"lacheck/internal/output/view"
+	"lacheck/report"
 )
 
 // A part is what stands under one heading, in this order.
@@ -41,8 +42,8 @@ func (p *part) add(caption string, f *figure.Figure, err error) {
 // mostDrawn is how many points get figures and sliders; all get their tables.
 const mostDrawn = 6
 
-func pointPart(r *analysis.Report, i, lastK int) part {
-	d := render.Point(r, i)
+func pointPart(r view.Analysis, i, lastK int) part {
+	d := render.Point(r.Report, i)
 	p := part{Heading: "Answer", Answer: d[:1], Tables: d[1:]}
 	if len(r.Points) > 1 {
 		p.Heading = fmt.Sprintf("Point %d of %d", i+1, len(r.Points))
@@ -72,9 +73,9 @@ func (p *Page) add(next part) {
 	p.Parts = append(p.Parts, next)
 }
 
-func runPart(s *analysis.Simulation) part {
+func runPart(s *report.Simulation, field func(dst, x []float64)) part {
 	p := part{Heading: "Simulation", Tables: render.Simulation(s)}
-	if f, err := figure.Trajectory(s); err == nil {
+	if f, err := figure.Trajectory(s, field); err == nil {
 		p.add("Trajectories over the field", f, nil)
 	}
 	f, err := figure.Distance(s)
@@ -82,7 +83,7 @@ func runPart(s *analysis.Simulation) part {
 	return p
 }
 
-func sweepPart(s *analysis.Series) part {
+func sweepPart(s *report.Series) part {
 	p := part{Heading: "Sweep of " + s.Name, Tables: render.Series(s)}
 	p.add("Rates and periods", figure.Sweep(s), nil)
 	return p

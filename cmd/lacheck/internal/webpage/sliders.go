@@ -4,8 +4,8 @@ import (
 	"cmp"
 	"fmt"
 
-	"lacheck/analysis"
 	"lacheck/cmd/lacheck/internal/figure"
+	"lacheck/internal/output/view"
 	"lacheck/theorems"
 )
 
@@ -14,7 +14,7 @@ const mostRows = 64
 
 // sliders is what sliders.js reads for one point.
 type sliders struct {
-	analysis.Cycle
+	view.Blocks
 	Base      [][2]float64  `json:"base"` // the eigenvalues of one base step
 	Goal      theorems.Goal `json:"goal"`
 	LogTarget float64       `json:"logTarget"`
@@ -24,8 +24,12 @@ type sliders struct {
 	Alpha     float64       `json:"-"`
 }
 
-func newSliders(v *analysis.View, lastK int) (*sliders, error) {
-	cycle, ok := v.Cycle(mostRows)
+func newSliders(v *view.View, lastK int) (*sliders, error) {
+	var blocks view.Blocks
+	ok := v.Surface != nil
+	if ok {
+		blocks, ok = v.Surface.Blocks(mostRows)
+	}
 	if !ok {
 		return nil, fmt.Errorf("with optimizer state they need all of the Jacobian, in blocks within the limit of %d rows", mostRows)
 	}
@@ -33,7 +37,7 @@ func newSliders(v *analysis.View, lastK int) (*sliders, error) {
 	if err != nil {
 		return nil, err
 	}
-	s := &sliders{Cycle: cycle, Goal: v.Goal, LogTarget: v.LogTarget(), Partial: v.Partial,
+	s := &sliders{Blocks: blocks, Goal: v.Goal, LogTarget: v.LogTarget(), Partial: v.Partial,
 		K: start.K, LastK: max(start.K, cmp.Or(lastK, figure.LastPeriod(v))), Alpha: min(start.Alpha.Float64(), 1-1e-9)}
 	for _, z := range v.Spectrum {
 		s.Base = append(s.Base, [2]float64{real(z), imag(z)})

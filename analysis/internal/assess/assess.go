@@ -1,0 +1,122 @@
+// Package assess answers one question at one point. It linearizes, puts the spectrum to the
+// theorems and the cycle, and repeats that at a higher precision while anything is in doubt.
+package assess
+
+import (
+	"context"
+	"errors"
+	"math/big"
+
+	"lacheck/analysis/internal/linearize"
+	"lacheck/analysis/internal/source"
+	"lacheck/dynamics"
+	"lacheck/game"
+	"lacheck/internal/output/wording"
+	"lacheck/internal/progress"
+	"lacheck/report"
+)
+
+// A Question is what is asked, read and checked.
+type Question struct {
+	K        []int    // the periods of the α table
+	Alpha    *big.Rat // with one K, a setting to check
+	KMax     int
+	State    dynamics.Policy
+	Digits   int
+	Prove    bool
+	Top      int
+	NoRefine bool
+
+	Brief bool // one of many in a row: no default α table, and windows over two turns only
+	Skim  bool // check only some periods of a method with state
+}
+
+// A Job is a question about a method on a source. To ask another, change a copy.
+type Job struct {
+	Source source.Source
+	Method *dynamics.Method
+	Question
+}
+
+// provedInBrief is the number of variables up to which each of many analyses in a row is proved.
+const provedInBrief = 8
+
+func (j Job) proves(byDefaultUpTo int) bool {
+	return j.Top == 0 && (j.Prove || j.Digits > 0 || j.Source.Info().Dim <= byDefaultUpTo)
+}
+
+// Route returns the way from the source to J.
+func (j Job) Route(ctx context.Context) (linearize.Route, error) {
+	prove := j.proves(provedInBrief) || !j.Brief && j.proves(linearize.ProvedByDefault)
+	if j.State == dynamics.Reset { // a reset then drops the state's rows and columns
+		j.Method = j.Method.FromStart()
+	}
+	return linearize.Choose(ctx, j.Source, j.Method, prove, j.Top)
+}
+
+// Heading says what the job is about.
+func (j Job) Heading() report.Heading {
+	info := j.Source.Info()
+	h := report.Heading{Schema: report.Schema, Players: info.Players, Variables: info.Variables, Digits: j.Digits,
+		Method: wording.GivenMap, Notes: append([]string{}, info.Notes...)}
+	if !info.IsMap {
+		h.Method, h.About = j.Method.String(), j.Method.Summary()
+	}
+	if j.Method.States() > 0 {
+		h.State = &j.State
+	}
+	if j.Method.Adaptive() {
+		h.Notes = append(h.Notes, wording.Frozen)
+	}
+	return h
+}
+
+// Found is where a job is to be answered.
+type Found struct {
+	Points []source.Point
+	Search *game.Search // nil for imported data
+	Top    int          // that of the job's route
+	Notes  []string
+}
+
+// Find returns the stationary points or, given a start, the one that Newton's method reaches from it.
+func (j Job) Find(ctx context.Context, start []float64) (f Found, err error) {
+	route, err := j.Route(ctx)
+	if err != nil {
+		return f, err
+	}
+	if f.Top = route.Top; f.Top != j.Top {
+		f.Notes = []string{wording.Note(ctx, wording.OnlyTop, route.Rows, linearize.MaxDense, f.Top)}
+	}
+	progress.Tell(ctx, "finding stationary points")
+	f.Points, f.Search, err = j.Source.Find(ctx, game.Options{Start: start, NoRefine: j.NoRefine, MatrixFree: f.Top > 0,
+		Prove: start == nil && j.proves(linearize.ProvedByDefault)})
+	return f, err
+}
+
+// One returns the only point or, with a note, the one nearest to the origin.
+func (f *Found) One(ctx context.Context) (*linearize.Point, error) {
+	if len(f.Points) == 0 {
+		return nil, errors.New("no stationary point was found")
+	} else if len(f.Points) > 1 {
+		f.Notes = append(f.Notes, wording.Note(ctx, wording.NearestToOrigin, len(f.Points)))
+	}
+	return &linearize.Point{Point: source.Nearest(f.Points, make([]float64, len(f.Points[0].X())))}, nil
+}
+
+// Focus returns the ranges that an experiment reports, and how many neutral directions they leave out.
+// Those must be H's own, and not all there are: an eigenvalue that a step size sends to 1 counts in full.
+func (j Job) Focus(ctx context.Context, at *linearize.Point, p *report.Point) (*report.Ranges, int) {
+	if p.Transverse == nil || j.Top > 0 || p.Neutral >= j.Source.Info().Dim || p.Neutral != j.OfField(ctx, at).Neutral {
+		return &p.Ranges, 0
+	}
+	return p.Transverse, p.Neutral
+}
+
+// OfField analyzes gd with lr 1, for which J − I is −H. A failure gives an
+// empty answer, and comes up again with each method.
+func (j Job) OfField(ctx context.Context, at *linearize.Point) Answer {
+	j.Method, j.KMax, j.Brief = source.UnitDescent(j.Source), 1, true
+	answer, _ := j.Answer(ctx, at)
+	return answer
+}

@@ -1,0 +1,154 @@
+// Package compare ranks the base methods at one stationary point.
+package compare
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+
+	"lacheck/analysis/internal/assess"
+	"lacheck/analysis/internal/source"
+	"lacheck/ball"
+	"lacheck/dynamics"
+	"lacheck/expr"
+	"lacheck/internal/option"
+	"lacheck/internal/output/wording"
+	"lacheck/internal/parallel"
+	"lacheck/report"
+)
+
+// Run ranks every method, the job's own, and those in also. With tune it searches their step sizes too.
+func Run(ctx context.Context, job assess.Job, also []string, tune bool) (*report.Comparison, error) {
+	if job.Source.Info().IsMap {
+		return nil, errors.New("the input is the base map itself, so there are no methods to compare")
+	}
+	c := &report.Comparison{Heading: job.Heading(), Evidence: report.Proved,
+		Given: []report.Standing{}, Tuned: []report.Standing{}, Skipped: []report.Skipped{}}
+	methods, err := contenders(ctx, job, also)
+	if err != nil {
+		return nil, err
+	}
+	found, err := job.Find(ctx, nil)
+	if err != nil {
+		return nil, err
+	}
+	at, err := found.One(ctx)
+	if err != nil {
+		return nil, err
+	}
+	job.Top, job.Brief = found.Top, true
+	c.State, c.Point, c.Notes = &job.State, at.X(), append(c.Notes, found.Notes...)
+	if job.Top > 0 && tune {
+		tune, c.Notes = false, append(c.Notes, wording.NoTuning)
+	}
+	var size float64
+	if tune {
+		size = fieldSize(job.OfField(ctx, at))
+	}
+	entries, err := parallel.Map(ctx, "method", len(methods), func(ctx context.Context, i int) (e entry, _ error) {
+		own := contender{ctx, job, at}
+		if own.Method, e.err = own.prepare(methods[i]); e.err == nil {
+			e.given, e.err = own.standing()
+		}
+		if e.err == nil && tune {
+			e.tuned = own.tune(e.given, size)
+		}
+		return e, nil
+	})
+	if err != nil {
+		return nil, err
+	}
+	for i, e := range entries {
+		add(c, methods[i], e)
+	}
+	if len(c.Given) == 0 {
+		return nil, fmt.Errorf("no method can be analyzed; %s: %s", c.Skipped[0].Method, c.Skipped[0].Reason)
+	}
+	if neutral := c.Given[0].Alone.Neutral; neutral > 0 {
+		c.Notes = append(c.Notes, wording.Note(ctx, wording.RatesLeaveOut, wording.Count(neutral, "neutral direction")))
+	}
+	rank(c.Given)
+	rank(c.Tuned)
+	return c, nil
+}
+
+// contenders returns every method at the given step size and its default options, then the given method, then the others asked for.
+func contenders(ctx context.Context, job assess.Job, also []string) ([]*dynamics.Method, error) {
+	var methods []*dynamics.Method
+	enter := func(method *dynamics.Method) {
+		if !slices.ContainsFunc(methods, func(m *dynamics.Method) bool { return m.String() == method.String() }) {
+			methods = append(methods, method)
+		}
+	}
+	lr := job.Method.Options()[0].Values
+	for _, name := range dynamics.Names() {
+		method, err := source.NewMethod(job.Source, &expr.Call{Name: name}, lr, nil)
+		if err != nil {
+			return nil, err
+		}
+		if name != job.Method.Name() || !method.Adaptive() {
+			enter(method)
+		}
+	}
+	enter(job.Method)
+	for _, text := range also {
+		call, err := job.Source.Call(option.Spell(ctx, "{CompareOptions.Also}"), text)
+		if err != nil {
+			return nil, err
+		}
+		method, err := source.NewMethod(job.Source, call, nil, lr)
+		if err != nil {
+			return nil, call.Errorf("%v", err)
+		}
+		enter(method)
+	}
+	return methods, nil
+}
+
+// An entry is one method's part in a comparison.
+type entry struct {
+	given, tuned *report.Standing
+	err          error
+}
+
+func add(c *report.Comparison, method *dynamics.Method, e entry) {
+	if e.err != nil {
+		c.Skipped = append(c.Skipped, report.Skipped{Method: wording.MethodWithout(method, "lr"), Reason: e.err.Error()})
+		return
+	}
+	if method.Adaptive() && !slices.Contains(c.Notes, wording.Frozen) {
+		c.Notes = append(c.Notes, wording.Frozen)
+	}
+	for table, s := range map[*[]report.Standing]*report.Standing{&c.Given: e.given, &c.Tuned: e.tuned} {
+		if s != nil {
+			*table, c.Evidence = append(*table, *s), c.Evidence.Weaker(s.Alone.Evidence).Weaker(fastest(s).Evidence)
+		}
+	}
+}
+
+func fastest(s *report.Standing) *report.Score {
+	if cost(s.Lookahead) < cost(&s.Alone) {
+		return s.Lookahead
+	}
+	return &s.Alone
+}
+
+// cost orders scores. It is the rate per gradient less 1, which keeps the digits of a rate near 1.
+func cost(s *report.Score) float64 {
+	if s == nil {
+		return math.Inf(1)
+	}
+	return s.PerGradient.Enclosure().Sub(ball.Int(1)).Float64()
+}
+
+// rank puts the fastest first, and implicit methods last, as their cost is not known.
+func rank(standings []report.Standing) {
+	group := map[bool]int{true: 1}
+	slices.SortStableFunc(standings, func(a, b report.Standing) int {
+		return cmp.Or(cmp.Compare(group[a.Implicit], group[b.Implicit]),
+			cmp.Compare(float32(cost(fastest(&a))), float32(cost(fastest(&b))))) // rounding must not break a tie
+	})
+}

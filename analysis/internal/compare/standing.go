@@ -1,0 +1,82 @@
+package compare
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"lacheck/analysis/internal/assess"
+	"lacheck/analysis/internal/linearize"
+	"lacheck/ball"
+	"lacheck/dynamics"
+	"lacheck/internal/option"
+	"lacheck/internal/output/wording"
+	"lacheck/internal/slice"
+	"lacheck/report"
+	"lacheck/theorems"
+)
+
+// A contender is one method at the point of a comparison.
+type contender struct {
+	ctx context.Context
+	assess.Job
+	at *linearize.Point
+}
+
+// prepare makes a method ready for analysis, or says why it cannot be.
+func (c contender) prepare(method *dynamics.Method) (_ *dynamics.Method, err error) {
+	if c.Method, err = c.Source.Fit(c.ctx, method); err != nil {
+		return nil, err
+	}
+	if c.Method.NeedsFreeze() {
+		return nil, option.Errorf(c.ctx, "it needs a second moment: {CompareOptions.Also} '%s(second_moment=0.01)', or {Options.At} a checkpoint of Adam", method.Name())
+	}
+	route, err := c.Route(c.ctx)
+	if err == nil && route.Top != c.Top {
+		err = fmt.Errorf("its Jacobian is past the limit of %d rows", linearize.MaxDense)
+	}
+	return c.Method, err
+}
+
+// standing analyzes the method at its own step size.
+func (c contender) standing() (*report.Standing, error) {
+	p, err := c.Answer(c.ctx, c.at)
+	if err != nil {
+		return nil, err
+	}
+	r, neutral := c.Focus(c.ctx, c.at, &p.Point)
+	if r.Radius == nil {
+		return nil, errors.New(p.Theorem4.Reason)
+	}
+	gradients := c.Method.Gradients()
+	score := func(rate *report.Number) report.Score {
+		return report.Score{LR: slice.Map(c.Method.Options()[0].Values, ball.NearestFloat), Rate: *rate, PerGradient: report.Notation(c.Digits).Value(root(rate.Enclosure(), gradients)),
+			Converges: converges(rate, p.Evidence), Evidence: p.Evidence, Neutral: neutral}
+	}
+	s := &report.Standing{Method: wording.MethodWithout(c.Method, "lr"), Gradients: gradients, Implicit: c.Method.Implicit(), Alone: score(r.Radius)}
+	if b := r.Best; b != nil && b.Rate != nil {
+		s.Lookahead = new(score(b.Rate))
+		s.Lookahead.K, s.Lookahead.Alpha = b.K, &b.Alpha
+	}
+	return s, nil
+}
+
+// root returns x^(1/n) for an x that may be 0.
+func root(x ball.Real, n float64) ball.Real {
+	switch {
+	case n == 1 || x.IsZero():
+		return x
+	case !x.Positive():
+		return ball.Hull(ball.Int(0), root(x.Upper(), n))
+	}
+	return x.Pow(ball.Int(1).Div(ball.Float(n)))
+}
+
+// converges says whether a rate lies below 1. Part of a spectrum can only refute that.
+func converges(rate *report.Number, evidence report.Evidence) theorems.Verdict {
+	verdict := theorems.Below(rate.Enclosure(), ball.Int(1))
+	if evidence == report.Partial {
+		return verdict.And(theorems.Undecided)
+	}
+	return verdict
+}

@@ -1,0 +1,48 @@
+package cycle
+
+import (
+	"context"
+	"fmt"
+
+	"lacheck/analysis/internal/schedule"
+	"lacheck/ball"
+	"lacheck/eigen"
+	"lacheck/internal/option"
+	"lacheck/internal/output/view"
+	"lacheck/internal/slice"
+	"lacheck/theorems"
+)
+
+// operator is a cycle with kept or reset state where J is known only by its products.
+// It can evaluate a setting, but finds no range.
+type operator struct {
+	ctx context.Context
+	Spec
+}
+
+func (operator) Periods(kMax int) Periods {
+	return Periods{Doubtful: slice.Count(1, kMax), Reached: kMax}
+}
+
+func (operator) Alpha(int) ([]theorems.Range, theorems.Verdict) { return nil, theorems.Undecided }
+func (operator) Fastest([]int) (theorems.Optimum, bool)         { return theorems.Optimum{}, false }
+func (operator) Sampled() bool                                  { return false }
+func (operator) Surface() view.Surface                          { return nil }
+
+// longestProduct limits the period of a setting whose every product takes k base steps.
+const longestProduct = 10_000
+
+func (c operator) Outcome(s schedule.Stage) (theorems.Outcome, func() []complex128, error) {
+	if s.K > longestProduct {
+		return theorems.Outcome{}, nil, option.Errorf(c.ctx, "{Options.K} is %d, past the limit of %d for {Options.Top} with optimizer state", s.K, longestProduct)
+	}
+	values, err := c.Leading(schedule.Schedule{Stages: []schedule.Stage{s}, State: c.State})
+	if err != nil {
+		return theorems.Outcome{}, nil, fmt.Errorf("the Jacobian of the cycle: %w", err)
+	}
+	radius := theorems.New(values, ball.Plain).Radius
+	outcome := theorems.Outcome{Radius: radius, Verdict: c.Problem.Judge(theorems.Below(radius, c.Problem.Target(s.K)))}
+	return outcome, func() []complex128 {
+		return slice.Map(values, func(v eigen.Value) complex128 { return v.Complex128() + 1 })
+	}, nil
+}

@@ -1,0 +1,154 @@
+package cycle
+
+import (
+	"context"
+	"math"
+	"math/big"
+	"slices"
+
+	"lacheck/analysis/internal/cycle/stateful"
+	"lacheck/analysis/internal/schedule"
+	"lacheck/ball"
+	"lacheck/dynamics"
+	"lacheck/internal/output/view"
+	"lacheck/internal/slice"
+	"lacheck/report"
+	"lacheck/theorems"
+)
+
+// withState is a cycle whose state is kept or reset, on the blocks of J.
+type withState struct {
+	*stateful.Problem
+	budget   float64
+	partial  bool             // some blocks are unknown, so nothing can be shown to hold
+	possible theorems.Verdict // whether nothing rules out every setting, as an eigenvalue 1 does
+}
+
+// Budgets for the windows, in proofs of one small block at one period.
+const usualBudget, thoroughBudget = 30_000, 600_000
+
+func newWithState(ctx context.Context, s Spec) Cycle {
+	c := withState{budget: usualBudget, partial: s.Evidence == report.Partial, possible: theorems.Holds}
+	if s.Thorough {
+		c.budget = thoroughBudget
+	}
+	blocks := mergeBlocks(s.Blocks, s.Problem.Eigenvalues(), s.Transverse)
+	survives := neutralSurvives(s, blocks)
+	for _, v := range s.Spectrum {
+		if v.Re.IsZero() && v.Im.IsZero() && survives {
+			c.possible = theorems.Fails
+		} else if v.HasZero() {
+			c.possible = c.possible.And(theorems.Undecided)
+		}
+	}
+	if c.Problem = stateful.New(ctx, s.Problem, blocks, s.State, s.Route.Prove); c.Unbeatable() && !c.partial {
+		c.possible = theorems.Fails
+	}
+	if s.Skim && c.possible == theorems.Holds && !c.partial && !c.Sampled() {
+		return skimmer{c, s.Problem}
+	}
+	return c
+}
+
+func (c withState) Sampled() bool { return c.Problem.Sampled() && c.possible == theorems.Holds }
+
+func (c withState) Periods(kMax int) (p Periods) {
+	switch c.possible {
+	case theorems.Fails:
+		return Periods{Reached: kMax}
+	case theorems.Undecided:
+		return Periods{Doubtful: slice.Count(1, kMax), Reached: kMax}
+	}
+	if p.Admissible, p.Doubtful, p.Reached = c.Problem.Periods(kMax, c.budget); c.Stride() > 1 {
+		p.Stride = c.Stride()
+	}
+	if c.partial {
+		p.Admissible, p.Doubtful = nil, slices.Sorted(slices.Values(append(p.Doubtful, p.Admissible...)))
+	}
+	return p
+}
+
+func (c withState) Alpha(k int) ([]theorems.Range, theorems.Verdict) {
+	if c.possible != theorems.Holds {
+		return nil, c.possible
+	}
+	ranges, verdict := c.Problem.Alpha(k)
+	return ranges, c.weaken(verdict)
+}
+
+func (c withState) Outcome(s schedule.Stage) (theorems.Outcome, func() []complex128, error) {
+	outcome, images := c.Setting(s.K, s.Alpha)
+	outcome.Verdict = c.weaken(outcome.Verdict).And(c.possible)
+	return outcome, func() []complex128 { return images }, nil
+}
+
+func (c withState) weaken(v theorems.Verdict) theorems.Verdict {
+	if c.partial {
+		return v.And(theorems.Undecided)
+	}
+	return v
+}
+
+func (c withState) Surface() view.Surface {
+	c.Problem = c.Coarse()
+	return c
+}
+
+// neutralSurvives reports that an eigenvalue 1 of J is one of every cycle. A reset
+// spares it only if its direction has no state. That can fail only where a player
+// takes several steps, which may swing out and back.
+func neutralSurvives(s Spec, blocks []stateful.Block) bool {
+	several := func(steps *big.Rat) bool { return steps.Cmp(big.NewRat(1, 1)) > 0 }
+	if s.State != dynamics.Reset || !slices.ContainsFunc(s.Route.Method.Option("steps"), several) {
+		return true
+	}
+	return slices.ContainsFunc(blocks, func(b stateful.Block) bool {
+		rank := b.ParameterRank()
+		return 0 <= rank && rank < b.Params
+	})
+}
+
+// fieldVanishes reports that H may be 0 on the block: no parameter moves anything.
+func fieldVanishes(b dynamics.Block) bool {
+	return !slices.ContainsFunc(b.D.Slice(0, b.D.Rows, 0, b.Params).Data, func(x ball.Real) bool { return !x.HasZero() })
+}
+
+// mergeBlocks merges equal blocks and says which are critical. described runs
+// parallel to the eigenvalues that are analyzed: with transverse, those that are not neutral.
+func mergeBlocks(blocks []dynamics.Block, described []theorems.Eigenvalue, transverse bool) []stateful.Block {
+	var merged []stateful.Block
+	latest := map[float64]int{} // by a checksum
+	for _, b := range blocks {
+		next := stateful.Block{D: b.D, Params: b.Params, Growth: 1, Critical: theorems.Fails}
+		for _, v := range b.Values {
+			if transverse && v.HasZero() {
+				next.Neutral += b.D.Rows / len(b.Values)
+				continue
+			}
+			next.Growth *= math.Pow(max(1, described[0].Modulus.Float64()), float64(b.D.Rows/len(b.Values)))
+			next.Critical = next.Critical.Or(described[0].Critical)
+			described = described[1:]
+		}
+		if next.Neutral >= b.Params && fieldVanishes(b) { // only the state's own decay is left
+			next.D, next.Params, next.Neutral = b.D.Slice(b.Params, b.D.Rows, b.Params, b.D.Rows), 0, next.Neutral-b.Params
+		}
+		if next.Params == 0 && next.Neutral == next.D.Rows {
+			continue
+		}
+		var key float64
+		for _, x := range next.D.Data {
+			key += math.Abs(x.Lo())
+		}
+		if i, found := latest[key]; found && next.Params == merged[i].Params && slices.EqualFunc(next.D.Data, merged[i].D.Data, ball.Real.Same) {
+			merged[i].Critical = merged[i].Critical.Or(next.Critical)
+			continue
+		}
+		latest[key] = len(merged)
+		merged = append(merged, next)
+	}
+	mayBeCritical := func(b stateful.Block) bool { return b.Critical != theorems.Fails }
+	if i := slices.IndexFunc(merged, mayBeCritical); i >= 0 && !slices.ContainsFunc(merged[i+1:], mayBeCritical) {
+		merged[i].Critical = theorems.Holds
+	}
+	return merged
+}

@@ -1,0 +1,188 @@
+package stateful
+
+import (
+	"cmp"
+	"math"
+	"math/cmplx"
+	"slices"
+
+	"gonum.org/v1/gonum/mat"
+
+	"lacheck/analysis/internal/schedule"
+	"lacheck/ball"
+	"lacheck/eigen"
+)
+
+// A probe measures the cycle's radius at one period, in plain float64.
+type probe struct {
+	*Problem
+	blocks []*block
+	powers []*mat.Dense // E of each block
+	sc     scale
+	target float64
+}
+
+func (p *Problem) probe(k int) probe {
+	pr := probe{Problem: p, blocks: slices.Clone(p.blocks), sc: p.scale(k), target: p.logUnit(k).Exp().Float64()}
+	for _, b := range p.blocks {
+		pr.powers = append(pr.powers, b.power(k).Mid())
+	}
+	return pr
+}
+
+// logRadius returns ln of the radius over the target, or +Inf where float64 overflows.
+// It stops at what rounding can tell from 0, so that of two such periods the shorter is faster.
+func (pr probe) logRadius(t float64) float64 {
+	_, logRadius := pr.slowest(t)
+	return logRadius
+}
+
+// slowest is logRadius, with the block that sets it, or nil if none is above rounding.
+func (pr probe) slowest(t float64) (slowest *block, logRadius float64) {
+	alpha, gamma := t, 0.0
+	if pr.sc.accelerating {
+		alpha, gamma = 1-t*pr.sc.kappa.Float64(), t
+	}
+	excess := -1 + 0x1p-53
+	for i, b := range pr.blocks {
+		m := mat.DenseCopyOf(pr.powers[i])
+		schedule.OnBlock(b.sync, m.RawMatrix().Data, func(x float64, diagonal bool) float64 {
+			if diagonal {
+				return float64(alpha*x) + gamma
+			}
+			return alpha * x
+		})
+		spectrum, err := eigen.Approximate(m)
+		if err != nil || pr.ctx.Err() != nil {
+			return b, math.Inf(1)
+		}
+		for _, e := range withoutNeutral(spectrum, b.Neutral, pr.target, func(e complex128) complex128 { return e }) {
+			if own := 2*real(e) + real(e)*real(e) + imag(e)*imag(e); own > excess {
+				slowest, excess = b, own
+			}
+		}
+	}
+	return slowest, math.Log1p(excess) / 2
+}
+
+// withoutNeutral drops the n eigenvalues that stand for λ = 1, which is 1/target − 1 here.
+func withoutNeutral[E any](values []E, n int, target float64, position func(E) complex128) []E {
+	if n == 0 {
+		return values
+	}
+	distance := func(e E) float64 { return cmplx.Abs((position(e)+1)*complex(target, 0) - 1) }
+	slices.SortFunc(values, func(a, b E) int { return cmp.Compare(distance(a), distance(b)) })
+	return values[min(n, len(values)):]
+}
+
+// grid lists where t is sampled, as shares of its reach: closely near 0, where
+// ranges are often narrow, and evenly above. Large blocks get fewer samples.
+func (p *Problem) grid() []float64 {
+	if p.probeCost() > 100 {
+		return []float64{0.01, 0.1, 0.3, 0.5, 0.7, 0.9}
+	}
+	shares := []float64{1e-5, 1e-3, 0.01, 0.03}
+	for i := 1.0; i < 16; i++ {
+		shares = append(shares, i/16)
+	}
+	return append(shares, 0.999)
+}
+
+func (p *Problem) sampledReach(k int) float64 { return min(p.reach(k, p.scale(k)).Hi(), 1e6) }
+
+// samplePeriods tries as many periods as the budget allows. If those would not
+// cover one turn of the slowest critical eigenvalue it spreads them over that
+// turn, and counts the periods between two admissible samples as admissible.
+func (p *Problem) samplePeriods(kMax int, budget float64) (admissible []int, reached int) {
+	const fewest = 6 // samples; unless even that is far past the budget
+	samples := int(budget / (p.probeCost() * float64(len(p.grid()))))
+	if p.probeCost() < budget {
+		samples = max(samples, fewest)
+	}
+	if samples == 0 {
+		return nil, 0
+	}
+	p.stride = max(1, int(min(p.base.TwoTurns()/2, float64(kMax)))/samples)
+	for k := p.stride; k <= min(kMax, samples*p.stride) && p.ctx.Err() == nil; k += p.stride {
+		if reached = k; len(p.sampled(k, 0)) == 0 {
+			continue
+		}
+		from := k
+		if n := len(admissible); n > 0 && admissible[n-1] == k-p.stride {
+			from = k - p.stride + 1
+		}
+		for ; from <= k; from++ {
+			admissible = append(admissible, from)
+		}
+	}
+	return admissible, reached
+}
+
+// Stride returns the distance between the periods that [Problem.Periods] sampled.
+func (p *Problem) Stride() int { return p.coarse.stride }
+
+// sampled returns the t at which samples put the radius below the target. The
+// doubt at each end is narrowed by the given number of bisections.
+func (p *Problem) sampled(k, bisections int) region {
+	pr, reach := p.probe(k), p.sampledReach(k)
+	var r region
+	start, before, wasInside := 0.0, 0.0, false
+	add := func(from, to float64, sign int) { r = append(r, piece{span{ball.Float(from), ball.Float(to)}, sign}) }
+	for i, share := range append(p.grid(), 1) {
+		if share == 1 && !wasInside { // the far end only closes a range
+			break
+		}
+		t := share * reach
+		inside := pr.logRadius(t) < 0
+		if inside != wasInside && i > 0 {
+			low, high := before, t
+			for range bisections {
+				if middle := (low + high) / 2; pr.logRadius(middle) < 0 == inside {
+					high = middle
+				} else {
+					low = middle
+				}
+			}
+			if wasInside {
+				add(start, low, 1)
+			}
+			add(low, high, 0)
+			start = high
+		}
+		before, wasInside = t, inside
+	}
+	if wasInside {
+		add(start, reach, 1)
+	}
+	return r
+}
+
+// sampledMinimum descends from the lowest sample at period k, between its
+// neighbours, unless that sample is not even halfway down to bar.
+func (p *Problem) sampledMinimum(k int, bar float64) (t, logRadius float64) {
+	pr, reach := p.probe(k), p.sampledReach(k)
+	shares := slices.Concat([]float64{0}, p.grid(), []float64{1})
+	lowest, logRadius := 1, math.Inf(1)
+	for i := 1; i < len(shares)-1; i++ {
+		if value := pr.logRadius(shares[i] * reach); value < logRadius {
+			lowest, logRadius = i, value
+		}
+	}
+	if logRadius > bar/2 {
+		return shares[lowest] * reach, logRadius
+	}
+	if at, value := goldenSection(pr.logRadius, shares[lowest-1]*reach, shares[lowest+1]*reach, p.refinements(28)); value < logRadius {
+		return at, value
+	}
+	return shares[lowest] * reach, logRadius
+}
+
+// probeCost estimates the work of one logRadius, in the units of [Problem.Periods].
+func (p *Problem) probeCost() float64 {
+	var cost float64
+	for _, b := range p.blocks {
+		n := float64(b.sync.Carried)
+		cost += 0.1 + n*n/400 + n*n*n/2e5
+	}
+	return cost
+}

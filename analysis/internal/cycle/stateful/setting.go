@@ -1,0 +1,48 @@
+package stateful
+
+import (
+	"lacheck/ball"
+	"lacheck/eigen"
+	"lacheck/theorems"
+)
+
+// Setting evaluates Lookahead with period k and an exact rate α. It also returns
+// the eigenvalues of the cycle's Jacobian.
+func (p *Problem) Setting(k int, alpha ball.Real) (theorems.Outcome, []complex128) {
+	var gamma ball.Real
+	if p.accelerating() {
+		gamma = p.scale(k).position(ball.Int(1).Sub(alpha))
+	}
+	target := p.logUnit(k).Exp()
+	var spectrum eigen.Spectrum
+	var prec ball.Prec
+	for _, b := range p.blocks {
+		prec = b.D.Prec()
+		values, err := p.spectrum(b.cycle(k, alpha.At(prec), gamma.At(prec)))
+		if err != nil {
+			return theorems.Outcome{Radius: ball.Undefined(), Verdict: theorems.Undecided}, nil
+		}
+		spectrum = append(spectrum, withoutNeutral(values, b.Neutral, target.Float64(), eigen.Value.Complex128)...)
+	}
+	if len(spectrum) == 0 { // all that is left is state, and it is reset
+		spectrum = eigen.Spectrum{eigen.NewValue(ball.Complex{Re: ball.Int(-1)})}
+	}
+	images := make([]complex128, len(spectrum))
+	for i, v := range spectrum {
+		images[i] = (v.Complex128() + 1) * complex(target.Float64(), 0)
+	}
+	relative := theorems.New(spectrum, prec)
+	verdict := p.base.Judge(theorems.Below(relative.LogRadius(), ball.Int(0)))
+	return theorems.Outcome{Radius: relative.Radius.Mul(target), Verdict: verdict}, images
+}
+
+func (p *Problem) spectrum(m ball.Matrix) (eigen.Spectrum, error) {
+	if p.prove || m.Rows <= maxHurwitz {
+		return eigen.EncloseContext(p.ctx, m, eigen.General)
+	}
+	estimate, err := eigen.EstimateContext(p.ctx, m.Mid())
+	if err != nil {
+		return nil, err
+	}
+	return estimate.Within(p.ctx, theorems.Deciding(estimate.Values()), eigen.Noise{})
+}

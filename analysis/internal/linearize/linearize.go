@@ -1,0 +1,114 @@
+package linearize
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"math"
+
+	"lacheck/analysis/internal/schedule"
+	"lacheck/analysis/internal/source"
+	"lacheck/ball"
+	"lacheck/dynamics"
+	"lacheck/eigen"
+	"lacheck/internal/parallel"
+	"lacheck/report"
+)
+
+// A Point keeps the decompositions of H, which serve every method. It is safe for concurrent use.
+type Point struct {
+	source.Point
+	Disposable bool // one analysis is all that the source is for, so H may be decomposed in place
+
+	sigmas    parallel.Memo[source.Accuracy, []ball.Real]
+	enclosed  parallel.Memo[source.Accuracy, eigen.Spectrum]
+	estimated parallel.Memo[struct{}, *eigen.Estimated]
+}
+
+// A Linearization is J at one point, as a sum of blocks.
+type Linearization struct {
+	source.Place
+	Evidence report.Evidence
+	Blocks   []dynamics.Block // none unless the field is smooth; D may be missing for a method without state
+	Unseen   float64          // for partial evidence, a bound on the other eigenvalues' modulus
+
+	// Leading, where J is not formed, returns the leading eigenvalues of a schedule's cycle, less 1.
+	Leading func(schedule.Schedule) (eigen.Spectrum, error)
+}
+
+// A step is the work of one call of [Point.Linearize].
+type step struct {
+	Route
+	ctx      context.Context
+	point    *Point
+	accuracy source.Accuracy
+}
+
+// Linearize follows a route at one accuracy.
+func (p *Point) Linearize(ctx context.Context, r Route, a source.Accuracy) (l Linearization, err error) {
+	l.Evidence = report.Numerical
+	if l.Place, err = p.Locate(ctx, a); err != nil || l.NotSmooth != "" {
+		return l, err
+	}
+	if l.Proved {
+		l.Evidence = report.Proved
+	}
+	switch s := (step{r, ctx, p, a}); r.kind {
+	case leading:
+		err = s.leadingBlock(&l)
+	case listed:
+		values, partial := p.Point.(source.List).Eigenvalues(a)
+		if l.Blocks, err = eigenBlocks(r.Method, values); partial {
+			l.Evidence, l.Unseen = report.Partial, math.Inf(1)
+		}
+	case singular:
+		l.Blocks, err = s.singularBlocks()
+	case spectral:
+		l.Blocks, err = s.spectralBlocks()
+	case whole:
+		l.Blocks, err = s.wholeBlock()
+	}
+	return l, err
+}
+
+func (s step) jacobian() source.Jacobian { return s.point.Point.(source.Jacobian) }
+
+func (s step) leadingBlock(l *Linearization) error {
+	l.Leading = s.leading
+	values, err := s.leading(schedule.Schedule{})
+	if l.Blocks = []dynamics.Block{{Values: values}}; len(values) < s.Rows {
+		l.Evidence, l.Unseen = report.Partial, math.Inf(1)
+		for _, v := range values {
+			l.Unseen = min(l.Unseen, v.Add(ball.Complex{Re: ball.Int(1)}).Abs().Hi())
+		}
+	}
+	return err
+}
+
+func (s step) leading(cycle schedule.Schedule) (eigen.Spectrum, error) {
+	field, x := s.jacobian().Field()
+	base, err := s.Method.LinearRun(field, x)
+	if err != nil {
+		return nil, err
+	}
+	run := cycle.Start(base, len(x))
+	var failure error
+	values, err := eigen.Leading(s.ctx, func(dst, u []float64) {
+		if err := run.Cycle(dst, u); err != nil {
+			dst[0], failure = math.NaN(), fmt.Errorf("%v: %w", s.Method, err)
+		}
+	}, s.Rows, s.Top, eigen.Noise{Relative: s.accuracy.Noise})
+	for i, v := range values {
+		values[i] = eigen.NewValue(v.Sub(ball.Complex{Re: ball.Int(1)}))
+	}
+	return values, cmp.Or(failure, err)
+}
+
+// Spectrum lists the eigenvalues of J − I, block by block.
+func Spectrum(blocks []dynamics.Block) eigen.Spectrum {
+	var all eigen.Spectrum
+	for _, b := range blocks {
+		all = append(all, b.Values...)
+	}
+	return all
+}

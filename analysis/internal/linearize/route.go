@@ -1,0 +1,94 @@
+// Package linearize turns H, the Jacobian of the field at a point, into J, that of a
+// base step. It chooses the route once, and returns blocks of J with their evidence.
+package linearize
+
+import (
+	"context"
+	"math"
+
+	"lacheck/analysis/internal/source"
+	"lacheck/ball"
+	"lacheck/dynamics"
+	"lacheck/internal/option"
+)
+
+// Limits and defaults.
+const (
+	MaxDense        = 10_000 // rows of a Jacobian that is formed; past it only the top is computed
+	ProvedByDefault = 200    // variables
+	defaultTop      = 20
+
+	// Up to SmallRows, precision costs little, and a rational J is decomposed itself,
+	// which finds every exact tie and not only those that H shows.
+	SmallRows = 24
+)
+
+type kind int
+
+const (
+	leading  kind = iota // the largest eigenvalues of J, from its products
+	listed               // a block for each given eigenvalue of H
+	singular             // a block for each singular value of a bilinear game
+	spectral             // a block for each eigenvalue of a row-scaled H
+	whole                // J as one block
+)
+
+// A Route is the way from one source to the J of one method.
+type Route struct {
+	Method *dynamics.Method
+	Prove  bool // with rigorous error bounds
+	Top    int  // if not 0, only this many eigenvalues are computed
+	Rows   int  // of the matrix whose spectrum is computed
+
+	kind  kind
+	sizes []int // of the players
+	dim   int
+}
+
+// Choose returns the cheapest route that the source and the method allow.
+// Unless prove is set, it turns to the top of the spectrum where J would not fit.
+func Choose(ctx context.Context, s source.Source, method *dynamics.Method, prove bool, top int) (Route, error) {
+	info := s.Info()
+	r := Route{Method: method, Prove: prove, Top: top, Rows: info.Dim * (1 + method.States()), kind: whole, sizes: info.Sizes, dim: info.Dim}
+	_, scalable := method.RowScale(ball.Plain)
+	switch {
+	case top > 0:
+		r.kind, r.Prove = leading, false
+	case info.Listed:
+		r.kind, r.Rows = listed, info.Dim
+	case s.Bilinear() && method.SplitsBilinear():
+		r.kind, r.Rows = singular, min(info.Sizes[0], info.Sizes[1])
+	case scalable:
+		r.kind, r.Rows = spectral, info.Dim
+	}
+	if r.kind < spectral || r.Rows <= MaxDense {
+		return r, nil
+	}
+	if prove {
+		return r, option.Errorf(ctx, "the Jacobian has %d rows, past the limit of %d for {Options.Prove} and {Options.Digits}", r.Rows, MaxDense)
+	}
+	r.kind, r.Top = leading, defaultTop
+	return r, nil
+}
+
+// Precisions lists those of a proof, in the order in which they are tried; digits is 0 unless some
+// are asked for. The cost of high precision grows with the cube of the size, so large games stop earlier.
+func (r Route) Precisions(digits int) []ball.Prec {
+	if digits > 0 {
+		bits := ball.Prec(float64(digits)*math.Log2(10)) + 80
+		precisions := []ball.Prec{bits, 2*bits + 200, 4*bits + 400}[:max(1, min(3, 120/r.dim))]
+		if digits <= 10 && r.Rows > SmallRows {
+			return append([]ball.Prec{ball.Plain}, precisions...) // float64 often has that many
+		}
+		return precisions
+	}
+	switch {
+	case r.Rows <= SmallRows:
+		return []ball.Prec{ball.Plain, 128, 400}
+	case r.Rows <= 64:
+		return []ball.Prec{ball.Plain, ball.Double, 128}
+	case r.Rows <= ProvedByDefault:
+		return []ball.Prec{ball.Plain, ball.Double}
+	}
+	return []ball.Prec{ball.Plain}
+}

@@ -1,0 +1,61 @@
+// Package schedule is Lookahead as a value: stages of k base steps, each ended by a sync
+//
+//	fast ← slow + α(fast − slow).
+//
+// [Sync] alone knows what a state policy does. It acts on a run, and through a run of
+// the linear view on tangents; on a block of J; and on an eigenvalue.
+package schedule
+
+import (
+	"math"
+	"math/cmplx"
+
+	"lacheck/ball"
+	"lacheck/dynamics"
+)
+
+// A Stage is K base steps, and then a sync at an exact rate Alpha.
+type Stage struct {
+	K     int
+	Alpha ball.Real
+}
+
+// A Schedule takes its stages in turn. Without any it is the base method.
+type Schedule struct {
+	Stages []Stage
+	State  dynamics.Policy
+}
+
+// A Sync says what the end of a stage does to each coordinate, parameters first. Those below
+// Averaged are averaged, the others below Carried are left alone, and the rest start again.
+type Sync struct{ Averaged, Carried int }
+
+// NewSync returns the sync of a policy, for size coordinates of which params are parameters.
+func NewSync(state dynamics.Policy, params, size int) Sync {
+	switch state {
+	case dynamics.Pullback:
+		return Sync{size, size}
+	case dynamics.Reset:
+		return Sync{params, params}
+	}
+	return Sync{params, size}
+}
+
+// OnBlock turns Jᵏ − I, cut to s.Carried rows and columns, into G − I in place.
+// average takes an entry to α times itself.
+func OnBlock[T any](s Sync, block []T, average func(entry T, diagonal bool) T) {
+	for i := range s.Averaged * s.Carried {
+		block[i] = average(block[i], i%(s.Carried+1) == 0)
+	}
+}
+
+// OnEigenvalue estimates 1 − α + αλᵏ, for a sync that averages every coordinate.
+func (s Stage) OnEigenvalue(lambda complex128) complex128 {
+	modulus, angle := cmplx.Polar(lambda)
+	alpha, k := s.Alpha.Float64(), float64(s.K)
+	image := complex(1-alpha, 0) + cmplx.Rect(alpha*math.Pow(modulus, k), angle*k)
+	if imag(lambda) == 0 {
+		return complex(real(image), 0)
+	}
+	return image
+}

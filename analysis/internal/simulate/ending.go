@@ -1,0 +1,60 @@
+package simulate
+
+import (
+	"math"
+
+	"gonum.org/v1/gonum/floats"
+
+	"lacheck/ball"
+	"lacheck/game"
+	"lacheck/internal/output/wording"
+	"lacheck/report"
+)
+
+const (
+	arrived = 1e-6 // of the distance or the gradient at the start
+	steady  = 0.01 // the change in the farthest distance from one quarter of the run to the next
+)
+
+// ending classifies a run, and records what it saw.
+func (e *experiment) ending(r *report.Run, h *history, seen *wording.Observation) report.Ending {
+	from, to := floats.Distance(e.Start, h.centre, 2), floats.Distance(r.Final, h.centre, 2)
+	seen.From, seen.To, seen.Closest, seen.Farthest = from, to, h.closest, h.farthest[1]
+	switch {
+	case seen.Stop != nil:
+		return report.Stopped
+	case e.Point != nil && to <= max(arrived*from, 1e-14*scaleOf(e.Point)),
+		e.Point == nil && r.Residual != nil && *r.Residual <= arrived*e.residual(e.Start):
+		return report.Converged
+	}
+	if seen.Other = e.otherPoint(r.Final, to); seen.Other != nil {
+		return report.Elsewhere
+	}
+	if seen.Brief = h.farthest[0] == 0 || h.farthest[1] == 0; seen.Brief {
+		return report.Unsettled
+	}
+	trend := h.farthest[1]/h.farthest[0] - 1
+	// Where the linearization holds, a rate other than 1 is a slow spiral and no cycle.
+	spiral := h.farthest[1] < h.linear && r.Predicted != nil && !r.Predicted.Enclosure().Contains(ball.Int(1))
+	switch seen.AtRest = r.K > 0 && h.reach <= arrived*to && !spiral; {
+	case seen.AtRest, math.Abs(trend) < steady && h.returns >= 2 && !spiral:
+		return report.Cycling
+	case e.Point != nil && trend < -steady && to < from:
+		return report.Approaching
+	case e.Point != nil && trend > steady && to > from:
+		return report.Diverging
+	}
+	return report.Unsettled
+}
+
+// otherPoint returns a stationary point that is far closer to x than the known one, which lies at the given distance.
+func (e *experiment) otherPoint(x []float64, distance float64) []float64 {
+	if e.Point == nil || e.job.Top > 0 {
+		return nil
+	}
+	points, _, err := e.game.Find(e.ctx, game.Options{Start: x})
+	if err != nil || len(points) == 0 || floats.Distance(points[0].X(), x, 2) >= distance/100 {
+		return nil
+	}
+	return points[0].X()
+}

@@ -1,0 +1,89 @@
+package simulate
+
+import (
+	"cmp"
+	"errors"
+	"math/rand/v2"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+
+	"lacheck/analysis/internal/linearize"
+	"lacheck/analysis/internal/schedule"
+	"lacheck/analysis/internal/source"
+	"lacheck/internal/output/wording"
+	"lacheck/internal/slice"
+)
+
+// predict finds the stationary point, and the rates there. A game that cannot be analyzed still runs.
+func (e *experiment) predict(keepStart bool) {
+	found, err := e.job.Find(e.ctx, nil)
+	if err != nil || len(found.Points) == 0 {
+		e.note(wording.NoPoint)
+		return
+	}
+	near := e.Start
+	if near == nil {
+		near = make([]float64, e.game.Dim())
+	}
+	point := source.Nearest(found.Points, near)
+	e.Point, e.job.Top = point.X(), found.Top
+	if e.Start == nil || !keepStart && floats.Distance(e.Start, e.Point, 2) < startOffset*scaleOf(e.Point) {
+		e.Start = beside(e.Point)
+	}
+	if err := e.predictRates(&linearize.Point{Point: point}); err != nil {
+		e.note(wording.NoRate, err)
+	}
+}
+
+func (e *experiment) predictRates(at *linearize.Point) error {
+	job := e.job
+	if job.Method.NeedsFreeze() {
+		return errors.New("the second moment of Adam keeps changing")
+	}
+	if job.K != nil { // windows are needed only to choose the period
+		job.Brief, job.KMax = true, 1
+	}
+	p, err := job.Answer(e.ctx, at)
+	if err != nil {
+		return err
+	} else if p.Radius == nil {
+		return errors.New(p.Theorem4.Reason)
+	}
+	r, neutral := job.Focus(e.ctx, at, &p.Point)
+	if neutral > 0 {
+		e.note(wording.RatesLeaveOut, wording.Count(neutral, "neutral direction"))
+	}
+	if job.Method.Adaptive() {
+		e.note(wording.FrozenRates)
+	}
+	setting := r.Best
+	if job.K != nil {
+		setting = r.Setting
+		for _, row := range r.Alpha {
+			setting = cmp.Or(setting, row.Best)
+		}
+	}
+	if e.predicted[0] = r.Radius; setting != nil {
+		e.stages, e.predicted[1] = []schedule.Stage{{K: setting.K, Alpha: setting.Alpha.Enclosure()}}, setting.Rate
+	}
+	return nil
+}
+
+// startOffset is how far from the stationary point a run starts by default, relative to scaleOf.
+const startOffset = 0.01
+
+// scaleOf is the length that counts as large around a point.
+func scaleOf(x []float64) float64 { return max(1, slice.MaxAbs(x)) }
+
+// beside returns a point near x, in a fixed direction that no symmetry of a game is likely to share.
+func beside(x []float64) []float64 {
+	random := rand.New(rand.NewPCG(1, 1))
+	direction := make([]float64, len(x))
+	for i := range direction {
+		direction[i] = 2*random.Float64() - 1
+	}
+	moved := slices.Clone(x)
+	floats.AddScaled(moved, startOffset*scaleOf(x)/floats.Norm(direction, 2), direction)
+	return moved
+}

@@ -1,0 +1,86 @@
+package simulate
+
+import (
+	"math"
+	"slices"
+	"strings"
+
+	"lacheck/expr"
+	"lacheck/expr/graph"
+	"lacheck/internal/option"
+	"lacheck/internal/slice"
+	"lacheck/report"
+)
+
+// MaxShown limits the numbers in the value of one of SimulateOptions.Show.
+const MaxShown = 1000
+
+type formula struct {
+	name string
+	node *graph.Node
+}
+
+// objectives returns the players' losses and utilities, a zero-sum one once.
+func (e *experiment) objectives() []formula {
+	var list []formula
+	program := e.game.Program
+	for i, p := range program.Players {
+		objective, scalar := map[expr.Kind]string{expr.Min: "loss", expr.Max: "utility"}[p.Kind]
+		if !scalar || 0 <= p.Partner && p.Partner < i {
+			continue
+		}
+		owner := program.Variables[p.Variables.From].Name
+		if p.Variables.To > p.Variables.From+1 {
+			owner += ", …"
+		}
+		list = append(list, formula{objective + " of " + owner, p.Body})
+	}
+	return list
+}
+
+// compileFormulas returns the objectives, and then the given texts.
+func (e *experiment) compileFormulas(texts []string) ([]formula, error) {
+	list := e.objectives()
+	for _, text := range texts {
+		node, err := e.game.Program.Expression(option.Spell(e.ctx, "{SimulateOptions.Show}"), text)
+		if err != nil {
+			return nil, err
+		}
+		if node.Size() > MaxShown {
+			return nil, option.Errorf(e.ctx, "{SimulateOptions.Show} %s has %d numbers, past the limit of %d", text, node.Size(), MaxShown)
+		}
+		list = append(list, formula{strings.TrimSpace(text), node})
+	}
+	return list, nil
+}
+
+func evaluate(formulas []formula, x []float64) []report.Value {
+	machine := graph.NewMachine(graph.Floats(), slice.Map(formulas, func(f formula) *graph.Node { return f.node }), len(x), 0)
+	machine.Run(graph.Point, x)
+	values := make([]report.Value, len(formulas))
+	for i, f := range formulas {
+		values[i] = report.Value{Name: f.name, Numbers: slice.Map(machine.Value(i), finiteOrNil)}
+	}
+	return values
+}
+
+// definedAt reports that the field and the players' objectives are finite at x.
+func (e *experiment) definedAt(x []float64) bool {
+	return finiteOrNil(e.residual(x)) != nil &&
+		!slices.ContainsFunc(evaluate(e.objectives(), x), func(v report.Value) bool { return v.Numbers[0] == nil })
+}
+
+// residual returns max |v(x)|, or NaN.
+func (e *experiment) residual(x []float64) float64 {
+	v := make([]float64, len(x))
+	e.game.NewField().Eval(v, x)
+	return slice.MaxAbs(v)
+}
+
+// finiteOrNil returns nil for what JSON cannot hold.
+func finiteOrNil(x float64) *float64 {
+	if math.IsNaN(x) || math.IsInf(x, 0) {
+		return nil
+	}
+	return &x
+}

@@ -1,0 +1,65 @@
+package source
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"lacheck/expr"
+	"lacheck/internal/matfile"
+)
+
+// Outputs are the files that the caller will write. To read one of them is an error, since it would be lost.
+type Outputs []string
+
+// Protect refuses an input file that is among the outputs, under any name.
+func (o Outputs) Protect(input string) error {
+	for _, output := range o {
+		written, err := os.Stat(output)
+		if err != nil {
+			continue // a new file
+		}
+		if read, err := os.Stat(input); err == nil && os.SameFile(read, written) {
+			return fmt.Errorf("%s is an input, which would be lost; write to another file", output)
+		}
+	}
+	return nil
+}
+
+// Read reads FILE, or FILE.npz:NAME, which picks one array of several.
+func (o Outputs) Read(argument string) (matfile.Array, error) {
+	if before, key, found := strings.Cut(argument, ".npz:"); found {
+		return o.read(before+".npz", key)
+	}
+	return o.read(argument, "")
+}
+
+func (o Outputs) read(path, key string) (matfile.Array, error) {
+	if err := o.Protect(path); err != nil {
+		return matfile.Array{}, err
+	}
+	return matfile.Read(path, key)
+}
+
+// loader serves a game's load calls from a folder.
+func (o Outputs) loader(dir string) expr.Loader {
+	return func(path, key string) (expr.Array, error) {
+		if !filepath.IsAbs(path) {
+			path = filepath.Join(dir, path)
+		}
+		a, err := o.read(path, key)
+		if err == nil {
+			err = refuseComplex(path, a)
+		}
+		return expr.Array{Shape: a.Shape, Data: a.Data, Exact: a.Exact}, err
+	}
+}
+
+func refuseComplex(name string, a matfile.Array) error {
+	if slices.ContainsFunc(a.Imag, func(im float64) bool { return im != 0 }) {
+		return fmt.Errorf("%s holds complex numbers, but real ones are needed here", name)
+	}
+	return nil
+}

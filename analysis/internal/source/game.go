@@ -1,0 +1,115 @@
+package source
+
+import (
+	"context"
+	"fmt"
+	"math/big"
+
+	"lacheck/dynamics"
+	"lacheck/expr"
+	"lacheck/game"
+	"lacheck/internal/matfile"
+	"lacheck/internal/option"
+	"lacheck/internal/output/wording"
+	"lacheck/internal/slice"
+	"lacheck/report"
+)
+
+// A Game is a source whose field is known everywhere.
+type Game struct {
+	*game.Game
+	Saved *Checkpoint // where Newton's method starts, or nil
+	info  Info
+}
+
+// A Config holds what a game takes from outside its text.
+type Config struct {
+	Set     []string
+	At      string // variables by name, or a checkpoint
+	Outputs Outputs
+}
+
+// Compile reads a game, whose load calls are relative to dir.
+func Compile(ctx context.Context, name, text, dir string, c Config) (*Game, error) {
+	return c.build(ctx, func(config expr.Config) (*expr.Program, error) {
+		config.Load = c.Outputs.loader(dir)
+		return expr.Compile(name, text, config)
+	})
+}
+
+// Bilinear returns the game min_x max_y xᵀAy.
+func Bilinear(ctx context.Context, name string, a matfile.Array, c Config) (*Game, error) {
+	if err := refuseComplex(name, a); err != nil {
+		return nil, err
+	}
+	if len(a.Shape) > 2 {
+		return nil, fmt.Errorf("%s has %d dimensions, but a bilinear game needs a matrix", name, len(a.Shape))
+	}
+	g, err := c.build(ctx, func(config expr.Config) (*expr.Program, error) {
+		return expr.Bilinear(name, expr.Array{Shape: append(a.Shape, 1, 1)[:2], Data: a.Data, Exact: a.Exact}, config)
+	})
+	if err == nil {
+		g.info.Rounding = a.Rounding
+	}
+	return g, err
+}
+
+func (c Config) build(ctx context.Context, compile func(expr.Config) (*expr.Program, error)) (*Game, error) {
+	config := expr.Config{Set: c.Set, OptionNames: dynamics.OptionNames(),
+		SetName: option.Spell(ctx, "{Options.Set}"), AtName: option.Spell(ctx, "{Options.At}")}
+	if !IsCheckpoint(c.At) {
+		config.At = c.At
+	}
+	g, err := newGame(compile(config))
+	if err == nil && IsCheckpoint(c.At) {
+		g.Saved, err = g.ReadCheckpoint(c.At, c.Outputs)
+	}
+	return g, err
+}
+
+func newGame(p *expr.Program, err error) (*Game, error) {
+	if err != nil {
+		return nil, err
+	}
+	g, err := game.New(p)
+	if err != nil {
+		return nil, err
+	}
+	variables := slice.Map(p.Variables, func(v expr.Variable) report.Variable {
+		return report.Variable{Name: v.Name, Shape: append([]int{}, v.Shape...)}
+	})
+	return &Game{Game: g, info: Info{Sizes: g.Sizes(), Dim: g.Dim(), IsMap: g.IsMap(), Affine: g.Affine(),
+		Using: p.Using, Constants: p.Constants, Players: wording.Players(p), Variables: variables}}, nil
+}
+
+// With returns the game with one constant replaced. It reads no text and no file.
+func (g *Game) With(constant string, value *big.Rat) (*Game, error) {
+	changed, err := newGame(g.Program.With(constant, value))
+	if err == nil {
+		changed.Saved, changed.info.Rounding = g.Saved, g.info.Rounding
+	}
+	return changed, err
+}
+
+func (g *Game) Info() *Info { return &g.info }
+
+func (g *Game) Call(name, text string) (*expr.Call, error) { return g.Program.Call(name, text) }
+
+// Fit gives Adam the second moment that a run reached, unless the method states its own.
+func (g *Game) Fit(_ context.Context, method *dynamics.Method) (*dynamics.Method, error) {
+	if g.Saved == nil || !method.NeedsFreeze() {
+		return method, nil
+	}
+	return g.Saved.freeze(method)
+}
+
+func (g *Game) Find(ctx context.Context, o game.Options) ([]Point, *game.Search, error) {
+	if g.Saved != nil && o.Start == nil {
+		o.Start = g.Saved.X
+	}
+	search, err := g.FindContext(ctx, o)
+	if err != nil {
+		return nil, nil, err
+	}
+	return slice.Map(search.Points, func(p *game.Point) Point { return &gamePoint{game: g.Game, point: p, asGiven: o.NoRefine} }), search, nil
+}

@@ -1,0 +1,137 @@
+package source
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"sync"
+
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/mat"
+
+	"lacheck/ball"
+	"lacheck/dynamics"
+	"lacheck/eigen"
+	"lacheck/game"
+	"lacheck/internal/parallel"
+	"lacheck/internal/progress"
+	"lacheck/internal/slice"
+	"lacheck/theorems"
+)
+
+// Nearest returns the point of a game that is closest to x; of equals, the first.
+func Nearest(points []Point, x []float64) Point {
+	return slices.MinFunc(points, func(p, q Point) int {
+		return cmp.Compare(floats.Distance(p.X(), x, 2), floats.Distance(q.X(), x, 2))
+	})
+}
+
+// A gamePoint keeps what it learns of H, which no base method changes.
+type gamePoint struct {
+	game    *game.Game
+	point   *game.Point
+	asGiven bool
+
+	enclosures parallel.Memo[ball.Prec, game.Enclosure]
+	jacobians  parallel.Memo[ball.Prec, ball.Matrix]
+	classify   sync.Once
+	nash       game.Nash // estimated
+}
+
+func (p *gamePoint) X() []float64 { return p.point.X }
+
+func (p *gamePoint) enclosure(ctx context.Context, prec ball.Prec) (game.Enclosure, error) {
+	return p.enclosures.Get(prec, func() (game.Enclosure, error) { return p.point.EncloseContext(ctx, prec) })
+}
+
+func (p *gamePoint) Locate(ctx context.Context, a Accuracy) (Place, error) {
+	place := Place{Stationary: theorems.Holds}
+	if p.asGiven {
+		place.Residual = &p.point.Residual
+	}
+	if p.point.Rough != nil {
+		place.NotSmooth = p.point.Rough.Error()
+	}
+	if !a.Prove {
+		place.X = slice.Map(p.point.X, ball.Float)
+		if p.point.Away {
+			place.Stationary = theorems.Fails
+		} else if p.asGiven && p.point.Residual > 0 {
+			place.Stationary = theorems.Undecided
+		}
+		return place, nil
+	}
+	e, err := p.enclosure(ctx, a.Prec)
+	if err != nil {
+		return place, err
+	}
+	if place.X, place.Proved = e.X, e.Proved; p.asGiven {
+		for _, v := range e.Field() {
+			place.Stationary = place.Stationary.And(theorems.Zero(v))
+		}
+	}
+	if p.game.Bilinear() || p.point.Rough != nil {
+		return place, nil
+	}
+	h, err := p.Enclose(ctx, a)
+	if !h.Finite() {
+		place.NotSmooth = game.ErrKink.Error()
+	}
+	return place, err
+}
+
+func (p *gamePoint) Nash(ctx context.Context, a Accuracy) (game.Nash, bool) {
+	switch {
+	case p.game.Bilinear():
+		return p.game.Nash(ball.Matrix{})
+	case a.Prove:
+		h, _ := p.Enclose(ctx, a) // Locate has made it
+		return p.game.Nash(h)
+	}
+	p.classify.Do(func() {})
+	return p.nash, true
+}
+
+func (p *gamePoint) Enclose(ctx context.Context, a Accuracy) (ball.Matrix, error) {
+	return p.jacobians.Get(a.Prec, func() (ball.Matrix, error) {
+		e, err := p.enclosure(ctx, a.Prec)
+		if err != nil {
+			return ball.Matrix{}, err
+		}
+		return e.JacobianContext(ctx)
+	})
+}
+
+func (p *gamePoint) Symmetric() bool { return p.game.Potential() }
+
+// Estimate also classifies the point, while it has H.
+func (p *gamePoint) Estimate(ctx context.Context, _ bool) (*mat.Dense, error) {
+	progress.Tell(ctx, "differentiating")
+	h, err := p.game.Jacobian(ctx, p.point.X)
+	if err == nil {
+		p.classify.Do(func() { p.nash = p.game.EstimateNash(h) })
+	}
+	return h, err
+}
+
+func (p *gamePoint) Noise(_ context.Context, a Accuracy) eigen.Noise {
+	return eigen.Noise{Relative: a.Noise}
+}
+
+func (p *gamePoint) Field() (dynamics.Field, []float64) { return p.game.NewField(), p.point.X }
+
+func (p *gamePoint) SingularValues(ctx context.Context, a Accuracy) ([]ball.Real, error) {
+	progress.Tell(ctx, "computing singular values")
+	if a.Prove {
+		coupling, err := p.game.EncloseCouplingContext(ctx, a.Prec)
+		if err != nil {
+			return nil, err
+		}
+		return eigen.EncloseSingularContext(ctx, coupling)
+	}
+	coupling, err := p.game.CouplingContext(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return eigen.EstimateSingularContext(ctx, coupling)
+}

@@ -1,0 +1,147 @@
+package sweep
+
+import (
+	"cmp"
+	"context"
+	"math"
+	"math/big"
+	"slices"
+
+	"lacheck/ball"
+	"lacheck/internal/output/decimal"
+	"lacheck/internal/parallel"
+	"lacheck/report"
+	"lacheck/theorems"
+)
+
+var questions = [...]report.Question{report.AskAnalysis, report.AskGoal, report.AskLeading, report.AskTheorem4, report.AskTheorem5, report.AskWindows, report.AskSetting}
+
+// answers runs parallel to questions. One that is in doubt is "".
+type answers [len(questions)]string
+
+func answer(v theorems.Verdict, holds, fails string) string {
+	return map[theorems.Verdict]string{theorems.Holds: holds, theorems.Fails: fails}[v]
+}
+
+func answersOf(r *report.Ranges, eigenvalues []report.Eigenvalue, neutral int) answers {
+	verdict := func(v theorems.Verdict) string { return answer(v, string(theorems.Holds), string(theorems.Fails)) }
+	var goal, leading, setting string
+	if r.Goal != theorems.UnknownGoal {
+		goal = string(r.Goal)
+	}
+	if i := slices.IndexFunc(eigenvalues, func(e report.Eigenvalue) bool { return neutral == 0 || !e.Neutral }); i >= 0 {
+		leading = answer(theorems.Zero(eigenvalues[i].Im.Enclosure()), "real", "complex")
+	}
+	if r.Setting != nil {
+		setting = verdict(r.Setting.Verdict)
+	}
+	return answers{"", goal, leading, verdict(r.Theorem4.Verdict), verdict(r.Theorem5.Verdict), answer(someWindow(r), "some", "none"), setting}
+}
+
+// someWindow says whether some k helps: one up to KMax, or one that a theorem gives.
+func someWindow(r *report.Ranges) theorems.Verdict {
+	switch {
+	case len(r.Windows) > 0 || r.Theorem4.K != nil || r.Theorem5.K != nil:
+		return theorems.Holds
+	case len(r.UndecidedK) > 0 || r.Basis == report.Sampled:
+		return theorems.Undecided
+	}
+	return theorems.Fails
+}
+
+func (r *row) answer(q report.Question) string {
+	switch {
+	case q != report.AskAnalysis:
+		return r.answers[slices.Index(questions[:], q)]
+	case r.Ranges == nil:
+		return "impossible"
+	}
+	return "possible"
+}
+
+// mostBisections is how many changes are narrowed down; the others keep the two values beside them.
+const mostBisections = 100
+
+// changes finds neighbours that answer a question differently, passing over
+// values in doubt, and narrows each pair down.
+func (s *sweeper) changes(ctx context.Context, rows []row) ([]report.Change, error) {
+	var brackets []bracket
+	for _, q := range questions {
+		var last *row
+		for i := range rows {
+			if rows[i].Ranges == nil && q != report.AskAnalysis {
+				last = nil
+			}
+			if rows[i].answer(q) == "" {
+				continue
+			}
+			if last != nil && last.answer(q) != rows[i].answer(q) {
+				brackets = append(brackets, bracket{question: q, low: *last, high: rows[i]})
+			}
+			last = &rows[i]
+		}
+	}
+	changes, err := parallel.Map(ctx, "locating change", len(brackets), func(ctx context.Context, i int) (report.Change, error) {
+		if i < mostBisections {
+			s.narrow(ctx, &brackets[i])
+		}
+		return brackets[i].change(), nil
+	})
+	slices.SortStableFunc(changes, func(a, b report.Change) int { return cmp.Compare(a.At, b.At) })
+	return changes, err
+}
+
+// A bracket is two rows that answer a question differently.
+type bracket struct {
+	question  report.Question
+	low, high row
+	sharp     bool
+}
+
+func (b bracket) change() report.Change {
+	lo, hi := b.low.Value, b.high.Value
+	return report.Change{Question: b.question, At: ball.NearestFloat(decimal.Shortest(lo/2+hi/2, (hi-lo)*0.5001)), Low: lo, High: hi,
+		Sharp: b.sharp, Below: b.low.answer(b.question), Above: b.high.answer(b.question)}
+}
+
+// resolution is the relative width at which a bisection ends.
+const resolution = 1e-8
+
+// narrow bisects. It steps aside from a value in doubt, and ends where it finds none that is not.
+func (s *sweeper) narrow(ctx context.Context, b *bracket) {
+	floor := resolution * resolution * (b.high.Value - b.low.Value) // for a change at 0
+	for moved := true; moved && ctx.Err() == nil; {
+		lo, hi := b.low.Value, b.high.Value
+		wanted := max(floor, resolution*max(math.Abs(lo), math.Abs(hi)))
+		if b.sharp = hi-lo <= 10*wanted; hi-lo <= wanted {
+			return
+		}
+		moved = slices.ContainsFunc([]float64{0.5, 0.2, 0.8}, func(share float64) bool {
+			return s.cut(ctx, b, decimal.Shortest(lo+share*(hi-lo), (hi-lo)/8))
+		})
+	}
+}
+
+// cut moves one end of the bracket to a value, if the answer there is certain.
+func (s *sweeper) cut(ctx context.Context, b *bracket, value *big.Rat) bool {
+	last := b.low.X
+	if b.low.Ranges == nil {
+		last = b.high.X
+	}
+	at := s.stopAt(ctx, value, last)
+	onePeriod := at
+	onePeriod.job.KMax = 1
+	row := onePeriod.row(ctx, value)
+	if r := row.Ranges; b.question == report.AskWindows && r != nil && r.Obstacle == nil && row.answer(report.AskWindows) != "some" {
+		row = at.row(ctx, value)
+	}
+	switch row.answer(b.question) {
+	case b.low.answer(b.question):
+		b.low = row
+	case b.high.answer(b.question):
+		b.high = row
+	default:
+		return false
+	}
+	return true
+}

@@ -1,0 +1,34 @@
+package sweep
+
+import (
+	"slices"
+	"testing"
+
+	"lacheck/ball"
+	"lacheck/internal/slice"
+	"lacheck/report"
+)
+
+func TestSweepValues(t *testing.T) {
+	for _, c := range []struct {
+		so   Options
+		want []float64
+	}{
+		{Options{Vary: "a=-0.3:0.3", Values: 7}, []float64{-0.3, -0.2, -0.1, 0, 0.1, 0.2, 0.3}},
+		{Options{Vary: "a = 100 : 1e-2", Values: 5, Log: true}, []float64{0.01, 0.1, 1, 10, 100}},
+		{Options{Vary: "a=3,1/4,3,-1"}, []float64{-1, 0.25, 3}},
+	} {
+		a, err := c.so.axis(t.Context())
+		if got := slice.Map(a.values, ball.NearestFloat); err != nil || !slices.Equal(got, c.want) {
+			t.Errorf("%+v: %v, %v", c.so, got, err)
+		}
+	}
+}
+
+func TestWindowsInDoubtGetNoAnswer(t *testing.T) {
+	for _, r := range []report.Ranges{{UndecidedK: [][2]int{{1, 2}}}, {Basis: report.Sampled}} {
+		if got := answer(someWindow(&r), "some", "none"); got != "" {
+			t.Errorf("%+v has the answer %q", r, got)
+		}
+	}
+}

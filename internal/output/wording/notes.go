@@ -1,0 +1,69 @@
+package wording
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"lacheck/game"
+	"lacheck/internal/option"
+	"lacheck/report"
+	"lacheck/theorems"
+)
+
+// Notes on a whole result. Those with options in braces pass through option.Spell.
+const (
+	SymmetricField  = "The matrix is symmetric, like the Hessian of one loss. If a player maximizes, its rows are probably missing their minus sign."
+	Frozen          = "Adam's second moment is frozen for this analysis. In a run it tends to 0 at a stationary point, where the step grows to lr/eps."
+	OnlyTop         = "The Jacobian has %d rows, more than the %d that are formed, so only its %d leading eigenvalues are computed ({Options.Top})."
+	NeedsPullback   = "the theorems need {Options.State} pullback, not %s"
+	NearestToOrigin = "Of %d stationary points, this is the one nearest to the origin; {Options.At} picks another."
+	RatesLeaveOut   = "The rates leave out %s."
+	NoTuning        = "Step sizes are not searched where only part of the spectrum is computed."
+	SweepLeavesOut  = "Where H is singular, the results leave out up to %s."
+	SweepSampled    = "The windows rest on samples of k or α, so a narrow window or gap may be missed. Radii and rates have error bounds."
+
+	NotAnalyzed = "The game is large, so it is not analyzed and no rate is predicted; {SimulateOptions.Predict} asks for that."
+	NoSetting   = "No setting is known to help, so only the base method runs; give one with {Options.K} and {Options.Alpha}."
+	WithinCycle = "The Lookahead run ends within a cycle, as %d is no multiple of k = %d."
+	NoState     = "%s holds no state of %s, so the optimizer starts afresh."
+	NoPoint     = "No stationary point was found, so no rate is predicted."
+	NoRate      = "No rate is predicted: %v."
+	FrozenRates = "The predicted rates are for a frozen second moment, which a run of Adam does not keep."
+)
+
+// Note fills in one of the notes above.
+func Note(ctx context.Context, note string, args ...any) string {
+	return fmt.Sprintf(option.Spell(ctx, note), args...)
+}
+
+func pointNotes(ctx context.Context, h *report.Heading, p *report.Point) []string {
+	notes, r := []string{}, p.Focus()
+	add := func(applies bool, note string) {
+		if applies {
+			notes = append(notes, option.Spell(ctx, note))
+		}
+	}
+	doubts := func(d report.Doubt) bool { return slices.Contains(p.Doubts, d) }
+	if p.Residual != nil && p.Stationary != theorems.Holds {
+		add(true, fmt.Sprintf("The point is taken as given, with a largest gradient entry of %.3g. The theorems speak of stationary points only.", *p.Residual))
+	}
+	if p.Nash != nil && *p.Nash == string(game.NotNash) && p.Stationary == theorems.Holds {
+		stabilized := r.Goal != theorems.Accelerate && len(r.Windows) > 0
+		add(stabilized, "Lookahead would stabilize a point that is not a Nash equilibrium: a player could improve on it alone.")
+		add(r.Goal == theorems.Accelerate, "The base method converges to a point that is not a Nash equilibrium: a player could improve on it alone.")
+	}
+	add(doubts(report.NashOpen) && p.Residual == nil, "A player's own Hessian could not be told from a singular one, so the Nash class is left as degenerate.")
+	add(p.Transverse != nil, fmt.Sprintf("The transverse analysis describes convergence to the set of equilibria, if these form a manifold of dimension %d.", p.Neutral))
+	add(doubts(report.Unproved), "The point could not be proved to exist, so errors are estimates.")
+	add(doubts(report.Estimated), "Above 200 variables errors are estimates; {Options.Prove} bounds them.")
+	add(slices.ContainsFunc(p.Theorems(), func(t *report.Theorem) bool { return t.Narrowed }),
+		"A tie could not be settled, so (β1, β2) takes the safe side: the true interval may be wider.")
+	add(r.Basis == report.Sampled, "The ranges are sampled in α, so a narrow one may be missed. The best setting, and a given one, have error bounds.")
+	add(r.Stride > 0, fmt.Sprintf("To bound the work, only multiples of %d were tried for k.", r.Stride))
+	add(r.Capped, fmt.Sprintf("The search for windows stopped at k = %d to bound the work.", r.KMax))
+	add(r.Best != nil && r.Best.K == r.KMax, fmt.Sprintf("The best k lies at the edge of the search, %d; a larger {Options.KMax} may find a better one.", r.KMax))
+	add(p.Radius != nil && p.Digits < h.Digits, fmt.Sprintf("Only %d of the %d digits could be made certain; no others are printed.", p.Digits, h.Digits))
+	add(doubts(report.Rounding), "Some verdicts are undecided because they would not survive the rounding of the file's number type.")
+	return notes
+}

@@ -1,0 +1,189 @@
+// Package report holds the results of package analysis as plain values.
+// The manual describes their JSON form, field by field.
+package report
+
+import (
+	"math/big"
+	"slices"
+
+	"lacheck/dynamics"
+	"lacheck/theorems"
+)
+
+// Schema is the version of a Report's JSON form.
+const Schema = 1
+
+// A Report is the whole answer for one game and one base method.
+type Report struct {
+	Heading
+	Search   string           `json:"search"` // how the points were found
+	Complete bool             `json:"complete"`
+	Left     *Leftover        `json:"left"` // nil unless a search of a box is unfinished
+	Points   []Point          `json:"points"`
+	Verdict  theorems.Verdict `json:"verdict"` // what lacheck verify answers
+	Reason   string           `json:"reason"`
+}
+
+// A Heading says which game and method a result is about.
+type Heading struct {
+	Schema    int              `json:"schema"`
+	Players   []string         `json:"players"` // who minimizes what
+	Variables []Variable       `json:"variables"`
+	Method    string           `json:"method"`
+	About     string           `json:"about"`            // the method in a few words
+	State     *dynamics.Policy `json:"state"`            // nil for a method without state
+	Digits    int              `json:"digits,omitempty"` // that were asked for
+	Notes     []string         `json:"notes"`
+}
+
+// A Variable is a scalar, vector or matrix; a point lists its entries by row.
+type Variable struct {
+	Name  string `json:"name"`
+	Shape []int  `json:"shape"`
+}
+
+// A Leftover is the part of a box that may hold further stationary points.
+type Leftover struct {
+	Share float64      `json:"share"` // of the box's volume
+	Hull  [][2]float64 `json:"hull"`  // a range for each variable
+}
+
+// Evidence says what a point's verdicts rest on.
+type Evidence string
+
+// The kinds of evidence.
+const (
+	Proved    Evidence = "proved"    // rigorous error bounds from the formula on
+	Numerical Evidence = "numerical" // float64 with estimated errors
+	Partial   Evidence = "partial"   // as Numerical, on part of the spectrum
+	Sampled   Evidence = "sampled"   // for ranges only: from samples of α
+)
+
+// Weaker returns the evidence that promises less.
+func (e Evidence) Weaker(other Evidence) Evidence {
+	order := []Evidence{Proved, Numerical, Sampled, Partial}
+	return order[max(slices.Index(order, e), slices.Index(order, other))]
+}
+
+// A Point is the analysis at one stationary point.
+type Point struct {
+	X           []Number     `json:"x"`        // nil for imported data
+	Residual    *float64     `json:"residual"` // max |v(x)|, for a point taken as given
+	Nash        *string      `json:"nash"`     // "strict", "no" or "degenerate"; nil without losses
+	Evidence    Evidence     `json:"evidence"`
+	Scope       string       `json:"scope"`  // "global" for an affine field, else "local"
+	Digits      int          `json:"digits"` // significant digits that are right in the radius, β, α and rate
+	Eigenvalues []Eigenvalue `json:"eigenvalues"`
+	Neutral     int          `json:"neutral"` // eigenvalues that cannot be told from 1
+	Ranges
+	Corollary7 Theorem          `json:"corollary7"`
+	Corollary8 Theorem          `json:"corollary8"`
+	Transverse *Ranges          `json:"transverse"` // the analysis without the neutral eigenvalues
+	Verdict    theorems.Verdict `json:"verdict"`    // this point's part in Report.Verdict
+	Notes      []string         `json:"notes"`
+	Stationary theorems.Verdict `json:"stationary"` // in doubt only for a point taken as given
+	Doubts     []Doubt          `json:"doubts,omitempty"`
+}
+
+// A Doubt is a reason why an answer says less than it might. Notes puts each into words.
+type Doubt string
+
+// The doubts.
+const (
+	NashOpen  Doubt = "nash"      // a player's own Hessian cannot be told from a singular one
+	Unproved  Doubt = "unproved"  // the point could not be proved to exist
+	Estimated Doubt = "estimated" // no proof was tried at this size
+	Rounding  Doubt = "rounding"  // some verdicts would not survive the rounding of the data's type
+	Unlisted  Doubt = "unlisted"  // nothing bounds the eigenvalues that were not given
+)
+
+// Focus returns the ranges that a user acts on: the transverse ones, if there are any.
+func (p *Point) Focus() *Ranges {
+	if p.Transverse != nil {
+		return p.Transverse
+	}
+	return &p.Ranges
+}
+
+// AllRanges returns the whole ranges and, if there are any, the transverse ones.
+func (p *Point) AllRanges() []*Ranges { return slices.Compact([]*Ranges{&p.Ranges, p.Focus()}) }
+
+// Theorems returns the corollaries, and then the theorems of [Point.AllRanges].
+func (p *Point) Theorems() []*Theorem {
+	list := []*Theorem{&p.Corollary7, &p.Corollary8}
+	for _, r := range p.AllRanges() {
+		list = append(list, &r.Theorem4, &r.Theorem5)
+	}
+	return list
+}
+
+// Ranges says for which k and α Lookahead meets its goal on one spectrum.
+type Ranges struct {
+	Radius     *Number       `json:"radius"`
+	Goal       theorems.Goal `json:"goal"`
+	Theorem4   Theorem       `json:"theorem4"`
+	Theorem5   Theorem       `json:"theorem5"`
+	Basis      Evidence      `json:"ranges"` // what Windows and Alpha rest on
+	KMax       int           `json:"k_max"`
+	Windows    [][2]int      `json:"windows"`     // runs of k that have an α
+	UndecidedK [][2]int      `json:"undecided_k"` // runs of k left out of the windows in doubt
+	Alpha      []AlphaRow    `json:"alpha"`
+	Best       *Setting      `json:"best"`
+	Setting    *Setting      `json:"setting"`            // the one given in Options
+	Summary    []string      `json:"summary"`            // the answer in sentences
+	Capped     bool          `json:"capped,omitempty"`   // the work allowed ran out at KMax
+	Stride     int           `json:"stride,omitempty"`   // if not 0, only its multiples were tried for k
+	Obstacle   *Eigenvalue   `json:"obstacle,omitempty"` // a critical eigenvalue that is real and positive
+}
+
+// A Theorem is the verdict on a theorem's assumptions and, if they hold, its interval.
+type Theorem struct {
+	Verdict     theorems.Verdict `json:"verdict"`
+	Reason      string           `json:"reason"`
+	Assumptions []Assumption     `json:"assumptions"`
+	Beta1       *Number          `json:"beta1"`
+	Beta2       *Number          `json:"beta2"`
+	K           *[2]*big.Int     `json:"k"`                  // the first and last integer in (β1, β2)
+	Narrowed    bool             `json:"narrowed,omitempty"` // doubt was settled on the safe side: the true interval may be wider
+}
+
+// Periods writes the integers in (β1, β2), as in "1 to 176", or "none".
+func (t Theorem) Periods() string {
+	switch {
+	case t.K == nil:
+		return "none"
+	case t.K[0].Cmp(t.K[1]) == 0:
+		return t.K[0].String()
+	}
+	return t.K[0].String() + " to " + t.K[1].String()
+}
+
+// An Assumption is one hypothesis of a theorem.
+type Assumption struct {
+	Statement string           `json:"statement"`
+	Verdict   theorems.Verdict `json:"verdict"`
+	Reason    string           `json:"reason,omitempty"` // names the eigenvalue that breaks it
+}
+
+// An AlphaRow is one piece of the set of α that meets the goal at period K.
+// Min and Max are nil if the set is empty (Verdict fails) or in doubt.
+type AlphaRow struct {
+	K       int              `json:"k"`
+	Min     *Number          `json:"min"`
+	Max     *Number          `json:"max"`
+	Verdict theorems.Verdict `json:"verdict"`
+	Best    *Setting         `json:"best"` // at this K, on the piece that holds it
+}
+
+// A Setting is one choice of k and α, and what it achieves.
+type Setting struct {
+	K       int              `json:"k"`
+	Alpha   Number           `json:"alpha"`
+	Radius  *Number          `json:"radius"` // per cycle of K base steps
+	Rate    *Number          `json:"rate"`   // per base step
+	Verdict theorems.Verdict `json:"verdict"`
+
+	// Eigenvalues estimates the cycle's spectrum as (re, im), by falling
+	// modulus. Only Ranges.Setting has it.
+	Eigenvalues [][2]float64 `json:"eigenvalues,omitempty"`
+}
