@@ -40,13 +40,13 @@ func balls(x []float64, radius float64) []ball.Real {
 	return b
 }
 
-func value[T any](e *Evaluator[T], x []T) []T {
+func value[T comparable](e *Evaluator[T], x []T) []T {
 	v := make([]T, len(x))
 	e.Eval(v, x)
 	return v
 }
 
-func jacobianAt[T any](e *Evaluator[T], x []T) []T {
+func jacobianAt[T comparable](e *Evaluator[T], x []T) []T {
 	h := make([]T, len(x)*len(x))
 	e.Jacobian(h, x)
 	return h
@@ -110,10 +110,10 @@ func expectedField(p *expr.Program, x []float64) []float64 {
 func checkAt(t *testing.T, f *Field, x []float64, r *rand.Rand) {
 	t.Helper()
 	n, e := len(x), f.Float()
-	field := func(x []float64) []float64 { return value(&e.Evaluator, x) }
+	field := func(x []float64) []float64 { return value(e, x) }
 	expectNear(t, "v", field(x), expectedField(f.program, x), 1e-6)
 
-	h, differences := jacobianAt(&e.Evaluator, x), make([]float64, n*n)
+	h, differences := jacobianAt(e, x), make([]float64, n*n)
 	for j := range n {
 		for i, d := range difference(field, x, j) {
 			differences[i*n+j] = d
@@ -125,7 +125,7 @@ func checkAt(t *testing.T, f *Field, x []float64, r *rand.Rand) {
 	checkEnclosures(t, f, x, r)
 }
 
-func checkProducts(t *testing.T, e *Float, x, h []float64, r *rand.Rand) {
+func checkProducts(t *testing.T, e *Evaluator[float64], x, h []float64, r *rand.Rand) {
 	t.Helper()
 	n := len(x)
 	for range 2 { // the second time, the primal values are the cached ones
@@ -145,7 +145,7 @@ func checkProducts(t *testing.T, e *Float, x, h []float64, r *rand.Rand) {
 }
 
 // checkBlocks covers both ways of building a Jacobian, the sweep with a ragged last block.
-func checkBlocks(t *testing.T, e *Float, x, h []float64) {
+func checkBlocks(t *testing.T, e *Evaluator[float64], x, h []float64) {
 	t.Helper()
 	f, n := e.field, len(x)
 	for _, rows := range f.program.Players {
@@ -167,7 +167,7 @@ func checkEnclosures(t *testing.T, f *Field, x []float64, r *rand.Rand) {
 	t.Helper()
 	const radius = 1e-4
 	both := func(x []float64) []float64 {
-		e := &f.Float().Evaluator
+		e := f.Float()
 		return append(value(e, x), jacobianAt(e, x)...)
 	}
 	inside := uniform(r, len(x), -radius, radius)

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"lacheck/ball"
+	"lacheck/expr"
 	"lacheck/expr/graph"
 	"lacheck/internal/slice"
 )
@@ -28,10 +29,8 @@ type Domain struct {
 // Domain returns a new Domain that works at precision p. It calls poll as an [Evaluator] does.
 func (f *Field) Domain(p ball.Prec, poll func()) *Domain {
 	var d Domain
-	var bodies, roots []*graph.Node
-	for _, player := range f.program.Players {
-		bodies = append(bodies, player.Body)
-	}
+	var roots []*graph.Node
+	bodies := slice.Map(f.program.Players, func(player expr.Player) *graph.Node { return player.Body })
 	for _, n := range graph.Order(bodies...) {
 		if n.Restricted() {
 			d.restricted = append(d.restricted, n)

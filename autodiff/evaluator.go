@@ -8,14 +8,20 @@ import (
 	"lacheck/expr/graph"
 )
 
-// Evaluator computes a field and its Jacobian on numbers of type T. It owns
-// its working memory, which it allocates on first use: make one per goroutine,
+// Evaluator computes a field, its Jacobian and products with it on numbers of type T.
+// It owns its working memory, which it allocates on first use: make one per goroutine,
 // and keep it.
-type Evaluator[T any] struct {
-	field         *Field
-	arithmetic    graph.Arithmetic[T]
-	value, slopes *graph.Machine[T]
-	jacobian      *jacobianMachine[T]
+type Evaluator[T comparable] struct {
+	field               *Field
+	arithmetic          graph.Arithmetic[T]
+	value               *graph.Machine[T]
+	jacobian            *jacobianMachine[T]
+	product, transposed productMachine[T]
+}
+
+// Float returns a float64 evaluator. After their first call, only Block and Differentiable allocate.
+func (f *Field) Float() *Evaluator[float64] {
+	return &Evaluator[float64]{field: f, arithmetic: graph.Floats()}
 }
 
 // Ball returns an evaluator whose results enclose the true ones for every point
@@ -51,20 +57,21 @@ func (e *Evaluator[T]) Jacobian(dst, x []T) {
 	e.jacobian.fill(dst, x)
 }
 
+// Product sets dst to ∇v(x) u. What depends on x alone is kept until x changes.
+func (e *Evaluator[T]) Product(dst, x, u []T) {
+	e.product.apply(e.arithmetic, e.field.product, dst, x, u)
+}
+
+// TransposedProduct sets dst to ∇v(x)ᵀ u, with the same caching as Product.
+func (e *Evaluator[T]) TransposedProduct(dst, x, u []T) {
+	e.transposed.apply(e.arithmetic, e.field.transposed, dst, x, u)
+}
+
 // Differentiable reports whether ∇v(x) is defined, at the cost of one product with it.
 func (e *Evaluator[T]) Differentiable(x []T) bool {
-	roots := e.field.product().roots
-	if e.slopes == nil {
-		e.slopes = graph.NewMachine(e.arithmetic, roots, len(x), len(x))
-	}
-	e.slopes.Run(graph.Point, x)
-	e.slopes.Run(graph.Direction, slices.Repeat([]T{e.arithmetic.One()}, len(x)))
-	for i := range roots {
-		if slices.ContainsFunc(e.slopes.Value(i), func(y T) bool { return !e.arithmetic.Defined(y) }) {
-			return false
-		}
-	}
-	return true
+	image := make([]T, len(x))
+	e.Product(image, x, slices.Repeat([]T{e.arithmetic.One()}, len(x)))
+	return !slices.ContainsFunc(image, func(y T) bool { return !e.arithmetic.Defined(y) })
 }
 
 // Block returns, by row, the derivative at x of the part of v that belongs to
@@ -79,32 +86,4 @@ func (e *Evaluator[T]) Block(rows, cols expr.Span, x []T) []T {
 	dst := make([]T, j.rows*j.cols)
 	newJacobianMachine(e.arithmetic, j, len(x)).fill(dst, x)
 	return dst
-}
-
-// Float is the float64 evaluator, which also multiplies by the Jacobian without
-// forming it. After its first call, no method but Block allocates.
-type Float struct {
-	Evaluator[float64]
-	product, transposed *productMachine
-}
-
-// Float returns a new float64 evaluator.
-func (f *Field) Float() *Float {
-	return &Float{Evaluator: Evaluator[float64]{field: f, arithmetic: graph.Floats()}}
-}
-
-// Product sets dst to ∇v(x) u. What depends on x alone is kept until x changes.
-func (e *Float) Product(dst, x, u []float64) {
-	if e.product == nil {
-		e.product = newProductMachine(e.arithmetic, e.field.product(), len(x))
-	}
-	e.product.apply(dst, x, u)
-}
-
-// TransposedProduct sets dst to ∇v(x)ᵀ u, with the same caching as Product.
-func (e *Float) TransposedProduct(dst, x, u []float64) {
-	if e.transposed == nil {
-		e.transposed = newProductMachine(e.arithmetic, e.field.transposed(), len(x))
-	}
-	e.transposed.apply(dst, x, u)
 }

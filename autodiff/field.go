@@ -18,6 +18,7 @@ import (
 
 	"lacheck/expr"
 	"lacheck/expr/graph"
+	"lacheck/internal/slice"
 )
 
 // Field is the vector field of a game: for each player the gradient of its
@@ -29,7 +30,7 @@ type Field struct {
 	parts   []*graph.Node // v, variable by variable
 
 	jacobian            func() *jacobian
-	product, transposed func() *linear
+	product, transposed func() linear
 }
 
 // New differentiates the losses of p. It fails only if the gradients would
@@ -52,7 +53,7 @@ func New(p *expr.Program) (*Field, error) {
 		}
 	}
 	f.jacobian = sync.OnceValue(func() *jacobian { return f.newJacobian(f.All(), f.All()) })
-	f.product = sync.OnceValue(func() *linear { return f.pushForward(f.All(), f.All(), 1) })
+	f.product = sync.OnceValue(func() linear { return f.pushForward(f.All(), f.All(), 1) })
 	f.transposed = sync.OnceValue(f.pullBack)
 	return f, nil
 }
@@ -122,11 +123,7 @@ func (f *Field) variables(s expr.Span) []expr.Variable { return f.program.Variab
 func (f *Field) outputs(s expr.Span) []*graph.Node { return slices.Clip(f.parts[s.From:s.To]) }
 
 func (f *Field) inputs(s expr.Span) []*graph.Node {
-	nodes := make([]*graph.Node, 0, s.To-s.From)
-	for _, v := range f.variables(s) {
-		nodes = append(nodes, v.Node)
-	}
-	return nodes
+	return slice.Map(f.variables(s), func(v expr.Variable) *graph.Node { return v.Node })
 }
 
 // extent returns where the variables of s start in a point, and how many numbers they hold.

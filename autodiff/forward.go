@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"lacheck/expr/graph"
+	"lacheck/internal/slice"
 )
 
 // tangent is a block of directional derivatives of a node: scale ⊙ block.
@@ -54,6 +55,13 @@ func (f *tangents) block(n *graph.Node) *graph.Node {
 	return f.expand(f.of[n], n.Shape)
 }
 
+func (f *tangents) blockOrZeros(n *graph.Node) *graph.Node {
+	if block := f.block(n); block != nil {
+		return block
+	}
+	return f.g.Zeros(n.Widen(f.width))
+}
+
 func (f *tangents) expand(t tangent, shape graph.Shape) *graph.Node {
 	g := f.g
 	switch {
@@ -94,7 +102,7 @@ func (f *tangents) push(n *graph.Node) tangent {
 	case graph.Scatter:
 		return f.plain(f.scatter(f.of[arg], arg.Shape, n.View, n.Shape))
 	case graph.Concat:
-		return f.plain(f.concat(n))
+		return f.plain(g.Concat(slice.Map(n.Args, f.blockOrZeros), n.Widen(f.width)))
 	case graph.MatMul:
 		a, b := n.Factors()
 		return f.plain(plus(g, f.timesRight(a, b), f.leftTimes(a, b)))
@@ -154,16 +162,6 @@ func (f *tangents) weightedSum(arg, weights *graph.Node, reduced graph.Shape) *g
 	t := f.of[arg]
 	t.scale = f.g.Mul(weights, t.scale)
 	return f.scatter(t, arg.Shape, graph.BroadcastView(reduced, arg.Shape), reduced)
-}
-
-func (f *tangents) concat(n *graph.Node) *graph.Node {
-	parts := make([]*graph.Node, len(n.Args))
-	for i, arg := range n.Args {
-		if parts[i] = f.block(arg); parts[i] == nil {
-			parts[i] = f.g.Zeros(arg.Widen(f.width))
-		}
-	}
-	return f.g.Concat(parts, n.Widen(f.width))
 }
 
 // factor returns the block of a factor as it is read.

@@ -78,11 +78,11 @@ func FuzzDerivatives(f *testing.F) {
 		}
 		field := compile(t, text)
 		e, x := field.Float(), uniform(rand.New(rand.NewPCG(1, 2)), p.Dim(), -1, 1)
-		e.Product(value(&e.Evaluator, x), x, x)
-		e.TransposedProduct(value(&e.Evaluator, x), x, x)
+		e.Product(value(e, x), x, x)
+		e.TransposedProduct(value(e, x), x, x)
 		field.Domain(ball.Plain, func() {}).Locate(balls(x, 1))
 		degree, enclosures := field.Degree(field.All(), field.All()), jacobianAt(field.Ball(ball.Plain), balls(x, 0))
-		for i, h := range jacobianAt(&e.Evaluator, x) {
+		for i, h := range jacobianAt(e, x) {
 			if degree == 0 && enclosures[i].Finite() && !enclosures[i].HasZero() {
 				t.Fatalf("a constant field has the slope %v", h)
 			}

@@ -62,7 +62,7 @@ func (f *Field) wholeJacobian(rows, cols expr.Span, order []*graph.Node) *jacobi
 func (f *Field) sweptJacobian(rows, cols expr.Span, width int) *jacobian {
 	top, height := f.extent(rows)
 	_, breadth := f.extent(cols)
-	j := &jacobian{rows: height, cols: breadth, width: width, roots: f.pushForward(rows, cols, width).roots}
+	j := &jacobian{rows: height, cols: breadth, width: width, roots: f.pushForward(rows, cols, width)}
 	for _, output := range f.variables(rows) {
 		j.tiles = append(j.tiles, tile{output.Offset - top, 0, output.Size, width})
 	}
@@ -98,7 +98,7 @@ func (m *jacobianMachine[T]) fill(dst, x []T) {
 	} else {
 		m.sweep(dst)
 	}
-	void(m.arithmetic, dst, m.machine.Value(len(m.tiles))[0])
+	applyGuard(m.arithmetic, dst, m.machine.Value(len(m.tiles))[0])
 }
 
 func (m *jacobianMachine[T]) sweep(dst []T) {

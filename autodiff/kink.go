@@ -38,8 +38,8 @@ func guard(g *graph.Graph, order, inputs []*graph.Node) *graph.Node {
 	return total
 }
 
-// void overwrites a derivative whose guard is undefined.
-func void[T any](ar graph.Arithmetic[T], dst []T, guard T) {
+// applyGuard overwrites a derivative whose guard is undefined.
+func applyGuard[T any](ar graph.Arithmetic[T], dst []T, guard T) {
 	if !ar.Defined(guard) {
 		for i := range dst {
 			dst[i] = guard

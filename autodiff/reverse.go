@@ -1,6 +1,10 @@
 package autodiff
 
-import "lacheck/expr/graph"
+import (
+	"slices"
+
+	"lacheck/expr/graph"
+)
 
 // adjoints is the state of one reverse pass.
 type adjoints struct {
@@ -79,10 +83,7 @@ func (r adjoints) total(n *graph.Node) *graph.Node {
 		}
 		return total
 	}
-	parts, zero := make([]*graph.Node, n.Size()), g.Int(0)
-	for i := range parts {
-		parts[i] = zero
-	}
+	parts := slices.Repeat([]*graph.Node{g.Int(0)}, n.Size())
 	for _, e := range a.elements {
 		parts[e.view.Offset] = g.Add(parts[e.view.Offset], e.value)
 	}

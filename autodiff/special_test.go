@@ -40,7 +40,7 @@ func TestJacobiansAtZeroAreExact(t *testing.T) {
 	} {
 		f := compile(t, game)
 		x := make([]float64, f.program.Dim())
-		floats := jacobianAt(&f.Float().Evaluator, x)
+		floats := jacobianAt(f.Float(), x)
 		for i, b := range jacobianAt(f.Ball(ball.Double), balls(x, 0)) {
 			exact, _ := new(big.Rat).SetString(strings.Fields(want)[i])
 			if got, ok := b.Exact(); !ok || got.Cmp(exact) != 0 {
@@ -67,7 +67,7 @@ func TestLargeArguments(t *testing.T) {
 		{"logsumexp([x, 0])", 800, 1, 0}, {"log(softmax([x, 0]))[0]", -800, 1, 0}, {"expm1(x)", -60, tiny, tiny},
 	} {
 		f, x := compile(t, "min x: "+c.loss), []float64{c.x}
-		e, b := &f.Float().Evaluator, f.Ball(ball.Plain)
+		e, b := f.Float(), f.Ball(ball.Plain)
 		enclosures := append(value(b, balls(x, 0)), jacobianAt(b, balls(x, 0))...)
 		for i, got := range append(value(e, x), jacobianAt(e, x)...) {
 			want := []float64{c.v, c.h}[i]
@@ -92,7 +92,7 @@ func TestKinksAndPolesAreNeverSilent(t *testing.T) {
 		x, u, direct, transposed := make([]float64, n), slices.Repeat([]float64{1}, n), make([]float64, n), make([]float64, n)
 		e.Product(direct, x, u)
 		e.TransposedProduct(transposed, x, u)
-		if h := jacobianAt(&e.Evaluator, x); finite(h) || finite(direct) || finite(transposed) {
+		if h := jacobianAt(e, x); finite(h) || finite(direct) || finite(transposed) {
 			t.Errorf("%s: H = %v, H u = %v and H'u = %v at the kink", game, h, direct, transposed)
 		}
 		for _, radius := range []float64{0, 1} {
@@ -100,7 +100,7 @@ func TestKinksAndPolesAreNeverSilent(t *testing.T) {
 				t.Errorf("%s: H = %v within %v of the kink", game, h, radius)
 			}
 		}
-		if h := jacobianAt(&e.Evaluator, u); !finite(h) || !bounded(jacobianAt(f.Ball(ball.Plain), balls(u, 0.1))) {
+		if h := jacobianAt(e, u); !finite(h) || !bounded(jacobianAt(f.Ball(ball.Plain), balls(u, 0.1))) {
 			t.Errorf("%s: no Jacobian away from the kink", game)
 		}
 	}
@@ -203,7 +203,7 @@ func TestLongSum(t *testing.T) {
 		fmt.Fprintf(&text, " + %d*x*y", 1+i%10)
 	}
 	const total = terms / 10 * 55
-	expectNear(t, "H", jacobianAt(&compile(t, text.String()).Float().Evaluator, []float64{1, 1}), []float64{0, total, -total, 0}, 0)
+	expectNear(t, "H", jacobianAt(compile(t, text.String()).Float(), []float64{1, 1}), []float64{0, total, -total, 0}, 0)
 }
 
 func TestElementsWrittenOutOneByOne(t *testing.T) {
@@ -215,7 +215,7 @@ func TestElementsWrittenOutOneByOne(t *testing.T) {
 		fmt.Fprintf(&text, " + x[%d]*x[%d]", i, i+1)
 		want[i*n+i+1], want[(i+1)*n+i] = 1, 1
 	}
-	expectNear(t, "H", jacobianAt(&compile(t, text.String()).Float().Evaluator, make([]float64, n)), want, 0)
+	expectNear(t, "H", jacobianAt(compile(t, text.String()).Float(), make([]float64, n)), want, 0)
 }
 
 func TestGradientsPastTheLimit(t *testing.T) {

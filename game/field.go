@@ -16,7 +16,7 @@ import (
 // use: make one for each goroutine.
 type Field struct {
 	game       *Game
-	float      *autodiff.Float
+	float      *autodiff.Evaluator[float64]
 	restricted *graph.Machine[float64]
 }
 
