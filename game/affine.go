@@ -92,16 +92,16 @@ func (s *newton) nearestSolution(r request) (*Point, solutionCount) {
 }
 
 // A block is a part of the linear system that stands alone: equations
-// [row, row+rows) in the variables [col, col+cols).
-type block struct{ row, rows, col, cols int }
+// [row, row+rows) in the variables from col on.
+type block struct{ row, rows, col int }
 
 // blocks lists H's one block, or A and −A' for a bilinear game.
 func (g *Game) blocks() []block {
 	if !g.Bilinear() {
-		return []block{{0, g.Dim(), 0, g.Dim()}}
+		return []block{{0, g.Dim(), 0}}
 	}
 	m, n := g.Program.Players[0].Size, g.Program.Players[1].Size
-	return []block{{0, m, m, n}, {m, n, 0, m}}
+	return []block{{0, m, m}, {m, n, 0}}
 }
 
 // affineSolver solves with the constant H. It factors a block only once that block's equations are not met.
@@ -136,10 +136,10 @@ func (g *Game) blockMatrix(f *Field, b block) *mat.Dense {
 	case !g.Bilinear():
 		return f.Jacobian(make([]float64, g.Dim()))
 	case b.row == 0:
-		return g.Coupling()
+		return g.coupling()
 	}
 	var a mat.Dense
-	a.Scale(-1, g.Coupling().T())
+	a.Scale(-1, g.coupling().T())
 	return &a
 }
 

@@ -58,6 +58,6 @@ func BenchmarkBilinear1000(b *testing.B) {
 		if !p.game.Bilinear() {
 			b.Fatal("not bilinear")
 		}
-		p.game.Coupling()
+		p.game.coupling()
 	}
 }

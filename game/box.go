@@ -34,9 +34,7 @@ func (b box) floats() []float64 { return slice.Map(b, ball.Real.Float64) }
 
 func (b box) mid() box { return slice.Map(b, ball.Real.Mid) }
 
-func (b box) at(p ball.Prec) box {
-	return slice.Map(b, func(x ball.Real) ball.Real { return x.At(p) })
-}
+func (b box) at(p ball.Prec) box { return b.column().WithPrec(p).Data }
 
 func (b box) all(holds func(ball.Real) bool) bool {
 	return !slices.ContainsFunc(b, func(x ball.Real) bool { return !holds(x) })

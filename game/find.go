@@ -7,8 +7,10 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strings"
 
 	"lacheck/ball"
+	"lacheck/expr"
 	"lacheck/internal/option"
 	"lacheck/internal/slice"
 )
@@ -147,14 +149,14 @@ func (g *Game) fromStart(r request) (*Search, error) {
 	if s.run(s.safeStep) {
 		p = s.confirm(r.prove)
 	}
-	if p == nil && g.small() {
-		p = s.retry(r)
-	}
-	if p == nil && g.small() && r.restart {
-		p = s.restart(r.start)
-	}
 	if p == nil && !g.small() {
 		return nil, errors.New(option.Spell(g.ctx, "no stationary point is reached by Newton's method within its work limit: start nearer to one, or analyze the start as it is with {Options.NoRefine}"))
+	}
+	if p == nil {
+		p = s.retry(r)
+	}
+	if p == nil && r.restart {
+		p = s.restart(r.start)
 	}
 	if p == nil {
 		return nil, fmt.Errorf(`no stationary point is reached by Newton's method from %s: start nearer to one, or use "search"`, g.describe(r.start))
@@ -216,22 +218,15 @@ func (s *newton) confirm(prove bool) *Point {
 
 // describe names a point in an error message.
 func (g *Game) describe(x []float64) string {
-	variables := g.Program.Variables
 	if len(x) > 6 {
 		return "the given start"
 	}
-	text := ""
-	for i, v := range variables {
-		if i > 0 {
-			text += ", "
-		}
+	return strings.Join(slice.Map(g.Program.Variables, func(v expr.Variable) string {
 		if v.Size == 1 {
-			text += fmt.Sprintf("%s = %g", v.Name, x[v.Offset])
-		} else {
-			text += fmt.Sprintf("%s = %g", v.Name, x[v.Offset:v.Offset+v.Size])
+			return fmt.Sprintf("%s = %g", v.Name, x[v.Offset])
 		}
-	}
-	return text
+		return fmt.Sprintf("%s = %g", v.Name, x[v.Offset:v.Offset+v.Size])
+	}), ", ")
 }
 
 // sortPoints orders points by X. Coordinates that differ only by rounding count as equal.

@@ -4,6 +4,8 @@ import (
 	"context"
 	"sync"
 
+	"gonum.org/v1/gonum/mat"
+
 	"lacheck/autodiff"
 	"lacheck/ball"
 	"lacheck/expr"
@@ -23,15 +25,14 @@ type Game struct {
 // shared is what all views of a game have in common.
 type shared struct {
 	field      *autodiff.Field
-	bodies     []*graph.Node
 	restricted []*graph.Node // the operations that can leave their domain
 	delicate   bool          // some operation has a kink, a pole or an end of its domain that a point can reach
 	operations float64       // about the number of scalar operations in the bodies
 
-	affine       func() bool
-	bilinear     lazy[bool]
-	couplingData lazy[[]float64]
-	exactAt      func() box // nil without at
+	affine        func() bool
+	bilinear      lazy[bool]
+	floatCoupling lazy[*mat.Dense]
+	exactAt       func() box // nil without at
 
 	mu    sync.Mutex // guards the evaluators below
 	user  *Game      // the view that holds mu
@@ -48,8 +49,8 @@ func New(p *expr.Program) (*Game, error) {
 	g := &Game{Program: p, ctx: context.Background(), shared: &shared{field: field, balls: map[ball.Prec]*enclosers{}}}
 	g.float = g.NewField()
 	g.float.float.Poll(g.pollUser)
-	g.bodies = slice.Map(p.Players, func(player expr.Player) *graph.Node { return player.Body })
-	for _, n := range graph.Order(g.bodies...) {
+	bodies := slice.Map(p.Players, func(player expr.Player) *graph.Node { return player.Body })
+	for _, n := range graph.Order(bodies...) {
 		g.operations += operations(n)
 		g.delicate = g.delicate || n.Delicate()
 		if n.Restricted() {

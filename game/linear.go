@@ -81,9 +81,9 @@ func (g *Game) encloseBlock(b block, p ball.Prec) ball.Matrix {
 	case !g.Bilinear():
 		return g.jacobianOver(make(box, g.Dim()), p)
 	case b.row == 0:
-		return g.EncloseCoupling(p)
+		return g.encloseCoupling(p)
 	}
-	return g.EncloseCoupling(p).T().Scale(ball.Int(-1))
+	return g.encloseCoupling(p).T().Scale(ball.Int(-1))
 }
 
 // leastNorm encloses the solution of a x = b of least norm, where it proves that there is one.

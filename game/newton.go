@@ -203,10 +203,7 @@ func (s *newton) crawling() bool {
 // fullStep is Newton's own step, shortened only to stay in the domain. It can leave a local minimum of |v|.
 func (s *newton) fullStep() bool {
 	_, solve, ok := s.linearize()
-	if !ok {
-		return false
-	}
-	return s.take(solve(s.v))
+	return ok && s.take(solve(s.v))
 }
 
 // pathSteps returns the steps of Smale's global Newton method. They follow the

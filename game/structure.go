@@ -31,30 +31,24 @@ func (g *Game) Potential() bool {
 	return ok && h.equalsTranspose(1)
 }
 
-// Coupling returns the A of a bilinear game, without forming H. The caller must not modify it.
-func (g *Game) Coupling() *mat.Dense {
-	players := g.Program.Players
-	return mat.NewDense(players[0].Size, players[1].Size, g.coupling())
-}
-
-// CouplingContext is Coupling, and stops when ctx ends.
+// CouplingContext returns the A of a bilinear game, without forming H. The caller must not modify it.
 func (g *Game) CouplingContext(ctx context.Context) (*mat.Dense, error) {
-	return under(ctx, g, (*Game).Coupling)
+	return under(ctx, g, (*Game).coupling)
 }
 
-func (g *Game) coupling() []float64 {
-	return g.couplingData.get(func() []float64 {
-		return couplingOf(g.Program, g.polledField().float.Block, func(a float64) float64 { return 0 - a })
+func (g *Game) coupling() *mat.Dense {
+	return g.floatCoupling.get(func() *mat.Dense {
+		a := couplingOf(g.Program, g.polledField().float.Block, func(a float64) float64 { return 0 - a })
+		return mat.NewDense(g.Program.Players[0].Size, g.Program.Players[1].Size, a)
 	})
 }
 
-// EncloseCouplingContext is EncloseCoupling, and stops when ctx ends.
+// EncloseCouplingContext is CouplingContext on balls of precision p.
 func (g *Game) EncloseCouplingContext(ctx context.Context, p ball.Prec) (ball.Matrix, error) {
-	return under(ctx, g, func(g *Game) ball.Matrix { return g.EncloseCoupling(p) })
+	return under(ctx, g, func(g *Game) ball.Matrix { return g.encloseCoupling(p) })
 }
 
-// EncloseCoupling is Coupling on balls of precision p.
-func (g *Game) EncloseCoupling(p ball.Prec) ball.Matrix {
+func (g *Game) encloseCoupling(p ball.Prec) ball.Matrix {
 	x, y := g.Program.Players[0], g.Program.Players[1]
 	a := ball.Matrix{Rows: x.Size, Cols: y.Size}
 	g.withBalls(p, func(e *enclosers) {
@@ -85,7 +79,7 @@ func (g *Game) isBilinear() bool {
 	players := g.Program.Players
 	return len(players) == 2 && players[0].Size*players[1].Size <= expr.MaxTensor && g.Affine() &&
 		(g.bilinearAsZeroSum() || g.bilinearBySymbols() || g.bilinearByEntries()) &&
-		slices.ContainsFunc(g.coupling(), func(a float64) bool { return a != 0 })
+		slices.ContainsFunc(g.coupling().RawMatrix().Data, func(a float64) bool { return a != 0 })
 }
 
 // bilinearAsZeroSum holds for "min x max y" when neither player's field depends on its own variables.

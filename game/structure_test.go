@@ -59,10 +59,10 @@ func TestStructure(t *testing.T) {
 
 func TestCoupling(t *testing.T) {
 	g := compile(t, "max x min y, z: x*(0.1*y + 2*z) + y")
-	if a := g.Coupling(); !g.Bilinear() || !mat.Equal(a, mat.NewDense(1, 2, []float64{-0.1, -2})) {
+	if a := g.coupling(); !g.Bilinear() || !mat.Equal(a, mat.NewDense(1, 2, []float64{-0.1, -2})) {
 		t.Errorf("A = %v", a)
 	}
-	if a := g.EncloseCoupling(ball.Double); a.Rows != 1 || !a.At(0, 0).Equal(rational("-0.1")) {
+	if a := g.encloseCoupling(ball.Double); a.Rows != 1 || !a.At(0, 0).Equal(rational("-0.1")) {
 		t.Errorf("A = %v", a)
 	}
 }

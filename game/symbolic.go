@@ -13,7 +13,7 @@ import (
 // are never evaluated. Equal products are equal matrices; unequal ones may be too.
 type product struct {
 	coefficient *big.Rat
-	scalars     []*graph.Node // irrational factors, in no order
+	scalars     []*graph.Node // irrational factors, by ascending ID
 	factors     []factor      // left to right; none for the identity
 }
 
@@ -26,14 +26,12 @@ type factor struct {
 
 func identity() product { return product{coefficient: big.NewRat(1, 1)} }
 
-func productOf(f factor) product {
-	p := identity()
-	p.factors = []factor{f}
-	return p
-}
+func productOf(f factor) product { return product{coefficient: big.NewRat(1, 1), factors: []factor{f}} }
 
 func (p product) times(q product) product {
-	return product{new(big.Rat).Mul(p.coefficient, q.coefficient), slices.Concat(p.scalars, q.scalars), slices.Concat(p.factors, q.factors)}
+	scalars := slices.Concat(p.scalars, q.scalars)
+	slices.SortFunc(scalars, func(a, b *graph.Node) int { return a.ID() - b.ID() })
+	return product{new(big.Rat).Mul(p.coefficient, q.coefficient), scalars, slices.Concat(p.factors, q.factors)}
 }
 
 func (p product) scaled(k int64) product { return p.times(product{coefficient: big.NewRat(k, 1)}) }
@@ -49,15 +47,7 @@ func (p product) transpose() product {
 
 // like reports whether p and q differ at most in their coefficients.
 func (p product) like(q product) bool {
-	rest := slices.Clone(q.scalars)
-	for _, n := range p.scalars {
-		i := slices.Index(rest, n)
-		if i < 0 {
-			return false
-		}
-		rest = slices.Delete(rest, i, i+1)
-	}
-	return len(rest) == 0 && slices.Equal(p.factors, q.factors)
+	return slices.Equal(p.scalars, q.scalars) && slices.Equal(p.factors, q.factors)
 }
 
 // constantProduct reads the constant n as a matrix or as a diagonal, with its scalar factors taken out.
