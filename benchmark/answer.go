@@ -8,6 +8,8 @@ import (
 	"math"
 	"math/cmplx"
 	"slices"
+
+	"lacheck/internal/slice"
 )
 
 // Tolerances, absolute for eigenvalues of J, which lie near 1, and relative for β.
@@ -58,11 +60,7 @@ func agree(ourOutput, theirOutput []byte, evidence string) error {
 }
 
 func (a answer) spectrum() []complex128 {
-	values := make([]complex128, len(a.Eigenvalues))
-	for i, z := range a.Eigenvalues {
-		values[i] = complex(z.Re, z.Im)
-	}
-	return values
+	return slice.Map(a.Eigenvalues, func(z struct{ Re, Im float64 }) complex128 { return complex(z.Re, z.Im) })
 }
 
 // matchLeading allows for the last conjugate pair, which lacheck completes and ARPACK splits.

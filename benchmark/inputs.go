@@ -8,8 +8,6 @@ import (
 	"math"
 	"path/filepath"
 
-	"gonum.org/v1/gonum/floats"
-
 	"lacheck/internal/atomicfile"
 	"lacheck/internal/matfile"
 )
@@ -90,9 +88,8 @@ func (b *bench) normal(deviation float64, shape ...int) matfile.Array {
 	}
 	data := make([]float64, size)
 	for i := range data {
-		data[i] = b.random.NormFloat64()
+		data[i] = deviation * b.random.NormFloat64()
 	}
-	floats.Scale(deviation, data)
 	return matfile.Array{Shape: shape, Data: data}
 }
 

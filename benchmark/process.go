@@ -14,6 +14,8 @@ import (
 	"strings"
 	"syscall"
 	"time"
+
+	"lacheck/internal/slice"
 )
 
 const (
@@ -31,10 +33,7 @@ type cost struct {
 type costs []cost
 
 func (c costs) median() time.Duration {
-	times := make([]time.Duration, len(c))
-	for i, run := range c {
-		times[i] = run.time
-	}
+	times := slice.Map(c, func(run cost) time.Duration { return run.time })
 	slices.Sort(times)
 	return (times[(len(c)-1)/2] + times[len(c)/2]) / 2
 }

@@ -5,6 +5,7 @@ import (
 
 	"lacheck/ball"
 	"lacheck/eigen"
+	"lacheck/internal/slice"
 )
 
 // A Block is D = J − I on a small invariant subspace. J is similar to a direct sum of blocks, by a
@@ -54,9 +55,7 @@ func (m *Method) NullBlock(player int, p ball.Prec) (Block, error) {
 func (m *Method) smallIncrement(h []ball.Real, owner []int, seeds int, p ball.Prec) (d, shown ball.Matrix, err error) {
 	t := &tangents[ball.Real]{h: h, owner: owner, seeds: seeds}
 	if m.Adaptive() {
-		for _, player := range owner {
-			t.gain = append(t.gain, m.gain(player, m.starts[player], p))
-		}
+		t.gain = slice.Map(owner, func(player int) ball.Real { return m.gain(player, m.starts[player], p) })
 	}
 	if d, err = m.encloseColumns(t, m.program, p); err != nil || m.fromStart == nil {
 		return d, d, err

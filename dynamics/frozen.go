@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"lacheck/ball"
+	"lacheck/internal/slice"
 )
 
 // ErrNotFrozen is the linear view's answer for Adam without a second moment.
@@ -70,13 +71,7 @@ func (m *Method) gains(p ball.Prec) []ball.Real {
 	return gains
 }
 
-func (m *Method) floatGains() []float64 {
-	gains := make([]float64, m.dim())
-	for i, g := range m.gains(ball.Plain) {
-		gains[i] = g.Float64()
-	}
-	return gains
-}
+func (m *Method) floatGains() []float64 { return slice.Map(m.gains(ball.Plain), ball.Real.Float64) }
 
 // LargestGain returns the largest factor by which a frozen second moment scales
 // a step, 1/(√s + ε). It is 1 for a method other than Adam.

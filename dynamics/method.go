@@ -83,11 +83,7 @@ func (m *Method) Summary() string { return m.summary }
 
 // String gives the method as the game language reads it, such as "gd(lr = 0.1, momentum = 0.5)".
 func (m *Method) String() string {
-	var texts []string
-	for _, o := range m.Options() {
-		texts = append(texts, o.String())
-	}
-	return m.name + "(" + strings.Join(texts, ", ") + ")"
+	return m.name + "(" + strings.Join(slice.Map(m.Options(), Option.String), ", ") + ")"
 }
 
 // OptionNames lists the options that this method takes.

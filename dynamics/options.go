@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"lacheck/ball"
+	"lacheck/internal/slice"
 )
 
 // MaxSteps limits the option steps.
@@ -139,11 +140,7 @@ func checkValue(spec *option, value *big.Rat) error {
 }
 
 func cloneValues(values []*big.Rat) []*big.Rat {
-	out := slices.Clone(values)
-	for i, r := range values {
-		out[i] = new(big.Rat).Set(r)
-	}
-	return out
+	return slice.Map(values, func(r *big.Rat) *big.Rat { return new(big.Rat).Set(r) })
 }
 
 // String gives the option as the game language reads it, such as "lr = [0.05, 0.4]".

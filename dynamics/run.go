@@ -94,9 +94,7 @@ func (r *Run) State() State {
 	}
 	if m := r.machine.moments; m != nil {
 		s.SecondMoment = slices.Clone(m.second)
-		for _, count := range m.counts {
-			s.Updates = append(s.Updates, count.t)
-		}
+		s.Updates = slice.Map(m.counts, func(c updateCount) int { return c.t })
 	}
 	return s
 }

@@ -1,9 +1,11 @@
 package expr
 
 import (
+	"cmp"
 	"slices"
 
 	"lacheck/expr/graph"
+	"lacheck/internal/slice"
 )
 
 // builtin is a function of the language. build checks the shapes and composes
@@ -56,39 +58,17 @@ func builtins() []builtin {
 	return list
 }
 
-// canonical translates the spellings of other libraries.
-func canonical(name string) string {
-	switch name {
-	case "ln":
-		return "log"
-	case "arctan":
-		return "atan"
-	case "expit":
-		return "sigmoid"
-	case "power":
-		return "pow"
-	case "tensor":
-		return "array"
-	case "dim":
-		return "axis"
-	case "keepdim":
-		return "keepdims"
-	case "π":
-		return "pi"
-	case "True":
-		return "true"
-	case "False":
-		return "false"
-	}
-	return name
+// aliases are the spellings of other libraries.
+var aliases = map[string]string{
+	"ln": "log", "arctan": "atan", "expit": "sigmoid", "power": "pow", "tensor": "array",
+	"dim": "axis", "keepdim": "keepdims",
+	"π": "pi", "True": "true", "False": "false",
 }
 
+func canonical(name string) string { return cmp.Or(aliases[name], name) }
+
 func builtinNames() []string {
-	names := []string{"pi", "true", "false"}
-	for _, b := range builtins() {
-		names = append(names, b.name)
-	}
-	return names
+	return append([]string{"pi", "true", "false"}, slice.Map(builtins(), func(b builtin) string { return b.name })...)
 }
 
 // builtin finds a function, or refuses the name.

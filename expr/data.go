@@ -3,9 +3,9 @@ package expr
 import (
 	"fmt"
 	"math"
-	"slices"
 
 	"lacheck/expr/graph"
+	"lacheck/internal/slice"
 )
 
 func (in invocation) filled(k int) value {
@@ -76,7 +76,7 @@ func (in invocation) load() value {
 			in.fail("%s has %d dimensions, but a matrix has 2", path, len(a.Shape))
 		case len(a.Data) == 0 || len(a.Data) != shapeOf(a.Shape).Size():
 			in.fail("%s holds %d numbers in the shape %v", path, len(a.Data), a.Shape)
-		case slices.ContainsFunc(a.Data, func(x float64) bool { return !(math.Abs(x) <= math.MaxFloat64) }):
+		case !slice.Finite(a.Data):
 			in.fail("%s holds a number that is not finite", path)
 		}
 		in.loaded[file{path, key}] = a

@@ -8,6 +8,7 @@ import (
 	"strconv"
 
 	"lacheck/expr/graph"
+	"lacheck/internal/slice"
 )
 
 // scope holds the names of a game. It does not change once the game is compiled.
@@ -30,20 +31,8 @@ type entry struct {
 
 // frame binds the parameters of the function being expanded.
 type frame struct {
-	parameters []nameTerm
+	parameters []string
 	arguments  []value
-}
-
-func (f frame) index(name string) int {
-	return slices.IndexFunc(f.parameters, func(p nameTerm) bool { return p.name == name })
-}
-
-func (f frame) names() []string {
-	var names []string
-	for _, p := range f.parameters {
-		names = append(names, p.name)
-	}
-	return names
 }
 
 // compiler evaluates terms to nodes.
@@ -155,14 +144,14 @@ func whyUndefined(op graph.Op) string {
 }
 
 func (c *compiler) defined(name string) bool {
-	return c.frame.index(name) >= 0 || c.scope.entries[name] != nil
+	return slices.Contains(c.frame.parameters, name) || c.scope.entries[name] != nil
 }
 
 func (c *compiler) lookup(t *nameTerm) value {
 	if t.library || !c.defined(t.name) {
 		return c.builtinConstant(t)
 	}
-	if i := c.frame.index(t.name); i >= 0 {
+	if i := slices.Index(c.frame.parameters, t.name); i >= 0 {
 		return c.frame.arguments[i]
 	}
 	e := c.scope.entries[t.name]
@@ -194,18 +183,14 @@ func (c *compiler) call(t *callTerm) value {
 		return c.callBuiltin(t)
 	}
 	e := c.scope.entries[t.name]
-	if c.frame.index(t.name) >= 0 || e.definition == nil || !e.definition.isFunction {
+	if slices.Contains(c.frame.parameters, t.name) || e.definition == nil || !e.definition.isFunction {
 		t.refuse(fmt.Sprintf("write %s*(…) for a product, or %[1]s[0] for an element", t.name), "`%s` is not a function", t.name)
 	}
 	if len(t.keywords) > 0 {
 		t.keywords[0].fail("`%s` takes its arguments in order, without names", t.name)
 	}
 	checkCount(t, len(e.definition.parameters), len(e.definition.parameters))
-	arguments := make([]value, len(t.args))
-	for i, arg := range t.args {
-		arguments[i] = c.eval(arg)
-	}
-	return c.apply(e.definition, arguments)
+	return c.apply(e.definition, slice.Map(t.args, c.eval))
 }
 
 // apply expands a function. It remembers costly results, so that functions which

@@ -3,6 +3,8 @@ package expr
 import (
 	"slices"
 	"strings"
+
+	"lacheck/internal/slice"
 )
 
 // longestHinted bounds the names for which hints are sought.
@@ -30,10 +32,7 @@ func suggest(word string, candidates []string) string {
 
 // editDistance counts insertions, deletions, changes and swaps of neighbours.
 func editDistance(a, b []rune) int {
-	older, old, row := make([]int, len(b)+1), make([]int, len(b)+1), make([]int, len(b)+1)
-	for j := range row {
-		row[j] = j
-	}
+	older, old, row := make([]int, len(b)+1), make([]int, len(b)+1), slice.Count(0, len(b)+1)
 	for i := range a {
 		older, old, row = old, row, older
 		row[0] = i + 1
@@ -67,39 +66,30 @@ func factors(word string, known func(string) bool) []string {
 
 // unknown refuses a name that is not defined, with the likeliest repair.
 func (c *compiler) unknown(t *nameTerm) {
-	hint := foreignHint(t.name)
+	hint := foreignHints[t.name]
 	if parts := factors(t.name, c.defined); hint == "" && len(parts) > 1 {
 		hint = "write products with *, as in " + strings.Join(parts, "*")
 	}
 	if hint == "" && !t.library { // a library's own name that is spelled like ours is another function
-		hint = suggest(t.name, slices.Concat(c.frame.names(), c.scope.order, builtinNames()))
+		hint = suggest(t.name, slices.Concat(c.frame.parameters, c.scope.order, builtinNames()))
 	}
 	t.refuse(hint, "unknown name `%s`", shorten(t.name))
 }
 
-// foreignHint translates names that other languages have.
-func foreignHint(name string) string {
-	switch name {
-	case "e":
-		return "write exp(x) for e^x"
-	case "T":
-		return "write a transpose as A' or A.T"
-	case "I":
-		return "write the identity as eye(n)"
-	case "inv":
-		return "write solve(A, b) for the inverse of A times b"
-	case "logsigmoid", "log_sigmoid":
-		return "write log(sigmoid(x)) as -softplus(-x)"
-	case "log_softmax":
-		return "write x - logsumexp(x)"
-	case "log2", "log10":
-		return "write log(x)/log(" + name[3:] + ")"
-	case "exp2":
-		return "write 2^x"
-	case "max", "maximum":
-		return "write max(a, b) as a + relu(b - a)"
-	case "min", "minimum":
-		return "write min(a, b) as a - relu(a - b)"
-	}
-	return ""
+// foreignHints translate names that other languages have.
+var foreignHints = map[string]string{
+	"e":           "write exp(x) for e^x",
+	"T":           "write a transpose as A' or A.T",
+	"I":           "write the identity as eye(n)",
+	"inv":         "write solve(A, b) for the inverse of A times b",
+	"logsigmoid":  "write log(sigmoid(x)) as -softplus(-x)",
+	"log_sigmoid": "write log(sigmoid(x)) as -softplus(-x)",
+	"log_softmax": "write x - logsumexp(x)",
+	"log2":        "write log(x)/log(2)",
+	"log10":       "write log(x)/log(10)",
+	"exp2":        "write 2^x",
+	"max":         "write max(a, b) as a + relu(b - a)",
+	"maximum":     "write max(a, b) as a + relu(b - a)",
+	"min":         "write min(a, b) as a - relu(a - b)",
+	"minimum":     "write min(a, b) as a - relu(a - b)",
 }

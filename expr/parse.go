@@ -32,7 +32,7 @@ type parser struct {
 	last, tok, ahead token
 	depth            int
 	inList           bool // directly inside [ ], where MATLAB separates elements by spaces
-	parameters       []nameTerm
+	parameters       []string
 	used             map[string]bool
 	transcript       *strings.Builder // if set, receives the tokens that are passed
 }
@@ -198,7 +198,7 @@ func (p *parser) operand() term {
 		return &stringTerm{t.place, p.advance().text}
 	case t.kind == nameToken:
 		name := p.name()
-		if !slices.ContainsFunc(p.parameters, func(n nameTerm) bool { return n.name == name.name }) {
+		if !slices.Contains(p.parameters, name.name) {
 			p.used[name.name] = true
 		}
 		if p.tok.is("(") {

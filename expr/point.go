@@ -1,8 +1,6 @@
 package expr
 
-import (
-	"lacheck/expr/graph"
-)
+import "lacheck/expr/graph"
 
 // Point reads "x=2.5,y=-1", which must give every variable. The values may use
 // the game's constants and functions. source is shown in errors.

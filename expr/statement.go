@@ -93,17 +93,17 @@ func (p *parser) definition() *definition {
 	return d
 }
 
-func (p *parser) parameter(d *definition) nameTerm {
+func (p *parser) parameter(d *definition) string {
 	name := p.name()
 	switch {
 	case p.tok.is("="):
 		d.refuse("a method is chosen with `using "+d.name+"(…)`", "the parameters of a function are plain names")
 	case len(d.parameters) == MaxParameters:
 		name.fail("`%s` is past the limit of %d parameters", d.name, MaxParameters)
-	case slices.ContainsFunc(d.parameters, func(n nameTerm) bool { return n.name == name.name }):
+	case slices.Contains(d.parameters, name.name):
 		name.fail("the parameter `%s` is named twice", name.name)
 	}
-	return name
+	return name.name
 }
 
 // player = side [side] ":" expression

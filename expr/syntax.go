@@ -91,7 +91,7 @@ type binding struct {
 type definition struct {
 	binding
 	isFunction bool
-	parameters []nameTerm
+	parameters []string
 }
 
 // declaration introduces a variable.

@@ -3,6 +3,8 @@ package graph
 import (
 	"math/big"
 	"strconv"
+
+	"lacheck/internal/slice"
 )
 
 // Graph makes nodes. It is not safe for concurrent use, but see Extend.
@@ -133,10 +135,7 @@ func (g *Graph) derive(proto Node, args []*Node) *Node {
 	}
 	g.add(n)
 	if n.Stage == Constant {
-		values := make([][]float64, len(args))
-		for i, arg := range args {
-			values[i] = arg.floats
-		}
+		values := slice.Map(args, (*Node).Floats)
 		if n.Op == Reshape {
 			n.floats = values[0]
 		} else {

@@ -1,5 +1,7 @@
 package graph
 
+import "lacheck/internal/slice"
+
 // layout assigns memory to the nodes of a machine and writes its tapes. A matrix
 // gives its memory to a later one after its last use, so work stays in cache.
 type layout[T any] struct {
@@ -147,9 +149,5 @@ func (l *layout[T]) release(nodes ...*Node) {
 }
 
 func (l *layout[T]) values(nodes []*Node) [][]T {
-	values := make([][]T, len(nodes))
-	for i, n := range nodes {
-		values[i] = l.slots[n].data
-	}
-	return values
+	return slice.Map(nodes, func(n *Node) []T { return l.slots[n].data })
 }

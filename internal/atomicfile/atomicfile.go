@@ -16,11 +16,11 @@ import (
 var errAbandoned = errors.New("interrupted")
 
 // pending holds the temporary files that are being filled.
-var pending struct {
+var pending = struct {
 	sync.Mutex
 	files     map[*os.File]bool
 	abandoned bool
-}
+}{files: map[*os.File]bool{}}
 
 // Write replaces the file at path by what fill writes. If anything fails, the old file stays as it was.
 // An existing file keeps its permissions, and a symbolic link is followed. A device or a pipe, such as
@@ -99,9 +99,6 @@ func create(dir string) (*os.File, error) {
 	f, err := os.OpenFile(filepath.Join(dir, ".lacheck-"+rand.Text()), os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
 	if err != nil {
 		return nil, err
-	}
-	if pending.files == nil {
-		pending.files = map[*os.File]bool{}
 	}
 	pending.files[f] = true
 	return f, nil

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"lacheck/internal/slice"
 )
 
 // dropLabels removes the titles, the header and the index column. It removes nothing that could be data.
@@ -206,11 +208,7 @@ func (t *table) all(top, left int, is func(cell) bool) bool {
 }
 
 func column(rows []row, j int) []cell {
-	cells := make([]cell, len(rows))
-	for i, r := range rows {
-		cells[i] = r.cells[j]
-	}
-	return cells
+	return slice.Map(rows, func(r row) cell { return r.cells[j] })
 }
 
 func isInteger(c cell) bool {
