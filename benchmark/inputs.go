@@ -13,10 +13,10 @@ import (
 )
 
 // An input writes fresh random files, and returns the arguments of lacheck analyze and of the peer.
-type input func(*bench) (ours, theirs []string, err error)
+type input func(*workspace) (ours, theirs []string, err error)
 
 // twoVariables is Eq. 9 of the paper, from a start near its stationary point.
-func twoVariables(b *bench) (ours, theirs []string, err error) {
+func twoVariables(b *workspace) (ours, theirs []string, err error) {
 	draw := func(lo, hi float64) string { return fmt.Sprintf("%.5f", lo+(hi-lo)*b.random.Float64()) }
 	eps, x, y := draw(0.0005, 0.002), draw(-0.3, 0.3), draw(-0.3, 0.3)
 	return []string{"--example", "nonlinear", "--set", "eps=" + eps, "--at", "x=" + x + ",y=" + y}, []string{eps, x, y}, nil
@@ -24,7 +24,7 @@ func twoVariables(b *bench) (ours, theirs []string, err error) {
 
 // bilinear is the game of the paper's appendix: A = I + 0.02 N.
 func bilinear(n int) input {
-	return func(b *bench) (ours, theirs []string, err error) {
+	return func(b *workspace) (ours, theirs []string, err error) {
 		return []string{"--bilinear", "A.npy"}, nil, b.save("A.npy", plusIdentity(b.normal(0.02, n, n), 1))
 	}
 }
@@ -37,7 +37,7 @@ at x = 0, y = 0`
 
 // dense is a non-zero-sum game. A linear term of the given size moves its stationary point off the start.
 func dense(n int, offset float64) input {
-	return func(b *bench) (ours, theirs []string, err error) {
+	return func(b *workspace) (ours, theirs []string, err error) {
 		square := func(size float64) matfile.Array { return b.normal(size/math.Sqrt(float64(n)), n, n) }
 		return []string{"-e", fmt.Sprintf(denseGame, n)}, nil, b.saveAll("data.npz", map[string]matfile.Array{
 			"A": plusIdentity(square(0.2), 1), "B": plusIdentity(square(0.2), 1), "P": square(1), "Q": square(1), "b": b.normal(offset, n)})
@@ -47,7 +47,7 @@ func dense(n int, offset float64) input {
 // jacobian is a general matrix in which rotation dominates, as in a game. Its
 // critical eigenvalues are complex, so lacheck has all the ranges to find.
 func jacobian(n int) input {
-	return func(b *bench) (ours, theirs []string, err error) {
+	return func(b *workspace) (ours, theirs []string, err error) {
 		h, skew := b.normal(0.3/math.Sqrt(float64(n)), n, n), b.normal(1/math.Sqrt(float64(n)), n, n)
 		for i := range n {
 			for j := range i {
@@ -61,7 +61,7 @@ func jacobian(n int) input {
 
 // gan is the built-in example with new data, at new random weights.
 func gan(width, batch int) input {
-	return func(b *bench) (ours, theirs []string, err error) {
+	return func(b *workspace) (ours, theirs []string, err error) {
 		data := map[string]matfile.Array{"noise": b.normal(1, 4, batch), "real": b.normal(0.05, 2, batch)}
 		for i := range batch {
 			sin, cos := math.Sincos(2 * math.Pi / 8 * float64(i))
@@ -81,7 +81,7 @@ func gan(width, batch int) input {
 }
 
 // normal returns an array of normal numbers with that standard deviation.
-func (b *bench) normal(deviation float64, shape ...int) matfile.Array {
+func (b *workspace) normal(deviation float64, shape ...int) matfile.Array {
 	size := 1
 	for _, n := range shape {
 		size *= n
@@ -100,10 +100,10 @@ func plusIdentity(a matfile.Array, times float64) matfile.Array {
 	return a
 }
 
-func (b *bench) save(name string, a matfile.Array) error {
+func (b *workspace) save(name string, a matfile.Array) error {
 	return atomicfile.Write(filepath.Join(b.dir, name), func(w io.Writer) error { return matfile.WriteNPY(w, a) })
 }
 
-func (b *bench) saveAll(name string, arrays map[string]matfile.Array) error {
+func (b *workspace) saveAll(name string, arrays map[string]matfile.Array) error {
 	return atomicfile.Write(filepath.Join(b.dir, name), func(w io.Writer) error { return matfile.WriteNPZ(w, arrays) })
 }

@@ -49,9 +49,9 @@ func (s settings) run() error {
 	if err != nil {
 		return err
 	}
-	races := slices.DeleteFunc(races(), func(r race) bool { return !wanted.MatchString(r.name) })
-	solos := slices.DeleteFunc(solos(), func(s solo) bool { return !wanted.MatchString(s.name) })
-	if len(races)+len(solos) == 0 {
+	comparisons := slices.DeleteFunc(comparisons(), func(r comparison) bool { return !wanted.MatchString(r.name) })
+	timings := slices.DeleteFunc(timings(), func(s timing) bool { return !wanted.MatchString(s.name) })
+	if len(comparisons)+len(timings) == 0 {
 		return fmt.Errorf("no row matches %q", s.rows)
 	}
 	dir, err := os.MkdirTemp("", "lacheck-benchmark")
@@ -59,15 +59,15 @@ func (s settings) run() error {
 		return err
 	}
 	defer os.RemoveAll(dir)
-	b, err := newBench(s, dir)
+	b, err := newWorkspace(s, dir)
 	if err != nil {
 		return err
 	}
 	fmt.Printf("%s; seed %d.\n", describeMachine(), s.seed)
-	if len(races) > 0 {
-		if err := b.printRaces(races); err != nil {
+	if len(comparisons) > 0 {
+		if err := b.printComparisons(comparisons); err != nil {
 			return err
 		}
 	}
-	return b.printSolos(solos)
+	return b.printTimings(timings)
 }

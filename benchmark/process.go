@@ -45,23 +45,23 @@ func (c costs) peak() (memory int64) {
 	return memory
 }
 
-// measure runs a command in the bench's folder, adds its cost to c and returns its output.
+// measure runs a command in the workspace's folder, adds its cost to c and returns its output.
 // Linux counts a parent's peak memory toward that of its child, so a new, small
 // copy of this program starts the command.
-func (b *bench) measure(c *costs, command ...string) ([]byte, error) {
+func (b *workspace) measure(c *costs, command ...string) ([]byte, error) {
 	self, err := os.Executable()
 	if err != nil {
 		return nil, err
 	}
-	var complaint bytes.Buffer
+	var stderr bytes.Buffer
 	cmd := exec.Command(self, append([]string{"-" + launchFlag, "--"}, command...)...)
-	cmd.Dir, cmd.Stderr = b.dir, &complaint
+	cmd.Dir, cmd.Stderr = b.dir, &stderr
 	cmd.Env = slices.DeleteFunc(os.Environ(), func(v string) bool { // let OpenBLAS choose its best kernels
 		return strings.HasPrefix(v, "OPENBLAS_CORETYPE=") || strings.HasPrefix(v, "OPENBLAS_L2_SIZE=")
 	})
 	out, err := cmd.Output()
 	if err != nil {
-		return nil, fmt.Errorf("%s failed:\n%s", strings.Join(command, " "), bytes.TrimSpace(complaint.Bytes()))
+		return nil, fmt.Errorf("%s failed:\n%s", strings.Join(command, " "), bytes.TrimSpace(stderr.Bytes()))
 	}
 	var run cost
 	if _, err := fmt.Sscan(string(out), &run.time, &run.memory); err != nil {

@@ -12,7 +12,7 @@ func Bilinear(name string, a Array, config Config) (_ *Program, err error) {
 	for len(a.Shape) < 2 {
 		a.Shape = append(slices.Clip(a.Shape), 1)
 	}
-	at := nowhere(name)
+	at := dataPlace(name)
 	named := func(name string) nameTerm { return nameTerm{place: at, name: name} }
 	player := func(kind Kind, variable string, size int) side {
 		return side{at, kind, []declaration{{named(variable), []term{&numberTerm{at, big.NewRat(int64(size), 1)}}}}}
@@ -26,5 +26,5 @@ func Bilinear(name string, a Array, config Config) (_ *Program, err error) {
 		}},
 		used: map[string]bool{"A": true},
 	}
-	return newRecipe(name, s, config).compile(func(string, string) (Array, error) { return a, nil }), nil
+	return newParsedGame(name, s, config).compile(func(string, string) (Array, error) { return a, nil }), nil
 }

@@ -22,22 +22,22 @@ func Compile(name, text string, config Config) (_ *Program, err error) {
 	if len(s.players) == 0 {
 		place{src: parser.src}.refuse("a game reads `min x max y: x*y`", "the game has no players")
 	}
-	return newRecipe(name, s, config).compile(config.Load), nil
+	return newParsedGame(name, s, config).compile(config.Load), nil
 }
 
 // With returns the same game with one constant replaced by value, on top of Config.Set,
 // which must not set it too. No text is parsed and no file is loaded again.
 func (p *Program) With(constant string, value *big.Rat) (_ *Program, err error) {
 	defer catch(&err)
-	r, at := p.recipe, nowhere(p.Name)
+	r, at := p.parsed, dataPlace(p.Name)
 	number := &numberTerm{at, new(big.Rat).Set(value)}
 	r.with = slices.DeleteFunc(slices.Clone(r.with), func(b binding) bool { return b.name == constant })
 	r.with = append(r.with, binding{nameTerm{place: at, name: constant}, number})
 	return r.compile(func(path, key string) (Array, error) { return p.names.files[file{path, key}], nil }), nil
 }
 
-// A recipe is all that a program is built from, parsed. Compiling leaves it unchanged.
-type recipe struct {
+// A parsedGame is all that a program is built from. Compiling leaves it unchanged.
+type parsedGame struct {
 	name          string
 	script        *script
 	set, with, at []binding
@@ -45,8 +45,8 @@ type recipe struct {
 	optionNames   []string
 }
 
-func newRecipe(name string, s *script, config Config) recipe {
-	r := recipe{name: name, script: s, atName: cmp.Or(config.AtName, "Config.At"), optionNames: slices.Clone(config.OptionNames)}
+func newParsedGame(name string, s *script, config Config) parsedGame {
+	r := parsedGame{name: name, script: s, atName: cmp.Or(config.AtName, "Config.At"), optionNames: slices.Clone(config.OptionNames)}
 	for _, setting := range config.Set {
 		r.set = append(r.set, only(cmp.Or(config.SetName, "Config.Set"), setting, (*parser).bindings)...)
 	}
@@ -56,9 +56,9 @@ func newRecipe(name string, s *script, config Config) recipe {
 	return r
 }
 
-func (r recipe) compile(load Loader) *Program {
+func (r parsedGame) compile(load Loader) *Program {
 	s, settings := r.script, slices.Concat(r.set, r.with)
-	p := &Program{Name: r.name, Graph: graph.New(), names: newScope(s, load), recipe: r}
+	p := &Program{Name: r.name, Graph: graph.New(), names: newScope(s, load), parsed: r}
 	p.names.replace(settings, r.atName)
 	c := newCompiler(p.Graph, p.names)
 	c.declarePlayers(p, s.players)

@@ -75,8 +75,8 @@ type place struct {
 	offset int
 }
 
-// nowhere is the place of what was given as data.
-func nowhere(name string) place { return place{src: &source{name: name, isData: true}} }
+// dataPlace is the place of what was given as data.
+func dataPlace(name string) place { return place{src: &source{name: name, isData: true}} }
 
 func (p place) line() int { return 1 + strings.Count(p.src.text[:p.offset], "\n") }
 

@@ -13,7 +13,7 @@ func (p *Program) Point(source, text string) (_ []float64, err error) {
 func (p *Program) compiler() *compiler { return newCompiler(p.Graph.Extend(), p.names) }
 
 // locate compiles at or search, or the point that replaces them.
-func (c *compiler) locate(p *Program, r recipe) {
+func (c *compiler) locate(p *Program, r parsedGame) {
 	switch s := r.script; {
 	case r.at != nil:
 		p.At = c.point(p, r.at)

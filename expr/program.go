@@ -46,7 +46,7 @@ type Program struct {
 	Constants []string // the names that Config.Set can replace, in file order
 
 	names  *scope
-	recipe recipe
+	parsed parsedGame
 }
 
 // Dim is the number of scalar variables.

@@ -26,8 +26,8 @@ func (g *Game) solveAffine(r request) *Search {
 	p, count := s.nearestSolution(r)
 	admissible := func(p *Point) bool { return p != nil && s.admissible(p, search.Box, r.prove) }
 	if p != nil && count != one && search.Box != nil && !admissible(p) {
-		for _, anchor := range g.anchorsInBox(search.Box, s.project) {
-			r.start, r.exactStart = anchor.floats(), anchor.at
+		for _, start := range g.startsInBox(search.Box, s.project) {
+			r.start, r.exactStart = start.floats(), start.at
 			if q, _ := s.nearestSolution(r); admissible(q) {
 				p = q
 				break
@@ -143,9 +143,9 @@ func (g *Game) blockMatrix(f *Field, b block) *mat.Dense {
 	return &a
 }
 
-// anchorsInBox proposes points close to the solution in a box that is nearest the
+// startsInBox proposes points close to the solution in a box that is nearest the
 // origin: one of simple rationals, which may lie on a face, and one just inside the faces.
-func (g *Game) anchorsInBox(within box, project func(x []float64)) []box {
+func (g *Game) startsInBox(within box, project func(x []float64)) []box {
 	const margin = 1e-12
 	inner := slice.Map(within, func(side ball.Real) ball.Real {
 		inset := min(margin*scale(side.Abs().Hi()), halfWidth(side)/2)

@@ -8,8 +8,8 @@ import (
 // cancelled is the panic by which work unwinds to its entry point once its context has ended.
 type cancelled struct{ err error }
 
-// under runs work on a view of g whose evaluators and solvers poll ctx.
-func under[R any](ctx context.Context, g *Game, work func(*Game) R) (_ R, err error) {
+// withContext runs work on a view of g whose evaluators and solvers poll ctx.
+func withContext[R any](ctx context.Context, g *Game, work func(*Game) R) (_ R, err error) {
 	defer func() {
 		switch cause := recover().(type) {
 		case nil:

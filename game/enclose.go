@@ -5,21 +5,21 @@ import (
 	"lacheck/ball"
 )
 
-// enclosers evaluate a game on balls of one precision.
-type enclosers struct {
+// ballEvaluators evaluate a game on balls of one precision.
+type ballEvaluators struct {
 	field    *autodiff.Evaluator[ball.Real]
 	domain   *autodiff.Domain
 	coupling box
 }
 
 // withBalls lends use the game's evaluators for precision p, which keep the constants they have computed.
-func (g *Game) withBalls(p ball.Prec, use func(*enclosers)) {
+func (g *Game) withBalls(p ball.Prec, use func(*ballEvaluators)) {
 	g.mu.Lock()
 	defer g.mu.Unlock()
-	g.user = g
+	g.holder = g
 	if g.balls[p] == nil {
-		g.balls[p] = &enclosers{field: g.field.Ball(p)}
-		g.balls[p].field.Poll(g.pollUser)
+		g.balls[p] = &ballEvaluators{field: g.field.Ball(p)}
+		g.balls[p].field.Poll(g.pollHolder)
 	}
 	use(g.balls[p])
 }
@@ -28,23 +28,23 @@ func (g *Game) withBalls(p ball.Prec, use func(*enclosers)) {
 func (g *Game) withFloat(use func(*Field)) {
 	g.mu.Lock()
 	defer g.mu.Unlock()
-	g.user = g
+	g.holder = g
 	use(g.float)
 }
 
-func (s *shared) pollUser() { s.user.poll() }
+func (s *shared) pollHolder() { s.holder.poll() }
 
 // encloseField encloses v over x.
 func (g *Game) encloseField(x box, p ball.Prec) box {
 	v := make(box, len(x))
-	g.withBalls(p, func(e *enclosers) { e.field.Eval(v, x) })
+	g.withBalls(p, func(e *ballEvaluators) { e.field.Eval(v, x) })
 	return v
 }
 
 // jacobianOver encloses H over x.
 func (g *Game) jacobianOver(x box, p ball.Prec) ball.Matrix {
 	h := ball.NewMatrix(len(x), len(x))
-	g.withBalls(p, func(e *enclosers) { e.field.Jacobian(h.Data, x) })
+	g.withBalls(p, func(e *ballEvaluators) { e.field.Jacobian(h.Data, x) })
 	return h
 }
 

@@ -32,7 +32,7 @@ func (g *Game) polledField() *Field {
 
 // Jacobian returns H(x) in a new matrix. At a kink or a pole some entries are not finite.
 func (g *Game) Jacobian(ctx context.Context, x []float64) (*mat.Dense, error) {
-	return under(ctx, g, func(g *Game) *mat.Dense { return g.polledField().Jacobian(x) })
+	return withContext(ctx, g, func(g *Game) *mat.Dense { return g.polledField().Jacobian(x) })
 }
 
 // Eval sets dst to v(x). After the first call it does not allocate.

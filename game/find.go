@@ -71,7 +71,7 @@ func (g *Game) Find(o Options) (*Search, error) { return g.FindContext(context.B
 // FindContext returns the game's stationary points. Other than that of ctx, an error means
 // bad input, such as a start outside the domain or one from which Newton's method reaches none.
 func (g *Game) FindContext(ctx context.Context, o Options) (search *Search, err error) {
-	refusal, err := under(ctx, g, func(g *Game) (err error) {
+	refusal, err := withContext(ctx, g, func(g *Game) (err error) {
 		g.Bilinear() // decided here, where the work can stop
 		search, err = g.find(o)
 		return err
@@ -134,7 +134,7 @@ func (g *Game) asGiven(r request) (*Search, error) {
 	p.Away = away
 	if r.prove {
 		p.Rough = p.certificate(g).rough
-	} else if g.delicate {
+	} else if g.mayBeRough {
 		p.Rough = cmp.Or(p.certificate(g).rough, p.Rough)
 	}
 	return &Search{Kind: AsGiven, Points: []*Point{p}}, nil
@@ -167,7 +167,7 @@ func (g *Game) fromStart(r request) (*Search, error) {
 // retry takes steps that can leave a local minimum of |v|, and then
 // starts beside the start, which may be a saddle of |v|.
 func (s *newton) retry(r request) *Point {
-	for _, start := range [][]float64{r.start, s.nudged(r.start, 0), s.nudged(r.start, 1)} {
+	for _, start := range [][]float64{r.start, s.displaced(r.start, 0), s.displaced(r.start, 1)} {
 		for _, step := range []func() bool{s.fullStep, s.pathSteps(), s.safeStep} {
 			if s.moveTo(start) && s.run(step) {
 				if p := s.confirm(r.prove); p != nil {

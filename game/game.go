@@ -18,7 +18,7 @@ import (
 type Game struct {
 	Program *expr.Program
 
-	ctx context.Context // of the call that this view serves; see under
+	ctx context.Context // of the call that this view serves; see withContext
 	*shared
 }
 
@@ -26,7 +26,7 @@ type Game struct {
 type shared struct {
 	field      *autodiff.Field
 	restricted []*graph.Node // the operations that can leave their domain
-	delicate   bool          // some operation has a kink, a pole or an end of its domain that a point can reach
+	mayBeRough bool          // some operation has a kink, a pole or an end of its domain that a point can reach
 	operations float64       // about the number of scalar operations in the bodies
 
 	affine        func() bool
@@ -34,10 +34,10 @@ type shared struct {
 	floatCoupling lazy[*mat.Dense]
 	exactAt       func() box // nil without at
 
-	mu    sync.Mutex // guards the evaluators below
-	user  *Game      // the view that holds mu
-	float *Field
-	balls map[ball.Prec]*enclosers
+	mu     sync.Mutex // guards the evaluators below
+	holder *Game      // the view that holds mu
+	float  *Field
+	balls  map[ball.Prec]*ballEvaluators
 }
 
 // New differentiates p. It fails only if p is past a limit.
@@ -46,13 +46,13 @@ func New(p *expr.Program) (*Game, error) {
 	if err != nil {
 		return nil, err
 	}
-	g := &Game{Program: p, ctx: context.Background(), shared: &shared{field: field, balls: map[ball.Prec]*enclosers{}}}
+	g := &Game{Program: p, ctx: context.Background(), shared: &shared{field: field, balls: map[ball.Prec]*ballEvaluators{}}}
 	g.float = g.NewField()
-	g.float.float.Poll(g.pollUser)
+	g.float.float.Poll(g.pollHolder)
 	bodies := slice.Map(p.Players, func(player expr.Player) *graph.Node { return player.Body })
 	for _, n := range graph.Order(bodies...) {
 		g.operations += operations(n)
-		g.delicate = g.delicate || n.Delicate()
+		g.mayBeRough = g.mayBeRough || n.MayBeRough()
 		if n.Restricted() {
 			g.restricted = append(g.restricted, n)
 		}

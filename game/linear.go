@@ -16,13 +16,13 @@ const (
 	one  // exactly one
 )
 
-// certifyAffine encloses the solution of an affine field that is nearest to anchor.
-func (g *Game) certifyAffine(anchor location) (certificate, solutionCount) {
-	x, count := g.encloseNearest(anchor, ball.Plain)
+// certifyAffine encloses the solution of an affine field that is nearest to start.
+func (g *Game) certifyAffine(start location) (certificate, solutionCount) {
+	x, count := g.encloseNearest(start, ball.Plain)
 	// Rationals settle a singular H, and more digits a nearly singular one.
 	for _, p := range []ball.Prec{ball.Double, widePrec} {
 		if count == unknown && (p == ball.Double || g.small()) || count == some && g.small() {
-			if y, better := g.encloseNearest(anchor, p); better != unknown {
+			if y, better := g.encloseNearest(start, p); better != unknown {
 				x, count = y, better
 			}
 		}
@@ -42,7 +42,7 @@ func (g *Game) certifyAffine(anchor location) (certificate, solutionCount) {
 	}
 	c.locate = func(g *Game, p ball.Prec) box {
 		if p > ball.Double && !x.all(ball.Real.IsExact) {
-			if y, count := g.encloseNearest(anchor, p+guardBits); count == one || count == some {
+			if y, count := g.encloseNearest(start, p+guardBits); count == one || count == some {
 				return y
 			}
 		}
@@ -51,9 +51,9 @@ func (g *Game) certifyAffine(anchor location) (certificate, solutionCount) {
 	return c, count
 }
 
-// encloseNearest is anchor − H⁺ v(anchor) at precision p, if that is proved to be a solution.
-func (g *Game) encloseNearest(anchor location, p ball.Prec) (box, solutionCount) {
-	x := slices.Clone(anchor(p))
+// encloseNearest is start − H⁺ v(start) at precision p, if that is proved to be a solution.
+func (g *Game) encloseNearest(start location, p ball.Prec) (box, solutionCount) {
+	x := slices.Clone(start(p))
 	v := g.encloseField(x, p)
 	count := one
 	for i, b := range g.blocks() {

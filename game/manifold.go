@@ -44,7 +44,7 @@ func (g *Game) crossSection(x []float64, p ball.Prec) (subsystem, bool) {
 	moved, random := slices.Clone(x), seeded()
 	for j := range moved {
 		if !slices.Contains(s.unknowns, j) {
-			moved[j] += nudge * scale(x[j]) * (0.5 + random.Float64())
+			moved[j] += smallMove * scale(x[j]) * (0.5 + random.Float64())
 		}
 	}
 	_, ok := g.solveSection(s, moved, boxAround(x, 1), p)
@@ -52,8 +52,8 @@ func (g *Game) crossSection(x []float64, p ball.Prec) (subsystem, bool) {
 }
 
 // solveSection encloses the root of s near x, and reports whether the other equations may hold there too.
-func (g *Game) solveSection(s subsystem, x []float64, leash box, p ball.Prec) (certificate, bool) {
-	root, ok := g.isolateRoot(s, x, leash, ball.Plain)
+func (g *Game) solveSection(s subsystem, x []float64, within box, p ball.Prec) (certificate, bool) {
+	root, ok := g.isolateRoot(s, x, within, ball.Plain)
 	if !ok {
 		return root, false
 	}

@@ -25,8 +25,8 @@ const (
 	// krylovWork bounds the iterative solves of one search, in elementwise operations of the game,
 	// so that a large network without a stationary point nearby is given up in seconds.
 	krylovWork = 3e9
-	// nudge is a relative move that is small, yet far above the error of a multiple root.
-	nudge = 1e-2
+	// smallMove is a relative move that is small, yet far above the error of a multiple root.
+	smallMove = 1e-2
 	// underflow is the size below which a float64 result may have lost all its digits.
 	underflow = 1e-290
 )
@@ -38,7 +38,7 @@ func seeded() *rand.Rand { return rand.New(rand.NewPCG(1, 2)) }
 type newton struct {
 	field      *Field
 	matrixFree bool
-	leash      box // if set, a run that leaves it is given up
+	within     box // if set, a run that leaves it is given up
 
 	x, v           []float64
 	slope          []float64 // about how much each entry of v changes as x moves by its own scale
@@ -81,11 +81,11 @@ func (s *newton) solve(start []float64) []float64 {
 	return nil
 }
 
-// nudged returns x moved a little along one of the probes.
-func (s *newton) nudged(x []float64, probe int) []float64 {
+// displaced returns x moved a little along one of the probes.
+func (s *newton) displaced(x []float64, probe int) []float64 {
 	y := make([]float64, len(x))
 	for i, u := range s.probes[probe] {
-		y[i] = x[i] + nudge*u*scale(x[i])
+		y[i] = x[i] + smallMove*u*scale(x[i])
 	}
 	return y
 }
@@ -100,7 +100,7 @@ func (s *newton) run(step func() bool) bool {
 		if i >= maxNewtonSteps && (distance > closeDistance || i == 5*maxNewtonSteps) || s.stepsLeft == 0 || !step() {
 			return distance <= stalledDistance || s.atRoundingLevel()
 		}
-		if s.leash != nil && !s.leash.contains(pointBox(s.x)) {
+		if s.within != nil && !s.within.contains(pointBox(s.x)) {
 			return false
 		}
 	}
@@ -185,14 +185,14 @@ func (s *newton) safeStep() bool {
 	}
 	step := solve(s.v)
 	if s.try(step, 1) && (s.scaledResidual(s.trialV) < distance/2 || s.descends(1)) {
-		return !s.crawling() && s.accept()
+		return !s.tooSlow() && s.accept()
 	}
-	return distance > stalledDistance && (s.backtrack(step) || s.damp(h)) && !s.crawling() && s.accept()
+	return distance > stalledDistance && (s.backtrack(step) || s.damp(h)) && !s.tooSlow() && s.accept()
 }
 
-// crawling reports whether the trial step is one of many in a row that gain
+// tooSlow reports whether the trial step is one of many in a row that gain
 // almost nothing, as they do near a local minimum of |v|.
-func (s *newton) crawling() bool {
+func (s *newton) tooSlow() bool {
 	s.slowSteps++
 	if floats.Norm(s.trialV, 2) < 0.99*floats.Norm(s.v, 2) {
 		s.slowSteps = 0

@@ -51,7 +51,7 @@ func (s *newton) estimatedPoint(certify func(g *Game, x []float64) certificate) 
 		d := s.deviation()
 		p.deviation = func(*Game) []float64 { return d }
 	}
-	if g.delicate {
+	if g.mayBeRough {
 		p.Rough = cmp.Or(g.roughness(boxWithin(p.X, p.deviation(g))), p.Rough)
 	}
 	return p
@@ -77,7 +77,7 @@ func (p *Point) Enclose(prec ball.Prec) Enclosure {
 
 // EncloseContext bounds the point at precision prec. Every precision encloses the same point.
 func (p *Point) EncloseContext(ctx context.Context, prec ball.Prec) (Enclosure, error) {
-	return under(ctx, p.game, func(g *Game) Enclosure {
+	return withContext(ctx, p.game, func(g *Game) Enclosure {
 		c := g.sharpen(p.certificate(g), prec)
 		return Enclosure{X: c.box.at(prec), Proved: c.proved, game: g, prec: prec}
 	})
@@ -111,12 +111,12 @@ func (e Enclosure) Jacobian() ball.Matrix {
 
 // JacobianContext encloses H = ∇v over X. At a kink or a pole some entries are undefined.
 func (e Enclosure) JacobianContext(ctx context.Context) (ball.Matrix, error) {
-	return under(ctx, e.game, func(g *Game) ball.Matrix { return g.jacobianOver(e.X, e.prec) })
+	return withContext(ctx, e.game, func(g *Game) ball.Matrix { return g.jacobianOver(e.X, e.prec) })
 }
 
 // Field encloses v over X. At a point analyzed as given, an entry that avoids 0
 // proves it not stationary, and exact zeros throughout prove it stationary.
 func (e Enclosure) Field() []ball.Real {
-	v, _ := under(context.Background(), e.game, func(g *Game) box { return g.encloseField(e.X, e.prec) })
+	v, _ := withContext(context.Background(), e.game, func(g *Game) box { return g.encloseField(e.X, e.prec) })
 	return v
 }

@@ -75,13 +75,13 @@ func (g *Game) injective(x box) bool {
 }
 
 // isolate proves that there is a regular stationary point near guess.
-func (g *Game) isolate(guess []float64, leash box, p ball.Prec) (certificate, bool) {
-	return g.isolateRoot(g.wholeSystem(), guess, leash, p)
+func (g *Game) isolate(guess []float64, within box, p ball.Prec) (certificate, bool) {
+	return g.isolateRoot(g.wholeSystem(), guess, within, p)
 }
 
 // isolateRoot proves that s has a regular root near guess. It takes Newton steps
-// on small boxes until one is mapped into itself, and gives up on leaving leash.
-func (g *Game) isolateRoot(s subsystem, guess []float64, leash box, p ball.Prec) (certificate, bool) {
+// on small boxes until one is mapped into itself, and gives up on leaving the box within.
+func (g *Game) isolateRoot(s subsystem, guess []float64, within box, p ball.Prec) (certificate, bool) {
 	x := pointBox(guess).at(p)
 	bits := max(p, ball.Double)
 	for range bits / 2 {
@@ -90,7 +90,7 @@ func (g *Game) isolateRoot(s subsystem, guess []float64, leash box, p ball.Prec)
 			region[j] = wide[j]
 		}
 		image, ok := g.newtonImage(s, region, p, p)
-		if !ok || !leash.overlaps(image) {
+		if !ok || !within.overlaps(image) {
 			break
 		}
 		if region.contains(image) {

@@ -22,7 +22,7 @@ const (
 // keeps is a matter of estimates: a search that has candidates is not complete.
 func (s *searcher) representatives() []*Point {
 	slices.SortStableFunc(s.candidates, simpler)
-	s.newton.leash = nil
+	s.newton.within = nil
 	var points []*Point
 	var members [][]float64 // of the continua that have a representative
 	continua := 0
@@ -51,8 +51,8 @@ func (s *searcher) representatives() []*Point {
 
 // simpler orders points by how many coordinates are not round numbers, then by norm.
 func simpler(x, y []float64) int {
-	awkward := func(c float64) bool { return math.Abs(math.Remainder(c, 0.25)) > 1e-12 }
-	return cmp.Or(cmp.Compare(floats.Count(awkward, x), floats.Count(awkward, y)), cmp.Compare(floats.Norm(x, 2), floats.Norm(y, 2)))
+	notRound := func(c float64) bool { return math.Abs(math.Remainder(c, 0.25)) > 1e-12 }
+	return cmp.Or(cmp.Compare(floats.Count(notRound, x), floats.Count(notRound, y)), cmp.Compare(floats.Norm(x, 2), floats.Norm(y, 2)))
 }
 
 // known reports whether x is, within its error, an isolated root or one of
@@ -91,7 +91,7 @@ func (s *searcher) confirm(x []float64) *Point {
 // onContinuum reports whether there seems to be another stationary point beside x.
 func (s *searcher) onContinuum(x []float64) bool {
 	for probe := range s.newton.probes {
-		if y := s.newton.solve(s.newton.nudged(x, probe)); y != nil && separation(x, y) > nudge/30 && separation(x, y) < 5*nudge {
+		if y := s.newton.solve(s.newton.displaced(x, probe)); y != nil && separation(x, y) > smallMove/30 && separation(x, y) < 5*smallMove {
 			return true
 		}
 	}
@@ -110,13 +110,13 @@ func (s *searcher) joinsAny(x []float64, members [][]float64) bool {
 
 // joined reports whether bisection, to the given depth, finds a chain of stationary points from x to y.
 func (s *searcher) joined(x, y []float64, depth int) bool {
-	if depth == 0 || separation(x, y) < nudge {
+	if depth == 0 || separation(x, y) < smallMove {
 		return true
 	}
 	length := floats.Distance(x, y, 2)
 	start := make([]float64, len(x))
 	for i := range x { // beside the midpoint, which may be the centre of a ring
-		start[i] = (x[i]+y[i])/2 + nudge*length*s.newton.probes[0][i]
+		start[i] = (x[i]+y[i])/2 + smallMove*length*s.newton.probes[0][i]
 	}
 	m := s.newton.solve(start)
 	return m != nil && max(floats.Distance(x, m, 2), floats.Distance(m, y, 2)) < 0.98*length &&

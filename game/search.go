@@ -33,7 +33,7 @@ type searcher struct {
 	pending, abandoned []box
 	examined           int
 	roots              []certificate // distinct and isolated
-	confused           bool          // two roots could not be proved distinct or equal
+	ambiguous          bool          // two roots could not be proved distinct or equal
 	candidates         [][]float64   // from Newton's method, not proved isolated
 }
 
@@ -97,7 +97,7 @@ func (s *searcher) record(c certificate) int {
 	for i, known := range s.roots {
 		if known.box.overlaps(c.box) {
 			same := known.region.contains(c.box) || c.region.contains(known.box)
-			s.confused = s.confused || !same
+			s.ambiguous = s.ambiguous || !same
 			return i
 		}
 	}
@@ -109,7 +109,7 @@ func (s *searcher) unsettled() []box { return slices.Concat(s.abandoned, s.pendi
 
 func (s *searcher) leftover() Leftover {
 	boxes := s.unsettled()
-	if s.confused {
+	if s.ambiguous {
 		boxes = []box{s.whole}
 	}
 	if len(boxes) == 0 {
@@ -138,7 +138,7 @@ func (s *searcher) multistart() {
 		starts = append(starts, s.randomStart(boxes[s.random.IntN(len(boxes))]))
 	}
 	for _, start := range starts {
-		s.newton.leash = inflate(s.whole, 0)
+		s.newton.within = inflate(s.whole, 0)
 		if x := s.newton.solve(start); x != nil && s.whole.overlaps(boxAround(x, minSingularError)) {
 			s.consider(x)
 		}

@@ -30,7 +30,7 @@ func TestCompleteSearches(t *testing.T) {
 		"a near miss":           {"field x: x^2 - 2*x + 1 + 1e-18", nil},
 		"on faces":              {"field x: x*(x - 0.1); field y: sin(y); search x in [0, 0.1], y in [0, pi]", [][]float64{{0, 0}, {0, math.Pi}, {0.1, 0}, {0.1, math.Pi}}},
 		"just past a face":      {"field x: x^2 - 1 - 1e-25; search x in [0, 1]", nil},
-		"on a cut":              {fmt.Sprintf("field x: (x - %v)*(x - 0.9); search x in [0, 1]", cut), [][]float64{{cut}, {0.9}}},
+		"on a splitShare":       {fmt.Sprintf("field x: (x - %v)*(x - 0.9); search x in [0, 1]", splitShare), [][]float64{{splitShare}, {0.9}}},
 		"outside the domain":    {"min x: x^2/2 - log(x); search x in [-3, -0.5]", nil},
 		"Cournot with logs":     {"max a: log(a) - a*(a + b); max b: log(b) - b*(a + b); search a in [0.01, 10], b in [0.01, 10]", [][]float64{{1 / math.Sqrt(3), 1 / math.Sqrt(3)}}},
 		"one branch of two":     {"min x: x^2/2 - log(x)", [][]float64{{1}}},

@@ -21,7 +21,7 @@ var (
 // DefinedEverywhere reports whether it is proved that the game's domain is the whole space.
 // An affine field does not show that: a loss may hold the logarithm of another player's variable.
 func (g *Game) DefinedEverywhere() bool {
-	return !g.delicate || g.locate(slices.Repeat(box{ball.Interval(math.Inf(-1), math.Inf(1))}, g.Dim()), ball.Plain) == autodiff.Inside
+	return !g.mayBeRough || g.locate(slices.Repeat(box{ball.Interval(math.Inf(-1), math.Inf(1))}, g.Dim()), ball.Plain) == autodiff.Inside
 }
 
 // roughness is nil if it is proved that the game is defined, and v continuously
@@ -39,8 +39,8 @@ func (g *Game) roughnessAt(x box, p ball.Prec) error {
 	if !g.clearOfEdges(x, p) {
 		return ErrEdge
 	}
-	if g.delicate && smooth && !g.Affine() { // a slope is continuous wherever it is defined
-		g.withBalls(p, func(e *enclosers) { smooth = e.field.Differentiable(x) })
+	if g.mayBeRough && smooth && !g.Affine() { // a slope is continuous wherever it is defined
+		g.withBalls(p, func(e *ballEvaluators) { smooth = e.field.Differentiable(x) })
 	}
 	if !smooth {
 		return ErrKink
@@ -50,7 +50,7 @@ func (g *Game) roughnessAt(x box, p ball.Prec) error {
 
 // clearOfEdges reports whether a box in the domain is proved to lie in its interior.
 func (g *Game) clearOfEdges(x box, p ball.Prec) bool {
-	if !g.delicate {
+	if !g.mayBeRough {
 		return true
 	}
 	var edges []*graph.Node
@@ -93,9 +93,9 @@ func (g *Game) locate(x box, p ball.Prec) autodiff.Membership {
 // withDomain lends use the game's domain at precision p, unless no operation restricts it.
 func (g *Game) withDomain(p ball.Prec, use func(*autodiff.Domain)) {
 	if len(g.restricted) > 0 {
-		g.withBalls(p, func(e *enclosers) {
+		g.withBalls(p, func(e *ballEvaluators) {
 			if e.domain == nil {
-				e.domain = g.field.Domain(p, g.pollUser)
+				e.domain = g.field.Domain(p, g.pollHolder)
 			}
 			use(e.domain)
 		})

@@ -33,7 +33,7 @@ func (g *Game) Potential() bool {
 
 // CouplingContext returns the A of a bilinear game, without forming H. The caller must not modify it.
 func (g *Game) CouplingContext(ctx context.Context) (*mat.Dense, error) {
-	return under(ctx, g, (*Game).coupling)
+	return withContext(ctx, g, (*Game).coupling)
 }
 
 func (g *Game) coupling() *mat.Dense {
@@ -45,13 +45,13 @@ func (g *Game) coupling() *mat.Dense {
 
 // EncloseCouplingContext is CouplingContext on balls of precision p.
 func (g *Game) EncloseCouplingContext(ctx context.Context, p ball.Prec) (ball.Matrix, error) {
-	return under(ctx, g, func(g *Game) ball.Matrix { return g.encloseCoupling(p) })
+	return withContext(ctx, g, func(g *Game) ball.Matrix { return g.encloseCoupling(p) })
 }
 
 func (g *Game) encloseCoupling(p ball.Prec) ball.Matrix {
 	x, y := g.Program.Players[0], g.Program.Players[1]
 	a := ball.Matrix{Rows: x.Size, Cols: y.Size}
-	g.withBalls(p, func(e *enclosers) {
+	g.withBalls(p, func(e *ballEvaluators) {
 		if e.coupling == nil {
 			e.coupling = couplingOf(g.Program, e.field.Block, ball.Real.Neg)
 		}

@@ -11,8 +11,8 @@ import (
 )
 
 const (
-	// cut is where a side is split. Off centre, it seldom meets a round-numbered root.
-	cut = 0.4871
+	// splitShare is where a side is split. Off centre, it seldom meets a round-numbered root.
+	splitShare = 0.4871
 	// finestRadius is the relative radius at which subdivision gives a box up.
 	finestRadius = 1e-15
 	// tinyRadius is the relative radius below which rounding in v may hide a simple root.
@@ -155,11 +155,11 @@ func (s *searcher) settle(x box, h ball.Matrix) bool {
 	return s.game.injective(x.hull(s.roots[i].box))
 }
 
-// rootNear looks for a regular root in leash, from the middle of x.
-func (s *searcher) rootNear(x, leash box) (certificate, bool) {
-	s.newton.leash = leash
+// rootNear looks for a regular root in the box within, from the middle of x.
+func (s *searcher) rootNear(x, within box) (certificate, bool) {
+	s.newton.within = within
 	if guess := s.newton.solve(x.floats()); guess != nil {
-		if root, ok := s.game.isolate(guess, leash, ball.Plain); ok {
+		if root, ok := s.game.isolate(guess, within, ball.Plain); ok {
 			return root, true
 		}
 	}
@@ -167,7 +167,7 @@ func (s *searcher) rootNear(x, leash box) (certificate, bool) {
 		return certificate{}, false
 	}
 	s.examined += 10 * wideCost
-	return s.game.isolate(x.floats(), leash, widePrec)
+	return s.game.isolate(x.floats(), within, widePrec)
 }
 
 // split queues two parts of x, or abandons x if it is too small. h is H over x, if known.
@@ -178,7 +178,7 @@ func (s *searcher) split(x box, h *ball.Matrix) {
 		return
 	}
 	lo, hi := x[j].Lo(), x[j].Hi()
-	at := lo*(1-cut) + hi*cut
+	at := lo*(1-splitShare) + hi*splitShare
 	if h == nil && len(s.game.restricted) > 0 && lo < 0 && hi > 0 {
 		at = 0 // the usual place for a pole, on each side of which v keeps a sign
 	}
@@ -211,15 +211,15 @@ func (s *searcher) sideToSplit(x box, h *ball.Matrix) int {
 
 // influences sums, over the equations, each variable's share of |h|·width(x).
 func influences(x box, h *ball.Matrix) []float64 {
-	sums, smear := make([]float64, len(x)), make([]float64, len(x))
+	sums, variation := make([]float64, len(x)), make([]float64, len(x))
 	for i := 0; h != nil && i < h.Rows; i++ {
 		total := 0.0
 		for j := range x {
-			smear[j] = h.At(i, j).Abs().Hi() * halfWidth(x[j])
-			total += smear[j]
+			variation[j] = h.At(i, j).Abs().Hi() * halfWidth(x[j])
+			total += variation[j]
 		}
 		for j := 0; total > 0 && !math.IsInf(total, 0) && j < len(x); j++ {
-			sums[j] += smear[j] / total
+			sums[j] += variation[j] / total
 		}
 	}
 	return sums

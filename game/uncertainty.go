@@ -26,7 +26,7 @@ func (p *Point) Uncertainty(ctx context.Context) (x []float64, h float64) {
 	if p.deviation == nil {
 		return x, 0
 	}
-	h, err := under(ctx, p.game, func(g *Game) float64 {
+	h, err := withContext(ctx, p.game, func(g *Game) float64 {
 		d := p.deviation(g)
 		x = slice.Map(d, math.Abs)
 		if g.Affine() || slice.MaxAbs(d) == 0 {
@@ -67,14 +67,14 @@ func (g *Game) singularDeviation(x []float64) []float64 {
 	if at := pointBox(x); g.small() {
 		p := g.resolvingPrec(at)
 		if next, ok := g.newtonImage(g.wholeSystem(), at, p, p); ok {
-			return allowance(x, box(next.column().Sub(at.column()).Data).floats())
+			return errorFromStep(x, box(next.column().Sub(at.column()).Data).floats())
 		}
 	}
 	return g.deviationAt(x, false)
 }
 
-// allowance is the error of x that a Newton step from it could stand for.
-func allowance(x, step []float64) []float64 {
+// errorFromStep is the error of x that a Newton step from it could stand for.
+func errorFromStep(x, step []float64) []float64 {
 	for i, d := range step {
 		if limit := maxSingularError * scale(x[i]); !(math.Abs(d) <= limit) {
 			d = math.Copysign(limit, d)
@@ -93,8 +93,8 @@ func (g *Game) deviationAt(x []float64, matrixFree bool) []float64 {
 // deviation estimates the error of the current point, from the Newton step that the residual and its
 // rounding error call for. Its signs, up to a common one, are those of the worst direction.
 func (s *newton) deviation() []float64 {
-	awkward := func(c float64) bool { return math.Remainder(c, 0x1p-10) != 0 }
-	if slice.MaxAbs(s.v) == 0 && !slices.ContainsFunc(s.x, awkward) { // a round number is no root by chance
+	notRound := func(c float64) bool { return math.Remainder(c, 0x1p-10) != 0 }
+	if slice.MaxAbs(s.v) == 0 && !slices.ContainsFunc(s.x, notRound) { // a round number is no root by chance
 		return make([]float64, len(s.x))
 	}
 	noise := s.noise()
@@ -116,7 +116,7 @@ func (s *newton) deviation() []float64 {
 	for i, plain := range solve(s.v) { // the noise may have cancelled the residual
 		step[i] = math.Copysign(max(math.Abs(step[i]), math.Abs(2*plain-step[i])), step[i])
 	}
-	return allowance(s.x, step)
+	return errorFromStep(s.x, step)
 }
 
 // noise estimates the rounding error in each entry of v, as that of a central difference over

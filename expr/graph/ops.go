@@ -388,8 +388,8 @@ func (n *Node) Excludes(a, b []ball.Real) bool {
 	return false
 }
 
-// Delicate reports whether n may be undefined, or not smooth, at some points and not at others.
-func (n *Node) Delicate() bool {
+// MayBeRough reports whether n may be undefined, or not smooth, at some points and not at others.
+func (n *Node) MayBeRough() bool {
 	switch {
 	case n.Op == Div:
 		return n.Args[1].Stage != Constant

@@ -82,11 +82,11 @@ func decode(r *io.SectionReader, extension, key string) (Array, error) {
 		return Array{}, err
 	}
 	isNPY := bytes.HasPrefix(head, []byte(npyMagic))
-	switch format, wayOut := Recognize(head); {
+	switch format, advice := Recognize(head); {
 	case bytes.HasPrefix(head, []byte(zipMagic)), strings.EqualFold(extension, ".npz") && !isNPY:
 		return decodeMember(r, key)
 	case format != "" && !isNPY:
-		return Array{}, foreignError(format, wayOut)
+		return Array{}, foreignError(format, advice)
 	case key != "":
 		return Array{}, fmt.Errorf("only an .npz file has members, so it has no %q", key)
 	case isNPY, strings.EqualFold(extension, ".npy"):

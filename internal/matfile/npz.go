@@ -16,8 +16,8 @@ func members(r *io.SectionReader) (map[string]*zip.File, error) {
 	archive, err := zip.NewReader(r, r.Size())
 	if err != nil {
 		head, _ := readHead(r)
-		if format, wayOut := Recognize(head); format != "" && wayOut != loadIt && !bytes.HasPrefix(head, []byte(zipMagic)) {
-			return nil, foreignError(format, wayOut)
+		if format, advice := Recognize(head); format != "" && advice != loadIt && !bytes.HasPrefix(head, []byte(zipMagic)) {
+			return nil, foreignError(format, advice)
 		}
 		return nil, errors.New("it is not an .npz file, or it is damaged or truncated")
 	}

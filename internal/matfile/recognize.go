@@ -26,7 +26,7 @@ const (
 
 // Recognize names the format of a file that starts with head, as in "a pickle file", and says how to get
 // at its numbers. The format is "" for text, and for what it does not know.
-func Recognize(head []byte) (format, wayOut string) {
+func Recognize(head []byte) (format, advice string) {
 	text := string(head[:min(len(head), HeadSize)])
 	starts := func(magics ...string) bool {
 		return slices.ContainsFunc(magics, func(magic string) bool { return strings.HasPrefix(text, magic) })
@@ -63,7 +63,7 @@ func Recognize(head []byte) (format, wayOut string) {
 }
 
 // recognizeArchive tells a zip archive by the name of a member.
-func recognizeArchive(member string) (format, wayOut string) {
+func recognizeArchive(member string) (format, advice string) {
 	switch {
 	case strings.HasSuffix(member, ".npy"):
 		return "an .npz file", loadIt
@@ -103,4 +103,4 @@ func gunzip(head []byte) string {
 	return string(start)
 }
 
-func foreignError(format, wayOut string) error { return fmt.Errorf("it is %s; %s", format, wayOut) }
+func foreignError(format, advice string) error { return fmt.Errorf("it is %s; %s", format, advice) }

@@ -31,12 +31,12 @@ func TestOtherFormatsAreNamedWithTheWayOut(t *testing.T) {
 		gzipped("1,2\n"): {"gzip", "unpack"},
 		npzFile("[Content_Types].xml", "", "xl/a", ""): {"workbook", "CSV"},
 	} {
-		format, wayOut := Recognize([]byte(file))
-		if !strings.Contains(format, want[0]) || !strings.Contains(wayOut, want[1]) {
-			t.Errorf("%q: got %q and %q, want %q", file, format, wayOut, want)
+		format, advice := Recognize([]byte(file))
+		if !strings.Contains(format, want[0]) || !strings.Contains(advice, want[1]) {
+			t.Errorf("%q: got %q and %q, want %q", file, format, advice, want)
 		}
 		for _, name := range []string{"A", "A.csv", "A.npy", "A.npz"} {
-			if _, err := Read(writeFile(t, name, file), ""); err == nil || !strings.HasSuffix(err.Error(), format+"; "+wayOut) {
+			if _, err := Read(writeFile(t, name, file), ""); err == nil || !strings.HasSuffix(err.Error(), format+"; "+advice) {
 				t.Errorf("%q as %s: got %v", file, name, err)
 			}
 		}

@@ -116,16 +116,16 @@ func chooseSeparator(text string) separator {
 }
 
 func (s separator) score(line string) int {
-	seen, numbers, spoiled := 0, 0, 0
+	seen, numbers, others := 0, 0, 0
 	for c := range s.cells(line) {
 		if c.isValue() {
 			numbers++
 		} else if !c.isEmpty() {
-			spoiled = 1
+			others = 1
 		}
 		if seen++; seen == sampleCells {
 			break
 		}
 	}
-	return 2*numbers - spoiled
+	return 2*numbers - others
 }

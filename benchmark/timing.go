@@ -12,8 +12,8 @@ import (
 	"time"
 )
 
-// A solo is a row without a peer.
-type solo struct {
+// A timing is a row without a peer.
+type timing struct {
 	name   string
 	args   []string
 	shows  string        // a pattern in the output, or in the file after -o, which shows that the work was done
@@ -23,10 +23,10 @@ type solo struct {
 
 const fortyPoints = `field x: sin(x + 0.2*sin(y)); field y: sin(y + 0.2*cos(x)); search x in [-11, 14], y in [-8, 8]`
 
-func solos() []solo {
+func timings() []timing {
 	const ms = time.Millisecond
 	words := strings.Fields
-	return []solo{
+	return []timing{
 		{"Two variables with `at`, as a table", words("analyze --example nonlinear --at x=0.1,y=0.1"), `1 to 176`, 20 * ms, 0},
 		{"The bilinear example, n = 1000", words("analyze --example bilinear"), `Lookahead converges`, 1000 * ms, 200e6},
 		{"A complete search, 40 points analyzed", []string{"analyze", "-e", fortyPoints}, `40 stationary points .* the only ones`, 1000 * ms, 0},
@@ -40,13 +40,13 @@ func solos() []solo {
 	}
 }
 
-func (b *bench) printSolos(solos []solo) error {
-	if len(solos) > 0 {
+func (b *workspace) printTimings(timings []timing) error {
+	if len(timings) > 0 {
 		printHeader("Work", "Time", "Memory", "Target", "Runs", "Met")
 	}
-	for _, s := range solos {
+	for _, s := range timings {
 		var c costs
-		if err := repeat(b.time/5, func() error { return b.runSolo(s, &c) }); err != nil {
+		if err := repeat(b.time/5, func() error { return b.runTiming(s, &c) }); err != nil {
 			return fmt.Errorf("%s: %w", s.name, err)
 		}
 		target := duration(s.time)
@@ -58,7 +58,7 @@ func (b *bench) printSolos(solos []solo) error {
 	return nil
 }
 
-func (b *bench) runSolo(s solo, c *costs) error {
+func (b *workspace) runTiming(s timing, c *costs) error {
 	output, err := b.measure(c, append([]string{b.lacheck}, s.args...)...)
 	if i := slices.Index(s.args, "-o"); err == nil && i >= 0 {
 		output, err = os.ReadFile(filepath.Join(b.dir, s.args[i+1]))

@@ -15,15 +15,15 @@ import (
 //go:embed peers/*.py
 var peers embed.FS
 
-// A bench is a folder that holds the program, the peers and the current input.
-type bench struct {
+// A workspace is a folder that holds the program, the peers and the current input.
+type workspace struct {
 	settings
 	dir, lacheck string
 	random       *rand.Rand
 }
 
-func newBench(s settings, dir string) (*bench, error) {
-	b := &bench{s, dir, filepath.Join(dir, "lacheck"), rand.New(rand.NewPCG(s.seed, 0))}
+func newWorkspace(s settings, dir string) (*workspace, error) {
+	b := &workspace{s, dir, filepath.Join(dir, "lacheck"), rand.New(rand.NewPCG(s.seed, 0))}
 	if out, err := exec.Command("go", "build", "-o", b.lacheck, "lacheck/cmd/lacheck").CombinedOutput(); err != nil {
 		return nil, fmt.Errorf("go build: %w\n%s", err, out)
 	}

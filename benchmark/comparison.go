@@ -9,8 +9,8 @@ import (
 	"slices"
 )
 
-// A race is a row with a peer.
-type race struct {
+// A comparison is a row with a peer.
+type comparison struct {
 	name     string
 	input    input
 	evidence string // that lacheck must report
@@ -19,8 +19,8 @@ type race struct {
 	target   float64 // the least ratio of the peer's time to lacheck's
 }
 
-func races() []race {
-	return []race{
+func comparisons() []comparison {
+	return []comparison{
 		{"Two variables with `at`, proved", twoVariables, "proved", "NumPy, Jacobian typed in", "two_numpy.py", 5},
 		{"Two variables with `at`, proved", twoVariables, "proved", "JAX", "two_jax.py", 50},
 		{"Bilinear, n = 2000", bilinear(2000), "numerical", "NumPy `svd`", "bilinear.py", 2},
@@ -34,7 +34,7 @@ func races() []race {
 	}
 }
 
-func (b *bench) printRaces(races []race) error {
+func (b *workspace) printComparisons(comparisons []comparison) error {
 	python, err := exec.LookPath(b.python)
 	if err == nil {
 		b.python, err = filepath.Abs(python)
@@ -48,9 +48,9 @@ func (b *bench) printRaces(races []race) error {
 	}
 	fmt.Print(string(versions))
 	printHeader("Work", "Peer", "lacheck", "Peer's time", "Ratio", "Target", "Memory", "Peer's memory", "Runs", "Met")
-	for _, r := range races {
+	for _, r := range comparisons {
 		var ours, theirs costs
-		if err := repeat(b.time, func() error { return b.runRace(r, &ours, &theirs) }); err != nil {
+		if err := repeat(b.time, func() error { return b.runComparison(r, &ours, &theirs) }); err != nil {
 			return fmt.Errorf("%s: %w", r.name, err)
 		}
 		ratio := theirs.median().Seconds() / ours.median().Seconds()
@@ -60,8 +60,8 @@ func (b *bench) printRaces(races []race) error {
 	return nil
 }
 
-// runRace runs lacheck and then the peer on one new input.
-func (b *bench) runRace(r race, ours, theirs *costs) error {
+// runComparison runs lacheck and then the peer on one new input.
+func (b *workspace) runComparison(r comparison, ours, theirs *costs) error {
 	ourArgs, theirArgs, err := r.input(b)
 	if err != nil {
 		return err
