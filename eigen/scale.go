@@ -1,6 +1,7 @@
 package eigen
 
 import (
+	"context"
 	"math"
 	"math/big"
 
@@ -21,6 +22,14 @@ func exponent(x ball.Real) int {
 	}
 	_, size := x.Abs().Bounds()
 	return size.MantExp(nil)
+}
+
+// log2 returns the binary logarithm of |x|.
+func log2(x float64) float64 {
+	if x == 0 {
+		return math.Inf(-1)
+	}
+	return math.Log2(math.Abs(x))
 }
 
 func complexExponent(z ball.Complex) int {
@@ -60,12 +69,32 @@ func complexTimesPow2(z ball.Complex, e int) ball.Complex {
 // balance returns b = 2^−e D⁻¹ a D at precision p, with a diagonal D of powers
 // of two that evens out rows and columns. The largest entry of b is about 1.
 func balance(a ball.Matrix, p ball.Prec) (b ball.Matrix, e int) {
+	return balanceFrom(a, p, make([]int, a.Rows))
+}
+
+// balanceGraded is balance for a matrix that may be a long band.
+func balanceGraded(ctx context.Context, a ball.Matrix, p ball.Prec) (b ball.Matrix, e int) {
+	d := gradingExponents(ctx, a.Rows, func(i, j int) float64 {
+		x := a.At(i, j)
+		if e := exponent(x); !x.IsZero() && max(e, -e) > 1000 {
+			return float64(e)
+		}
+		return log2(max(-x.Lo(), x.Hi()))
+	})
+	if d == nil {
+		return balance(a, p)
+	}
+	return balanceFrom(a, p, d)
+}
+
+// balanceFrom starts from the exponents d of D.
+func balanceFrom(a ball.Matrix, p ball.Prec, d []int) (b ball.Matrix, e int) {
 	n := a.Rows
 	exponents := make([]int, n*n)
 	for k, x := range a.Data {
 		exponents[k] = exponent(x)
 	}
-	d := balancingExponents(n, exponents)
+	improveBalance(n, exponents, d)
 	e = zeroExponent
 	for k, size := range exponents {
 		e = max(e, size+d[k%n]-d[k/n])
@@ -77,11 +106,10 @@ func balance(a ball.Matrix, p ball.Prec) (b ball.Matrix, e int) {
 	return b, e
 }
 
-// balancingExponents is Osborne's iteration in the maximum norm, on the
+// improveBalance is Osborne's iteration in the maximum norm, on the
 // exponents of a strongly connected matrix, so that no range can overflow.
-func balancingExponents(n int, exponents []int) []int {
+func improveBalance(n int, exponents, d []int) {
 	const maxSweeps, slack = 100, 4
-	d := make([]int, n)
 	for sweep, moved := 0, true; moved && sweep < maxSweeps; sweep++ {
 		moved = false
 		for i := range d {
@@ -96,5 +124,4 @@ func balancingExponents(n int, exponents []int) []int {
 			}
 		}
 	}
-	return d
 }
