@@ -71,7 +71,7 @@ func (e *Estimated) Clone() *Estimated {
 	c := &Estimated{values: e.values, structured: e.structured}
 	for _, block := range e.general {
 		own := *block
-		own.conditions = slices.Clone(block.conditions)
+		own.conditions, own.measured = slices.Clone(block.conditions), slices.Clone(block.measured)
 		c.general = append(c.general, &own)
 	}
 	return c
@@ -80,26 +80,25 @@ func (e *Estimated) Clone() *Estimated {
 // Values returns the eigenvalues, with conjugates adjacent. The caller must not modify them.
 func (e *Estimated) Values() []complex128 { return e.values }
 
-// Spectrum returns the Values, in order, in boxes of their estimated errors.
-// noise is the relative error of the matrix's entries, such as 2^−24, or 0;
-// their zeros and symmetries are taken as meant.
-//
-// An error that needs a condition number costs O(n²). It is measured, once, for
-// the indices in deciding, for suspiciously close values and in small blocks.
-// The others borrow the worst of the deciding ones, and are marked Unchecked.
-// Im is exactly 0 by structure, or for a real value whose box meets no other.
+// Spectrum is Within for a relative noise, such as 2^−24, or 0.
 func (e *Estimated) Spectrum(deciding []int, noise float64) Spectrum {
 	spectrum, _ := e.Within(context.Background(), deciding, Noise{Relative: noise})
 	return spectrum
 }
 
-// Within is Spectrum for any Noise. It fails only when ctx ends.
+// Within returns the Values, in order, in boxes of their estimated errors under
+// a noise. It fails only when ctx ends.
+//
+// Every box rests on its own condition number. That is measured, once and in O(n²), for the
+// indices in deciding, in small blocks, and in ill-conditioned clusters. The others
+// have it from one random sample, with a margin, and are marked Unchecked.
+// Im is exactly 0 by structure, or for a real value whose box meets no other.
+// An absolute noise leaves only the second reason, and no exact Re.
 func (e *Estimated) Within(ctx context.Context, deciding []int, noise Noise) (Spectrum, error) {
 	spectrum := make(Spectrum, 0, len(e.values))
 	for _, block := range e.structured {
 		spectrum = append(spectrum, block(noise)...)
 	}
-	worst := 1.0
 	for _, block := range e.general {
 		var own []int
 		for _, i := range deciding {
@@ -107,13 +106,18 @@ func (e *Estimated) Within(ctx context.Context, deciding []int, noise Noise) (Sp
 				own = append(own, i)
 			}
 		}
-		block.measure(own)
-		for _, i := range own {
-			worst = max(worst, block.amplification(i, noise.Relative+noise.Absolute/block.Norm))
+		block.measure(ctx, own)
+		change := (backwardError(len(block.Values)) + noise.Relative) * block.Norm
+		if noise.Absolute != 0 {
+			change += noise.Absolute * block.Gain
+		}
+		spectrum = append(spectrum, block.spectrum(ctx, change)...)
+		if noise.Absolute == 0 {
+			spectrum[block.offset:].keepReal(block.Values)
 		}
 	}
-	for _, block := range e.general {
-		spectrum = append(spectrum, block.spectrum(worst, noise.Relative+noise.Absolute/block.Norm)...)
+	if noise.Absolute != 0 {
+		spectrum.keepReal(e.values)
 	}
 	return spectrum, ctx.Err()
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"math"
+	"math/cmplx"
 	"slices"
 
 	"gonum.org/v1/gonum/mat"
@@ -13,132 +14,205 @@ import (
 	"lacheck/internal/slice"
 )
 
+// illConditioned is the condition number from which first order alone is not trusted.
+const illConditioned = 1 << 12
+
 // A generalBlock is a block with no structure. The error of an eigenvalue is
 // its condition number times the change in the matrix.
 type generalBlock struct {
 	*dense.Eigenvalues
 	offset     int       // of its values among all
-	conditions []float64 // 0 where not measured
-	gaps       []float64 // to the nearest other value, where that is close; nil until needed
+	gaps       []float64 // to the nearest other value
+	conditions []float64
+	measured   []bool // or else the condition comes from one random sample
 }
 
 func estimateGeneral(ctx context.Context, a *mat.Dense) (*generalBlock, error) {
-	e, err := dense.Eigen(ctx, a)
+	gain := grade(ctx, a)
+	e, err := dense.EigenToSample(ctx, a)
 	if err != nil {
 		return nil, err
 	}
-	return &generalBlock{Eigenvalues: e, conditions: make([]float64, len(e.Values))}, nil
+	e.Gain *= gain
+	gaps, conditions, err := e.Sample(ctx)
+	if err != nil {
+		return nil, err
+	}
+	b := &generalBlock{Eigenvalues: e, gaps: gaps, conditions: conditions, measured: make([]bool, len(gaps))}
+	if n := len(b.Values); n < dense.SampledFrom {
+		b.measure(ctx, slice.Count(0, n))
+	} else {
+		b.measureSuspects(ctx)
+	}
+	return b, ctx.Err()
+}
+
+// grade overwrites a with D⁻¹AD, and returns the most by which an entry that is not zero has grown.
+func grade(ctx context.Context, a *mat.Dense) (gain float64) {
+	raw := a.RawMatrix()
+	d := gradingExponents(ctx, raw.Rows, func(i, j int) float64 { return log2(raw.Data[i*raw.Stride+j]) })
+	if d == nil || raisesResidue(a, d) {
+		return 1
+	}
+	most := 0
+	for i := range d {
+		row := a.RawRowView(i)
+		for j, x := range row {
+			if x != 0 {
+				row[j], most = math.Ldexp(x, d[j]-d[i]), max(most, d[j]-d[i])
+			}
+		}
+	}
+	return math.Ldexp(1, most)
+}
+
+// raisesResidue reports whether D⁻¹AD gives weight to an entry that is small enough to be
+// what rounding left of a cancellation. The eigenvalues would then be sharp, and those of the residue.
+func raisesResidue(a *mat.Dense, d []int) bool {
+	residue := 0x1p-44 * max(mat.Max(a), -mat.Min(a))
+	for i := range d {
+		for j, x := range a.RawRowView(i) {
+			if x = math.Abs(x); 0 < x && x < residue && math.Ldexp(x, d[j]-d[i]) > 16*residue {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 // measure finds the condition numbers of the given values, which their conjugates share.
-func (b *generalBlock) measure(values []int) {
+func (b *generalBlock) measure(ctx context.Context, values []int) {
 	var open []int
 	for _, i := range values {
 		if imag(b.Values[i]) < 0 {
 			i--
 		}
-		if b.conditions[i] == 0 && !slices.Contains(open, i) {
+		if !b.measured[i] && !slices.Contains(open, i) {
 			open = append(open, i)
 		}
 	}
-	for k, condition := range b.Conditions(open) {
-		i := open[k]
-		if b.conditions[i] = condition; imag(b.Values[i]) > 0 {
-			b.conditions[i+1] = condition
+	for k, condition := range b.Conditions(ctx, open) {
+		if condition != 0 {
+			b.set(open[k], condition)
 		}
 	}
 }
 
-// distance is that of two values in the maximum norm.
-func (b *generalBlock) distance(i, j int) float64 {
-	d := b.Values[i] - b.Values[j]
-	return max(math.Abs(real(d)), math.Abs(imag(d)))
-}
-
-// change is the uncertainty of the matrix, relative to Norm.
-func (b *generalBlock) change(noise float64) float64 {
-	return backwardError(len(b.Values)) + noise
-}
-
-// reach is how far, relative to Norm, the change can move an m-fold defective eigenvalue.
-func (b *generalBlock) reach(m int, noise float64) float64 {
-	return 2 * math.Pow(b.change(noise), 1/float64(m))
-}
-
-// amplification is the error of a measured value over the change that causes
-// it. That is the condition number, with two exceptions. First order says too
-// little once the error nears the distance to another value. And m values that
-// came out all but equal move no further than reach(m), whatever their condition.
-func (b *generalBlock) amplification(i int, noise float64) float64 {
-	const margin = 16
-	distances := make([]float64, len(b.Values))
-	for j := range distances {
-		distances[j] = b.distance(i, j) / b.Norm
+// set records the condition of a real or upper value.
+func (b *generalBlock) set(i int, condition float64) {
+	if b.conditions[i], b.measured[i] = condition, true; imag(b.Values[i]) > 0 {
+		b.conditions[i+1], b.measured[i+1] = condition, true
 	}
-	slices.Sort(distances)
-	nearest, change := distances[1], b.change(noise)
-	shift := b.conditions[i] * change
-	if margin*shift > nearest {
-		shift = max(shift, min(margin*shift, 4*nearest))
+}
+
+// measureSuspects measures the values whose sample is extreme and lets rounding take them
+// near another. Those that are close to a measured one, and within its error, share its condition.
+func (b *generalBlock) measureSuspects(ctx context.Context) {
+	const margin, neighbours = 128, 16
+	change := backwardError(len(b.Values)) * b.Norm
+	suspect := func(i int) bool {
+		c := b.conditions[i]
+		return !(1.0/illConditioned < c && c < illConditioned) && !(margin*max(1, c)*change < b.gaps[i])
 	}
-	if nearest <= b.reach(2, 0) {
-		m := 2
-		for m < len(distances) && distances[m] <= margin*b.reach(m, noise) {
-			m++
+	for i, z := range b.Values {
+		if b.measured[i] || !suspect(i) || ctx.Err() != nil {
+			continue
 		}
-		shift = min(shift, b.reach(m, noise))
-	}
-	return shift / change
-}
-
-// measureSuspects measures every value of a small block, and in a large one
-// the few closest together, if they could be a split defective eigenvalue.
-func (b *generalBlock) measureSuspects() {
-	const smallBlock, maxSuspects = 32, 8
-	n := len(b.Values)
-	b.gaps = slices.Repeat([]float64{math.Inf(1)}, n)
-	byRe := slice.Count(0, n)
-	slices.SortFunc(byRe, func(i, j int) int { return cmp.Compare(real(b.Values[i]), real(b.Values[j])) })
-	limit := b.reach(3, 0) * b.Norm
-	for k, i := range byRe {
-		for _, j := range byRe[k+1:] {
-			if real(b.Values[j])-real(b.Values[i]) > limit {
-				break
+		b.measure(ctx, []int{i})
+		for j, w := range b.Values {
+			near := b.Reach(3, change)
+			if suspect(j) {
+				near = max(near, neighbours*b.gaps[i])
 			}
-			gap := b.distance(i, j)
-			b.gaps[i], b.gaps[j] = min(b.gaps[i], gap), min(b.gaps[j], gap)
+			if !b.measured[j] && imag(w) >= 0 && cmplx.Abs(w-z) <= min(near, b.conditions[i]*change) {
+				b.set(j, b.conditions[i])
+			}
 		}
 	}
-	byGap := slice.Count(0, n)
-	slices.SortStableFunc(byGap, func(i, j int) int { return cmp.Compare(b.gaps[i], b.gaps[j]) })
-	if n > smallBlock {
-		byGap = slices.DeleteFunc(byGap[:maxSuspects], func(i int) bool { return b.gaps[i] > limit })
-	}
-	b.measure(byGap)
 }
 
-// spectrum gives unmeasured values the borrowed amplification, and never an
-// error below the gap to a value that may be the same eigenvalue.
-func (b *generalBlock) spectrum(borrowed, noise float64) Spectrum {
-	if b.gaps == nil {
-		b.measureSuspects()
-	}
-	s := make(Spectrum, len(b.Values))
-	for i, z := range b.Values {
-		radius := b.change(noise) * b.Norm
-		if s[i].Unchecked = b.conditions[i] == 0; !s[i].Unchecked {
-			radius *= b.amplification(i, noise)
-		} else if radius *= borrowed; b.gaps[i] <= b.reach(2, 0)*b.Norm {
-			radius = max(radius, 2*b.gaps[i])
+// radii returns how far a change in the balanced matrix can move each value.
+func (b *generalBlock) radii(change float64) []float64 {
+	// A sample is below t times the condition with chance t², or t for a real value. The
+	// change is generous by a factor of about n, so only a large condition can be missed.
+	const safety, ofReal = 8, 32
+	radii := make([]float64, len(b.Values))
+	for i, condition := range b.conditions {
+		if !b.measured[i] {
+			if condition = max(1, condition); imag(b.Values[i]) == 0 {
+				condition *= min(condition, ofReal)
+			}
+			condition *= safety
 		}
-		radius = min(radius, 2*b.Norm) // no eigenvalue exceeds the norm
-		s[i].Complex = ball.Complex{Re: ball.Around(real(z), radius), Im: ball.Around(imag(z), radius)}
+		radii[i] = b.Shift(i, b.gaps[i], condition, change)
 	}
+	return radii
+}
+
+// spectrum returns the boxes under a change in the balanced matrix. First order
+// says nothing of a large cluster of ill-conditioned values, so those get one box around them all.
+func (b *generalBlock) spectrum(ctx context.Context, change float64) Spectrum {
+	const wide = 0x1p-12
+	radii, s := b.radii(change), make(Spectrum, len(b.Values))
+	var ill []int
 	for i, z := range b.Values {
-		if imag(z) == 0 && s.meetsOnly(s[i].Complex, i) {
+		s[i] = Value{Complex: around(z, radii[i]), Unchecked: !b.measured[i]}
+		if b.conditions[i] >= illConditioned && radii[i] > max(b.gaps[i], wide*b.Norm) {
+			ill = append(ill, i)
+		}
+	}
+	linked := func(k, l int) bool {
+		i, j := ill[k], ill[l]
+		return cmplx.Abs(b.Values[i]-b.Values[j]) <= min(radii[i], radii[j])
+	}
+	for _, cluster := range components(len(ill), linked) {
+		if len(cluster) < 3 {
+			continue
+		}
+		box := b.outline(ctx, slice.Map(cluster, func(k int) complex128 { return b.Values[ill[k]] }), change)
+		for i, z := range b.Values {
+			if !b.measured[i] && box.Overlaps(around(z, 0)) {
+				s[i].Complex = ball.Complex{Re: ball.Hull(s[i].Re, box.Re), Im: ball.Hull(s[i].Im, box.Im)}
+			}
+		}
+		for _, k := range cluster {
+			s[ill[k]].Complex = box
+		}
+	}
+	return s
+}
+
+// outline returns a box around the part of the pseudospectrum that holds a cluster. From the
+// outermost member on each side, it goes out until the change can make no eigenvalue there.
+func (b *generalBlock) outline(ctx context.Context, cluster []complex128, change float64) ball.Complex {
+	var ends [4]float64
+	for side, outward := range [4]complex128{-1, 1, -1i, 1i} {
+		along := func(z complex128) float64 { return real(z / outward) }
+		z := slices.MaxFunc(cluster, func(z, w complex128) int {
+			return cmp.Or(cmp.Compare(along(z), along(w)), cmp.Compare(cmplx.Abs(z), cmplx.Abs(w)))
+		})
+		step := change
+		for _, w := range cluster {
+			step = max(step, (along(z)-along(w))/64)
+		}
+		for step < b.Norm && ctx.Err() == nil && !(change*b.Resolvent(z+complex(step, 0)*outward) < 1) {
+			step *= 2
+		}
+		ends[side] = along(z) + step
+	}
+	return ball.Complex{Re: ball.Interval(-ends[0], ends[1]), Im: ball.Interval(-ends[2], ends[3])}
+}
+
+func around(z complex128, radius float64) ball.Complex {
+	return ball.Complex{Re: ball.Around(real(z), radius), Im: ball.Around(imag(z), radius)}
+}
+
+// keepReal gives each value its Norm, and an Im of exactly 0 to each real one whose box meets no other.
+func (s Spectrum) keepReal(values []complex128) {
+	for i := range s {
+		if imag(values[i]) == 0 && s.meetsOnly(s[i].Complex, i) {
 			s[i].Im = ball.Real{}
 		}
 		s[i].Norm = s[i].Complex.Norm()
 	}
-	return s
 }

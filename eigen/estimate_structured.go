@@ -47,7 +47,12 @@ func estimateTiny(a *mat.Dense) structuredBlock {
 		structure = Symmetric
 	}
 	return func(noise Noise) Spectrum {
-		return encloseBlock(context.Background(), entries.Map(func(x ball.Real) ball.Real { return noise.widen(x) }), structure, ball.Plain)
+		block := entries.Map(noise.entry)
+		spectrum := encloseBlock(context.Background(), block, structure, ball.Plain)
+		if block.Rows == 1 {
+			return noise.ofNormal(spectrum)
+		}
+		return noise.ofTwoByTwo(block, spectrum)
 	}
 }
 
@@ -63,10 +68,10 @@ func estimateSymmetric(ctx context.Context, a *mat.Dense) (structuredBlock, erro
 	return func(noise Noise) Spectrum {
 		spectrum := make(Spectrum, len(values))
 		noise.Relative += backwardError(len(values))
-		for i, x := range noise.widenAll(values) {
+		for i, x := range noise.relative().widenAll(values) {
 			spectrum[i] = realValue(x)
 		}
-		return spectrum
+		return noise.ofNormal(spectrum)
 	}, nil
 }
 
@@ -80,12 +85,12 @@ func estimateCoupled(ctx context.Context, m *mat.Dense, sides rectangle) (struct
 	sigmas, err := singularEstimates(ctx, denseSubmatrix(m, sides))
 	return func(noise Noise) Spectrum {
 		var spectrum Spectrum
-		for _, sigma := range noise.WidenSingular(sigmas) {
-			block := ball.Matrix{Rows: 2, Cols: 2, Data: []ball.Real{noise.widen(a), sigma, sigma.Neg(), noise.widen(b)}}
-			spectrum = append(spectrum, encloseTwoByTwo(block, General, ball.Plain)...)
+		for _, sigma := range noise.relative().WidenSingular(sigmas) {
+			block := ball.Matrix{Rows: 2, Cols: 2, Data: []ball.Real{noise.entry(a), sigma, sigma.Neg(), noise.entry(b)}}
+			spectrum = append(spectrum, noise.ofTwoByTwo(block, encloseTwoByTwo(block, General, ball.Plain))...)
 		}
 		for range len(sides.rows) - len(sides.cols) {
-			spectrum = append(spectrum, realValue(noise.widen(a)))
+			spectrum = append(spectrum, noise.ofNormal(Spectrum{realValue(noise.entry(a))})...)
 		}
 		return spectrum
 	}, err
@@ -102,14 +107,15 @@ func estimateSkew(ctx context.Context, a *mat.Dense) (structuredBlock, error) {
 	sigmas, err := singularEstimates(ctx, a)
 	return func(noise Noise) Spectrum {
 		var spectrum Spectrum
-		for pair := range slices.Chunk(noise.WidenSingular(sigmas), 2) {
+		for pair := range slices.Chunk(noise.relative().WidenSingular(sigmas), 2) {
 			if len(pair) == 1 {
-				return append(spectrum, realValue(noise.widen(c)))
+				spectrum = append(spectrum, realValue(noise.entry(c)))
+				break
 			}
-			v := NewValue(ball.Complex{Re: noise.widen(c), Im: ball.Hull(pair[0], pair[1])})
+			v := NewValue(ball.Complex{Re: noise.entry(c), Im: ball.Hull(pair[0], pair[1])})
 			spectrum = append(spectrum, v, v.Conjugate())
 		}
-		return spectrum
+		return noise.ofNormal(spectrum)
 	}, err
 }
 

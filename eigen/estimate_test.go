@@ -135,8 +135,8 @@ func TestUncheckedValuesAreNotTrusted(t *testing.T) {
 	}
 	simple := slices.IndexFunc(e.Values(), func(z complex128) bool { return imag(z) > 0.5 })
 	defective := slices.IndexFunc(e.Values(), func(z complex128) bool { return real(z) > 0.5 })
-	if v := e.Spectrum([]int{defective}, 0)[simple]; !v.Unchecked || v.Re.Radius() < 1e-9 {
-		t.Errorf("%+v did not borrow the worst error", v)
+	if s := e.Spectrum([]int{simple}, 0); s[defective].Re.Radius() < 1e-9 || s[simple].Re.Radius() > 1e-10 {
+		t.Errorf("%v and %v do not have their own errors", s[defective], s[simple])
 	}
 }
 

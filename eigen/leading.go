@@ -1,15 +1,18 @@
 package eigen
 
 import (
+	"cmp"
 	"context"
+	"math"
 	"math/cmplx"
+	"slices"
 
 	"gonum.org/v1/gonum/mat"
 
-	"lacheck/ball"
 	"lacheck/eigen/internal/dense"
 	"lacheck/eigen/internal/krylov"
 	"lacheck/internal/progress"
+	"lacheck/internal/slice"
 )
 
 // Approximate returns the eigenvalues of a, which it may overwrite, with no error estimate.
@@ -23,31 +26,63 @@ func Approximate(a *mat.Dense) ([]complex128, error) {
 
 // Leading estimates the m eigenvalues of largest modulus of the operator of order n, or
 // m + 1 rather than split a pair. apply(dst, u) sets dst to the operator times u.
+// Where the operator is too far from normal for products to locate a value, its box holds
+// every number of no greater modulus.
 func Leading(ctx context.Context, apply func(dst, u []float64), n, m int, noise Noise) (Spectrum, error) {
-	result, err := krylov.Leading(ctx, apply, n, m, func(products, converged int) {
+	if krylov.IsSmall(n, m) {
+		return leadingOfSmall(ctx, apply, n, min(m, n), noise)
+	}
+	change := func(norm float64) float64 { return noise.Relative*norm + noise.Absolute }
+	result, err := krylov.Leading(ctx, apply, n, m, change, func(products, converged int) {
 		progress.Tell(ctx, "%d of %d eigenvalues after %d products", converged, min(m, n), products)
 	})
 	if err != nil {
 		return nil, err
 	}
-	spectrum := make(Spectrum, len(result.Values))
+	spectrum, lost := make(Spectrum, len(result.Values)), 0.0
 	for i, z := range result.Values {
-		radius := result.Errors[i] + noise.Relative*cmplx.Abs(z) + noise.Absolute
-		box := ball.Complex{Re: ball.Around(real(z), radius), Im: ball.Around(imag(z), radius)}
-		if imag(z) == 0 && isIsolated(result, i) {
-			box.Im = ball.Int(0)
+		if spectrum[i].Complex = around(z, result.Errors[i]); math.IsInf(result.Errors[i], 1) {
+			lost = max(lost, cmplx.Abs(z))
+			spectrum[i].Complex = around(0, lost+lost/16)
 		}
-		spectrum[i] = NewValue(box)
 	}
+	spectrum.keepReal(result.Values)
 	return spectrum, nil
 }
 
-// isIsolated reports that no other value lies within the errors, so that a real one cannot be half of a pair.
-func isIsolated(r krylov.Result, i int) bool {
-	for j, z := range r.Values {
-		if j != i && cmplx.Abs(z-r.Values[i]) <= r.Errors[i]+r.Errors[j] {
-			return false
+// leadingOfSmall forms the matrix, which takes no more products than a basis of
+// the whole space, and shows its zeros and its scaling.
+func leadingOfSmall(ctx context.Context, apply func(dst, u []float64), n, m int, noise Noise) (Spectrum, error) {
+	transposed, unit := mat.NewDense(n, n, nil), make([]float64, n)
+	for j := 0; j < n && ctx.Err() == nil; j++ {
+		progress.Tell(ctx, "product %d of %d", j+1, n)
+		unit[j] = 1
+		apply(transposed.RawRowView(j), unit)
+		unit[j] = 0
+	}
+	if !isFinite(transposed) {
+		return nil, krylov.ErrNotFinite
+	}
+	noise.Absolute += backwardError(n) * mat.Norm(transposed, 2) // a tiny entry may be what is left of a cancellation
+	e, err := EstimateContext(ctx, transposed)
+	if err != nil {
+		return nil, err
+	}
+	order := slice.Count(0, n)
+	slices.SortStableFunc(order, func(i, j int) int { return cmp.Compare(cmplx.Abs(e.values[j]), cmplx.Abs(e.values[i])) })
+	all, err := e.Within(ctx, order[:m], noise)
+	if err != nil {
+		return nil, err
+	}
+	// A value further down whose box reaches higher may be among the leading ones.
+	var spectrum Spectrum
+	slices.SortStableFunc(order, func(i, j int) int { return cmp.Compare(all[j].Abs().Hi(), all[i].Abs().Hi()) })
+	for _, i := range order {
+		if im := imag(e.values[i]); im >= 0 && len(spectrum) < m {
+			if spectrum = append(spectrum, all[i]); im > 0 {
+				spectrum = append(spectrum, all[i].Conjugate())
+			}
 		}
 	}
-	return true
+	return spectrum, nil
 }

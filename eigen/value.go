@@ -20,7 +20,7 @@ type Value struct {
 	OnProximalCircle bool
 	// StepNorm, if not nil, is |λ|² for λ = 1 + z, where that is known exactly although z is not.
 	StepNorm *big.Rat
-	// Unchecked marks an estimate whose error was borrowed from other eigenvalues.
+	// Unchecked marks an estimate whose condition number was sampled, not measured.
 	Unchecked bool
 }
 

@@ -2,6 +2,7 @@ package dense
 
 import (
 	"math"
+	"slices"
 
 	"gonum.org/v1/gonum/lapack"
 )
@@ -56,6 +57,15 @@ func balanced(a matrix) bool {
 		}
 	}
 	return true
+}
+
+// gain is the most by which the similarity can enlarge a change in the matrix.
+func (b balancing) gain() float64 {
+	if b.scale == nil || b.hi < b.lo {
+		return 1
+	}
+	scales := b.scale[b.lo : b.hi+1]
+	return slices.Max(scales) / slices.Min(scales)
 }
 
 // undo turns the columns of x from eigenvectors of the balanced matrix into those of the original.

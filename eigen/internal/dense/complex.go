@@ -33,12 +33,14 @@ func (v complexVector) addScaled(z complex128, w complexVector) {
 	kernel.AddScaled(v.im, real(z), w.im)
 }
 
-// limitGrowth shrinks v if a substitution has made its element i huge.
-func (v complexVector) limitGrowth(i int) {
-	if s := size(v.at(i)); s > 0x1p200 {
+// limitGrowth shrinks v if a substitution has made its element i huge, and reports whether it did.
+func (v complexVector) limitGrowth(i int) bool {
+	s := size(v.at(i))
+	if s > 0x1p200 {
 		floats.Scale(1/s, v.re)
 		floats.Scale(1/s, v.im)
 	}
+	return s > 0x1p200
 }
 
 // size is a cheap norm.

@@ -9,58 +9,60 @@ import (
 	"lacheck/internal/kernel"
 )
 
-// Uncertainties estimates how far each of the given eigenvalues of the Hessenberg matrix h
-// moves when h changes by the given amount. That is the amount times the condition number, except
-// in a cluster, where the condition is taken at the distance that the eigenvalue moves.
-func Uncertainties(h kernel.Matrix, values []complex128, change float64) []float64 {
-	h = h.Clone()
-	e, _ := normalize(h)
-	form, radii := pack(h), make([]float64, len(values))
-	change = math.Ldexp(change, -e)
-	for i, z := range values {
-		z = complex(math.Ldexp(real(z), -e), math.Ldexp(math.Abs(imag(z)), -e))
-		for distance := change; distance > 0; distance *= 4 {
-			if radii[i] = change * form.condition(z, distance); radii[i] <= 4*distance || distance > form.norm {
-				radii[i] = min(max(radii[i], distance), 4*distance)
-				break
-			}
-		}
-	}
-	rescale(radii, e)
-	return radii
-}
+const panelRows = 48
 
 // packed is a normalized Hessenberg matrix in half the memory.
 type packed struct {
-	rows [][]float64 // row i starts at column i-1, and the first row with a spare zero
-	norm float64
+	rows   [][]float64 // row i starts at column i-1, and the first row with a spare zero
+	panels []matrix    // the same rows, panelRows at a time, from the column where the first starts
+	norm   float64
 }
 
 func pack(h matrix) packed {
 	n := h.Rows
-	rows, data := make([][]float64, n), make([]float64, 1, 1+n*(n+3)/2)
-	for i := range rows {
-		data = append(data, h.Row(i)[max(0, i-1):]...)
-		rows[i] = data[len(data)-(n-i+1):]
+	p := packed{rows: make([][]float64, n)}
+	for top := 0; top < n; top += panelRows {
+		panel := kernel.New(min(panelRows, n-top), n-top+1)
+		for r := range panel.Rows {
+			i := top + r
+			p.rows[i] = panel.Row(r)[r:]
+			copy(p.rows[i][max(0, 1-i):], h.Row(i)[max(0, i-1):])
+		}
+		p.panels, p.norm = append(p.panels, panel), math.Hypot(p.norm, norm(panel.Data))
 	}
-	return packed{rows, norm(data)}
+	return p
+}
+
+// start returns a fixed vector of random numbers in [-1, 1].
+func (p *packed) start() complexVector {
+	b, random := newComplexVector(len(p.rows)), rand.NewPCG(1, 1)
+	for i := range b.re {
+		b.re[i] = float64(int64(random.Uint64())) * 0x1p-63
+	}
+	return b
+}
+
+func (p *packed) load(i int, row []float64) { copy(row, p.rows[i][len(p.rows[i])-len(row):]) }
+
+// resolvent estimates the norm of (H - zI)⁻¹, from above more often than not.
+func (p *packed) resolvent(z complex128) float64 {
+	const safety = 8
+	b := p.start()
+	if solveTransposed(b, z, negligible, p.load) {
+		return math.Inf(1)
+	}
+	return safety * b.norm()
 }
 
 // condition returns |x||y|/|y'x| after a step of inverse iteration on each side, from one
 // start. The shift keeps a distance from z, at least that of rounding, so that it
 // favours no member of a cluster.
 func (p *packed) condition(z complex128, distance float64) float64 {
-	n := len(p.rows)
 	distance = max(distance, 4*epsilon*p.norm, negligible)
 	z += complex(0.6*distance, 0.8*distance)
-	x, y, random := newComplexVector(n), newComplexVector(n), rand.NewPCG(1, 1)
-	for i := range n {
-		y.re[i] = float64(int64(random.Uint64())) * 0x1p-63
-		x.re[n-1-i] = y.re[i]
-	}
-	solveTransposed(y, z, epsilon*distance, func(i int, row []float64) {
-		copy(row, p.rows[i][len(p.rows[i])-len(row):])
-	})
+	x, y := p.start(), p.start()
+	slices.Reverse(x.re)
+	solveTransposed(y, z, epsilon*distance, p.load)
 	solveTransposed(x, z, epsilon*distance, p.mirrored())
 	slices.Reverse(x.re)
 	slices.Reverse(x.im)
@@ -88,10 +90,10 @@ func (p *packed) mirrored() func(i int, row []float64) {
 	}
 }
 
-// solveTransposed overwrites b with a multiple of (H - zI)'⁻¹ b. It eliminates with row
-// pivoting and uses each row of the triangular factor at once, so that none is stored.
+// solveTransposed overwrites b with (H - zI)'⁻¹ b, or reports that it had to shrink that. It eliminates
+// with row pivoting and uses each row of the triangular factor at once, so that none is stored.
 // load(i, row) fills row with the end of row i of H.
-func solveTransposed(b complexVector, z complex128, floor float64, load func(i int, row []float64)) {
+func solveTransposed(b complexVector, z complex128, floor float64, load func(i int, row []float64)) (shrunk bool) {
 	n := len(b.re)
 	pivot, other := newComplexVector(n), newComplexVector(n)
 	factors, swapped := make([]complex128, n), make([]bool, n)
@@ -112,7 +114,7 @@ func solveTransposed(b complexVector, z complex128, floor float64, load func(i i
 		}
 		diagonal := atLeast(pivot.at(i), floor)
 		b.set(i, b.at(i)/diagonal)
-		b.limitGrowth(i)
+		shrunk = b.limitGrowth(i) || shrunk
 		b.from(i+1).addScaled(-b.at(i), pivot.from(i+1))
 		factors[i] = other.at(i) / diagonal
 		other.from(i+1).addScaled(-factors[i], pivot.from(i+1))
@@ -125,4 +127,5 @@ func solveTransposed(b complexVector, z complex128, floor float64, load func(i i
 		b.set(i, upper)
 		b.set(i+1, lower)
 	}
+	return shrunk
 }

@@ -141,6 +141,7 @@ func TestSortedSchur(t *testing.T) {
 			t.Errorf("|Z'Z - I| = %g", d)
 		}
 		checkPairs(t, s.Values)
+		shift := shiftsUnder(s.T, s.Values, tolerance*a.Norm(2))
 		for i := range n {
 			for j := range i {
 				if (form.At(i, j) != 0) != (i == j+1 && imag(s.Values[j]) > 0) {
@@ -150,8 +151,7 @@ func TestSortedSchur(t *testing.T) {
 			if i == 0 || cmplx.Abs(s.Values[i]) <= cmplx.Abs(s.Values[i-1]) {
 				continue
 			}
-			radii := Uncertainties(s.T, s.Values[i-1:i+1], tolerance*a.Norm(2))
-			if cmplx.Abs(s.Values[i])-radii[1] > cmplx.Abs(s.Values[i-1])+radii[0] {
+			if cmplx.Abs(s.Values[i])-shift(i) > cmplx.Abs(s.Values[i-1])+shift(i-1) {
 				t.Fatalf("%v follows %v", s.Values[i], s.Values[i-1])
 			}
 		}
@@ -256,12 +256,29 @@ func TestConditionOfRepeatedValues(t *testing.T) {
 	}
 }
 
-func TestUncertainties(t *testing.T) {
+func shiftsUnder(h matrix, values []complex128, change float64) func(i int) float64 {
+	e := Known(h, values, change)
+	return func(i int) float64 { return e.Shift(i, e.Gap(i), e.Condition(i), change) }
+}
+
+func TestSampleFollowsTheConditions(t *testing.T) {
+	e := must(EigenToSample(background, gaussian(newRandom(), 300, 300)))
+	_, sample, err := e.Sample(background)
+	for i := range sample {
+		sample[i] /= e.Condition(i)
+	}
+	// The median size of a normal deviate is 0.67 if it is real, and 0.83 if complex. Few are below 1/8.
+	if slices.Sort(sample); err != nil || !(sample[15] > 1.0/8 && sample[150] > 0.6 && sample[150] < 1 && sample[299] < 5) {
+		t.Errorf("ratios from %g through %g to %g, %v", sample[15], sample[150], sample[299], err)
+	}
+}
+
+func TestShift(t *testing.T) {
 	for _, c := range []struct {
 		coupling, gap, want float64
 	}{{0, 1, 1e-10}, {100, 1, 1e-8}, {1e-11, 0, 1e-10}, {1, 0, 1e-5}} {
 		h := kernel.Shape([]float64{1, c.coupling, 0, 1 + c.gap}, 2, 2)
-		if got := Uncertainties(h, []complex128{1}, 1e-10)[0]; !(c.want/2 < got && got < 4*c.want) {
+		if got := shiftsUnder(h, []complex128{1, complex(1+c.gap, 0)}, 1e-10)(0); !(c.want/2 < got && got < 4*c.want) {
 			t.Errorf("%+v: got %g", c, got)
 		}
 	}

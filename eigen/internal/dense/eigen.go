@@ -8,19 +8,32 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"lacheck/internal/kernel"
+	"lacheck/internal/slice"
 )
 
 // Eigenvalues is the spectrum of a real matrix.
 type Eigenvalues struct {
 	Values []complex128 // conjugates are exact and adjacent, the upper one first
 	Norm   float64      // the Frobenius norm of the balanced matrix, at most MaxFloat64
+	Gain   float64      // the most by which balancing has enlarged a change in the matrix
 
+	exponent   int          // form is the balanced matrix over 2^exponent
+	blur       float64      // the normalized distance within which values count as one, if more than rounding
 	form       packed       // normalized
 	normalized []complex128 // the eigenvalues of form
 }
 
 // Eigen returns the eigenvalues of the square matrix a, which it may overwrite.
 func Eigen(ctx context.Context, a *mat.Dense) (*Eigenvalues, error) {
+	return eigen(ctx, a, false)
+}
+
+// EigenToSample is Eigen in the random basis that Sample needs.
+func EigenToSample(ctx context.Context, a *mat.Dense) (*Eigenvalues, error) {
+	return eigen(ctx, a, a.RawMatrix().Rows >= SampledFrom)
+}
+
+func eigen(ctx context.Context, a *mat.Dense, random bool) (*Eigenvalues, error) {
 	h, err := square(a)
 	if err != nil {
 		return nil, err
@@ -33,12 +46,15 @@ func Eigen(ctx context.Context, a *mat.Dense) (*Eigenvalues, error) {
 		h = padded(h.Rows, h.Cols)
 		kernel.Copy(h, kernel.Of(a.RawMatrix()))
 	}
+	if random {
+		randomizeStart(h)
+	}
 	hessenberg(ctx, h)
 	form, q := pack(h), qr{h: h}
 	if err := q.run(ctx); err != nil {
 		return nil, err
 	}
-	e := &Eigenvalues{Norm: min(math.Ldexp(form.norm, b.exponent), math.MaxFloat64), form: form, normalized: q.values()}
+	e := &Eigenvalues{Norm: min(math.Ldexp(form.norm, b.exponent), math.MaxFloat64), Gain: b.gain(), exponent: b.exponent, form: form, normalized: q.values()}
 	e.Values = slices.Clone(e.normalized)
 	if err := restoreComplex(e.Values, b.exponent); err != nil {
 		return nil, err
@@ -46,23 +62,43 @@ func Eigen(ctx context.Context, a *mat.Dense) (*Eigenvalues, error) {
 	return e, nil
 }
 
+// Known returns the spectrum of a Hessenberg matrix, which it keeps and does not balance, given its
+// eigenvalues and the size of the change by which it is uncertain.
+func Known(h kernel.Matrix, values []complex128, change float64) *Eigenvalues {
+	h = h.Clone()
+	exponent, _ := normalize(h)
+	e := &Eigenvalues{Values: values, Gain: 1, blur: math.Ldexp(change, -exponent), exponent: exponent, form: pack(h)}
+	e.Norm = min(math.Ldexp(e.form.norm, exponent), math.MaxFloat64)
+	e.normalized = slice.Map(values, e.normalize)
+	return e
+}
+
+func (e *Eigenvalues) normalize(z complex128) complex128 {
+	return complex(math.Ldexp(real(z), -e.exponent), math.Ldexp(imag(z), -e.exponent))
+}
+
+// Resolvent estimates the norm of (A - zI)⁻¹ for the balanced matrix, in O(n²) time.
+func (e *Eigenvalues) Resolvent(z complex128) float64 {
+	return math.Ldexp(e.form.resolvent(e.normalize(z)), -e.exponent)
+}
+
 // Condition estimates 1/|y*x| for the unit left and right eigenvectors of Values[i] in the
 // balanced matrix. It is huge or +Inf for a defective eigenvalue. It takes O(n²) time and
 // O(n) memory, and is safe for concurrent use.
 func (e *Eigenvalues) Condition(i int) float64 {
 	z := e.normalized[i]
-	return e.form.condition(complex(real(z), math.Abs(imag(z))), 0)
+	return e.form.condition(complex(real(z), math.Abs(imag(z))), e.blur)
 }
 
-// Conditions is Condition for several eigenvalues, on all cores where that pays.
-func (e *Eigenvalues) Conditions(indices []int) []float64 {
+// Conditions is Condition for several eigenvalues, on all cores where that pays. Once ctx has ended, it leaves zeros.
+func (e *Eigenvalues) Conditions(ctx context.Context, indices []int) []float64 {
 	const sharedFrom, mostParts = 200, 16
 	conditions, parts := make([]float64, len(indices)), 1
 	if len(e.Values) >= sharedFrom {
 		parts = min(len(indices), mostParts)
 	}
 	kernel.Parallel(parts, func(part int) {
-		for k := part; k < len(indices); k += parts {
+		for k := part; k < len(indices) && ctx.Err() == nil; k += parts {
 			conditions[k] = e.Condition(indices[k])
 		}
 	})

@@ -11,7 +11,7 @@ import (
 // Result holds the leading eigenvalues of an operator.
 type Result struct {
 	Values   []complex128 // by descending modulus, with multiplicity; of a pair, the upper one first
-	Errors   []float64    // estimates, from the residuals and the conditioning of the projected problem
+	Errors   []float64    // estimates; +Inf for a value that may be no eigenvalue at all
 	Products int
 }
 
@@ -34,9 +34,10 @@ const (
 // middle, or at rounding level. Like any method that only sees products, it can overlook an
 // eigenvalue to which its random vectors are almost orthogonal.
 //
-// apply(dst, u) sets dst to the operator times u, and keeps u. Unless progress is nil, it
+// apply(dst, u) sets dst to the operator times u, and keeps u. The errors allow for a change
+// in the operator of 2-norm noise(‖A‖), as far as products show ‖A‖. Unless progress is nil, it
 // hears the counts of products and of converged eigenvalues after each product.
-func Leading(ctx context.Context, apply func(dst, u []float64), n, m int, progress func(products, converged int)) (Result, error) {
+func Leading(ctx context.Context, apply func(dst, u []float64), n, m int, noise func(norm float64) float64, progress func(products, converged int)) (Result, error) {
 	if n < 1 || m < 1 {
 		return Result{}, fmt.Errorf("cannot find %d eigenvalues of an operator of order %d", m, n)
 	}
@@ -47,8 +48,16 @@ func Leading(ctx context.Context, apply func(dst, u []float64), n, m int, progre
 	if n > maxBasis/size {
 		return Result{}, fmt.Errorf("a basis for %d eigenvalues of order %d is past the limit of 8 GiB", m, n)
 	}
-	s := &search{arnoldi: newArnoldi(ctx, apply, n, size), wanted: m, progress: progress}
-	return s.run()
+	s := &search{arnoldi: newArnoldi(ctx, apply, n, size), wanted: m, uncertainty: noise, progress: progress}
+	if err := s.run(); err != nil {
+		return Result{}, err
+	}
+	return s.result()
+}
+
+// IsSmall reports whether Leading would take a basis of the whole space.
+func IsSmall(n, m int) bool {
+	return 0 < m && 0 < n && min(m, n) <= maxWanted && basisSize(n, min(m, n)) == n
 }
 
 // basisSize is large because each restart loses information, and so costs products.

@@ -35,10 +35,12 @@ func planted(values []complex128, coupling float64) (apply func(dst, u []float64
 	}, spectrum
 }
 
+func exact(float64) float64 { return 0 }
+
 // check wants each value within its error of a true one, none used twice, and none larger left out.
 func check(t *testing.T, apply func(dst, u []float64), spectrum []complex128, m int, accuracy float64) Result {
 	t.Helper()
-	r, err := Leading(t.Context(), apply, len(spectrum), m, nil)
+	r, err := Leading(t.Context(), apply, len(spectrum), m, exact, nil)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -159,7 +161,7 @@ func TestExtremeScales(t *testing.T) {
 func TestDeterministicWithProgress(t *testing.T) {
 	apply, spectrum := planted(cluster(1000, 0.01), 0)
 	first, calls := check(t, apply, spectrum, 5, 1e-7), 0
-	second, _ := Leading(t.Context(), apply, len(spectrum), 5, func(products, _ int) { calls++ })
+	second, _ := Leading(t.Context(), apply, len(spectrum), 5, exact, func(products, _ int) { calls++ })
 	if !slices.Equal(first.Values, second.Values) || calls != second.Products {
 		t.Errorf("%v, then %v with %d calls", first, second, calls)
 	}
@@ -168,7 +170,7 @@ func TestDeterministicWithProgress(t *testing.T) {
 func TestFailuresAreErrors(t *testing.T) {
 	const n = 1000
 	cycle := func(dst, u []float64) { dst[0] = u[copy(dst[1:], u)] } // every modulus is 1
-	if r, err := Leading(t.Context(), cycle, n, 2, nil); !errors.Is(err, ErrNoConvergence) || r.Values != nil {
+	if r, err := Leading(t.Context(), cycle, n, 2, exact, nil); !errors.Is(err, ErrNoConvergence) || r.Values != nil {
 		t.Errorf("cycle: %v, %v", r, err)
 	}
 	for _, bad := range []float64{math.NaN(), math.Inf(1)} {
@@ -179,12 +181,12 @@ func TestFailuresAreErrors(t *testing.T) {
 				dst[7] = bad
 			}
 		}
-		if r, err := Leading(t.Context(), spoiled, n, 2, nil); !errors.Is(err, ErrNotFinite) || r.Values != nil {
+		if r, err := Leading(t.Context(), spoiled, n, 2, exact, nil); !errors.Is(err, ErrNotFinite) || r.Values != nil {
 			t.Errorf("%g: %v, %v", bad, r, err)
 		}
 	}
 	for want, sizes := range map[string][2]int{"cannot": {5, 0}, "limit of 1000": {5000, 2000}, "limit of 8 GiB": {1 << 30, 20}} {
-		if _, err := Leading(t.Context(), cycle, sizes[0], sizes[1], nil); err == nil || !strings.Contains(err.Error(), want) {
+		if _, err := Leading(t.Context(), cycle, sizes[0], sizes[1], exact, nil); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%v: %v", sizes, err)
 		}
 	}
@@ -193,7 +195,7 @@ func TestFailuresAreErrors(t *testing.T) {
 func BenchmarkLeading(b *testing.B) {
 	apply, spectrum := planted(cluster(33333, 0.01), 1e-4)
 	for b.Loop() {
-		r, _ := Leading(b.Context(), apply, len(spectrum), 20, nil)
+		r, _ := Leading(b.Context(), apply, len(spectrum), 20, exact, nil)
 		b.ReportMetric(float64(r.Products), "products")
 	}
 }

@@ -6,9 +6,6 @@ import (
 	"math"
 	"math/cmplx"
 	"slices"
-
-	"lacheck/eigen/internal/dense"
-	"lacheck/internal/kernel"
 )
 
 // maxSweeps limits the products, in multiples of the size of the basis.
@@ -19,33 +16,31 @@ const maxSweeps = 60
 // outside it, and another round fetches them from a new start.
 type search struct {
 	*arnoldi
-	wanted   int
-	progress func(products, converged int)
+	wanted      int
+	uncertainty func(norm float64) float64 // of the operator
+	progress    func(products, converged int)
 
-	locked    []complex128  // the eigenvalues of the leading, invariant block of H, sorted
-	form      kernel.Matrix // a Schur form that holds them and their neighbours, for their conditioning
-	residual  float64       // what locking has dropped from the decomposition
-	spread    float64       // the radius of the spectrum about its middle
+	locked    []complex128 // the eigenvalues of the leading, invariant block of H, sorted
+	assessed  []assessment // of every value that has been locked
+	residual  float64      // what locking has dropped from the decomposition
+	spread    float64      // the radius of the spectrum about its middle
+	uncertain float64      // the largest uncertainty so far
 	converged int
 }
 
-func (s *search) run() (Result, error) {
-	for {
+// run leaves the leading eigenvalues locked, by descending modulus.
+func (s *search) run() (err error) {
+	for more := true; more && err == nil; {
 		s.truncate(len(s.locked))
 		start := s.products
-		gained, err := s.round()
-		if err != nil {
-			return Result{}, err
-		}
-		if !gained {
-			return s.result(), nil
-		}
-		if clean, err := s.probe(s.products - start); err != nil {
-			return Result{}, err
-		} else if clean {
-			return s.result(), nil
+		if more, err = s.round(); more && err == nil {
+			var clean bool
+			clean, err = s.probe(s.products - start)
+			more = !clean
 		}
 	}
+	slices.SortStableFunc(s.locked, func(x, y complex128) int { return cmp.Compare(cmplx.Abs(y), cmplx.Abs(x)) })
+	return err
 }
 
 // round iterates outside the locked vectors until the values there that belong among the
@@ -119,8 +114,9 @@ func (s *search) needed(r *ritz) int {
 // vectors after them stay in the basis, which shortens the probe.
 func (s *search) lock(r *ritz, needed int) error {
 	s.residual = math.Hypot(s.residual, length(r.spike[:needed]))
+	s.assess(r, needed)
 	if r.first == 0 {
-		s.locked, s.form = r.Values[:needed], r.T
+		s.locked = r.Values[:needed]
 		s.restart(r, s.harmless(r))
 		return nil
 	}
@@ -132,13 +128,6 @@ func (s *search) lock(r *ritz, needed int) error {
 	}
 	s.locked = merged.Values[:merged.whole(s.wanted)]
 	s.restart(merged, len(s.locked))
-	s.form = merged.T
+	s.assess(merged, len(s.locked))
 	return nil
-}
-
-func (s *search) result() Result {
-	change := s.residual + s.noise()*math.Sqrt(float64(s.products))
-	slices.SortStableFunc(s.locked, func(x, y complex128) int { return cmp.Compare(cmplx.Abs(y), cmplx.Abs(x)) })
-	errs := dense.Uncertainties(s.form, s.locked, change)
-	return Result{s.locked, errs, s.products}
 }
