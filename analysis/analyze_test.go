@@ -17,20 +17,13 @@ import (
 	"lacheck/theorems"
 )
 
-func applicable(r *Ranges) Theorem {
-	if r.Goal == theorems.Accelerate {
-		return r.Theorem5
-	}
-	return r.Theorem4
-}
-
 func sameRanges(t *testing.T, name string, got, want *Ranges, tolerance float64) {
 	t.Helper()
 	if got.Goal != want.Goal || !slices.Equal(got.Windows, want.Windows) || len(got.Alpha) != len(want.Alpha) ||
-		applicable(got).Periods() != applicable(want).Periods() {
+		got.Applicable().Periods() != want.Applicable().Periods() {
 		t.Fatalf("%s: %s %v, want %s %v", name, got.Goal, got.Windows, want.Goal, want.Windows)
 	}
-	pairs := [][2]*Number{{got.Radius, want.Radius}, {applicable(got).Beta2, applicable(want).Beta2}}
+	pairs := [][2]*Number{{got.Radius, want.Radius}, {got.Applicable().Beta2, want.Applicable().Beta2}}
 	for i, row := range want.Alpha {
 		pairs = append(pairs, [2]*Number{got.Alpha[i].Min, row.Min}, [2]*Number{got.Alpha[i].Max, row.Max})
 	}
@@ -168,9 +161,9 @@ func TestVerdictOfVerify(t *testing.T) {
 		reason string
 	}{
 		{"min x max y: x*y", Options{}, theorems.Holds, "k = 2 to 55"},
-		{"min x max y, z: x*(y + 2*z)", Options{}, theorems.Holds, "Corollary 7"},
+		{"min x max y, z: x*(y + 2*z)", Options{}, theorems.Holds, "k = 2 to 24"},
 		{"min x max y: x*y", Options{LR: "1", K: []int{2}, Alpha: "0.4"}, theorems.Fails, "does not converge"},
-		{"min x max y: x*y", Options{LR: "1", K: []int{2}, Alpha: "0.4 - 1e-40"}, theorems.Holds, "does converge"},
+		{"min x max y: x*y", Options{LR: "1", K: []int{2}, Alpha: "0.4 - 1e-40"}, theorems.Holds, "and converges"},
 		{"A = diag([2.4, 0.04]); min x[2] max y[2]: x' * A * y", Options{}, theorems.Fails, "no integer"},
 		{"min x max y: -3*x^2 - y^2 + 4*x*y", Options{}, theorems.Fails, "real (λ = 1.2)"},
 		{"min x max y: x + y", Options{}, theorems.Fails, "no stationary point"},

@@ -28,7 +28,9 @@ func TestResetOfAGameThatIsAllNeutral(t *testing.T) {
 func TestAResetCanBreakANeutralDirection(t *testing.T) {
 	p := onlyPoint(t, Input{Text: "min x: x^2/2"}, Options{Method: "gd_alt(lr=3, momentum=0.5, steps=2)", State: dynamics.Reset, K: []int{1}, Alpha: "0.5", KMax: 5})
 	wantNear(t, "radius", p.Setting.Radius, 1.75, 1e-12)
-	wantNear(t, "transverse radius", p.Transverse.Setting.Radius, 1.75, 1e-12)
+	if p.Transverse != nil || p.Verdict != theorems.Fails {
+		t.Errorf("H has no null direction, but the verdict is %s, with the transverse part %v", p.Verdict, p.Transverse)
+	}
 }
 
 func TestWhatNoSettingCanBeat(t *testing.T) {
@@ -117,7 +119,7 @@ func TestTheBestSettingIsSoughtAmongTheDoubtfulToo(t *testing.T) {
 }
 
 func TestARateThatMayBeLargeIsNotWrittenAsZero(t *testing.T) {
-	if wide, tiny := report.Notation(0).Size(ball.Interval(0, 0.55)), report.Notation(0).Size(ball.Interval(0, 1e-16)); wide.String() != "0.6" || tiny.String() != "0" {
+	if wide, tiny := report.Notation(0).Size(ball.Interval(0, 0.5)), report.Notation(0).Size(ball.Interval(0, 1e-16)); wide.String() != "0 to 0.5" || tiny.String() != "0" {
 		t.Errorf("got %v and %v", wide, tiny)
 	}
 }

@@ -76,6 +76,9 @@ func (m *model) read(ctx context.Context, o Options) (source.Source, error) {
 }
 
 func (o Options) method(ctx context.Context, s source.Source) (*dynamics.Method, error) {
+	if s.Info().IsMap && (o.State == dynamics.Keep || o.State == dynamics.Reset) {
+		return nil, option.Errorf(ctx, "{Options.State} %s cannot apply: the input is the base map itself, so the sync averages all its variables, as pullback does; give the field and name the method instead", o.State)
+	}
 	lr, err := source.Numbers(ctx, "{Options.LR}", o.LR)
 	if err != nil {
 		return nil, err
@@ -113,8 +116,8 @@ func (m *model) Simulate(ctx context.Context, o Options, so SimulateOptions) (*S
 }
 
 func (m *model) Compare(ctx context.Context, o Options, co CompareOptions) (*Comparison, error) {
-	if o.K != nil || o.Alpha != "" {
-		return nil, option.Errorf(ctx, "a comparison finds each method's own k and α, so {Options.K} and {Options.Alpha} do not apply")
+	if o.K != nil || o.Alpha != "" || o.Goal != "" {
+		return nil, option.Errorf(ctx, "a comparison finds each method's own k and α, so {Options.K}, {Options.Alpha} and {Options.Goal} do not apply")
 	}
 	return ask(ctx, m, o, func(ctx context.Context, job assess.Job) (*Comparison, error) {
 		return compare.Run(ctx, job, co.Also, !co.NoTuning)

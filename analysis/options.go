@@ -33,6 +33,11 @@ type Options struct {
 	Prove    bool            `json:"prove,omitempty"`     // prove at any size
 	Top      int             `json:"top,omitempty"`       // only this many eigenvalues, without forming J
 
+	// Goal is "converge" to ask only for convergence, even where the base method converges.
+	Goal theorems.Goal `json:"goal,omitempty"`
+	// Transverse assumes that the neutral directions are a manifold of equilibria, so that the transverse result is the verdict.
+	Transverse bool `json:"transverse,omitempty"`
+
 	// Outputs are the files that the caller will write. To read one of them is an error, since it would be lost.
 	Outputs []string `json:"-"`
 
@@ -94,7 +99,11 @@ func (o Options) question(ctx context.Context) (q assess.Question, err error) {
 			errs = append(errs, option.Errorf(ctx, "{Options.K}"+outOfRange, k, theorems.MaxK))
 		}
 	}
-	q = assess.Question{K: slices.Clone(o.K), KMax: o.KMax, Digits: o.Digits, Prove: o.Prove, Top: o.Top, NoRefine: o.NoRefine}
+	q = assess.Question{K: slices.Clone(o.K), KMax: o.KMax, Digits: o.Digits, Prove: o.Prove, Top: o.Top, NoRefine: o.NoRefine,
+		Converge: o.Goal == theorems.Converge, Transverse: o.Transverse}
+	if o.Goal != "" && !q.Converge {
+		errs = append(errs, option.Errorf(ctx, "{Options.Goal} can only be converge, not %q; without it the goal follows from the base method's radius", o.Goal))
+	}
 	if q.State, err = dynamics.ParsePolicy(string(cmp.Or(o.State, dynamics.Keep))); err != nil {
 		errs = append(errs, &OptionError{Option: "Options.State", Err: err})
 	}

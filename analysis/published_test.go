@@ -40,7 +40,7 @@ func TestPublishedIntervals(t *testing.T) {
 		{name: "Eq. 9, eg", method: "eg", in: example(t, "nonlinear"), equations: [2]string{"1.087898", "174.8154"}},
 		{name: "Eq. 10, eg", method: "eg", in: diagonalGame("1.4629746556141772", "0.583981735103817"), equations: [2]string{"0.993199", "97.76224"}},
 	} {
-		theorem := applicable(&onlyPoint(t, c.in, Options{Method: c.method}).Ranges)
+		theorem := onlyPoint(t, c.in, Options{Method: c.method}).Applicable()
 		for i, beta := range []*Number{theorem.Beta1, theorem.Beta2} {
 			if c.published[i] != "" {
 				wantDigits(t, c.name, beta, c.published[i], 1)

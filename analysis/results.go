@@ -20,6 +20,9 @@ type (
 	AlphaRow   = report.AlphaRow
 	Setting    = report.Setting
 	Number     = report.Number
+	Range      = report.Range
+	Equilibria = report.Equilibria
+	Advice     = report.Advice
 	Simulation = report.Simulation
 	Run        = report.Run
 	Ending     = report.Ending

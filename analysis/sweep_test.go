@@ -80,18 +80,13 @@ func TestSweepIsTheSameOnAnyNumberOfCores(t *testing.T) {
 	}
 }
 
-func TestLongSweepsWithStateAgreeWithTheFullSearch(t *testing.T) {
-	in, so := example(t, "xy"), SweepOptions{Vary: "momentum=-0.9:0.6", Values: 200 + 1}
-	skimmed := mustSweep(t, in, Options{LR: "0.2"}, so)
-	so.Values = 11
-	full := mustSweep(t, in, Options{LR: "0.2"}, so)
-	if skimmed.Evidence != Sampled || full.Evidence != Proved {
-		t.Errorf("the evidence is %s and %s", skimmed.Evidence, full.Evidence)
+// At these steps the first k that helps lies past the search, which shows nothing.
+func TestTheEndOfASearchIsNoChange(t *testing.T) {
+	s := mustSweep(t, example(t, "dirac-gan"), Options{Method: "gd(momentum=0.9)", KMax: 60}, SweepOptions{Vary: "lr=1e-6,1e-2,0.1"})
+	if len(s.Rows[0].Ranges.Windows) > 0 || len(s.Rows[2].Ranges.Windows) == 0 {
+		t.Fatalf("the windows are %v and %v", s.Rows[0].Ranges.Windows, s.Rows[2].Ranges.Windows)
 	}
-	for i, want := range full.Rows {
-		got := skimmed.Rows[i*200/10]
-		if got.Value != want.Value || !slices.Equal(got.Ranges.Windows, want.Ranges.Windows) || got.Ranges.Best.K != want.Ranges.Best.K {
-			t.Errorf("at %v: windows %v and k = %d, want %v and %d", got.Value, got.Ranges.Windows, got.Ranges.Best.K, want.Ranges.Windows, want.Ranges.Best.K)
-		}
+	if slices.ContainsFunc(s.Changes, func(c Change) bool { return c.Question == AskWindows }) {
+		t.Errorf("changes: %+v", s.Changes)
 	}
 }

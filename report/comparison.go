@@ -28,10 +28,13 @@ type Score struct {
 	Alpha       *Number          `json:"alpha,omitempty"`
 	Rate        Number           `json:"rate"` // per base step
 	PerGradient Number           `json:"rate_per_gradient"`
-	Converges   theorems.Verdict `json:"converges"` // at a rate below 1
+	Converges   theorems.Verdict `json:"converges"` // undecided for frozen Adam, and away from a stationary point
 	AtEdge      bool             `json:"at_edge"`   // the step size is the smallest or the largest tried
 	Evidence    Evidence         `json:"evidence"`
 	Neutral     int              `json:"neutral"` // directions that the rate leaves out
+
+	RateRange        *Range `json:"rate_range,omitempty"`
+	PerGradientRange *Range `json:"rate_per_gradient_range,omitempty"`
 }
 
 // Skipped is a method that cannot be analyzed, with the reason.

@@ -18,13 +18,19 @@ type Eigenvalue struct {
 	Angle    Number           `json:"angle"`
 	Critical theorems.Verdict `json:"critical"`
 	Neutral  bool             `json:"neutral"`
+
+	ReRange      *Range `json:"re_range,omitempty"`
+	ImRange      *Range `json:"im_range,omitempty"`
+	ModulusRange *Range `json:"modulus_range,omitempty"`
+	AngleRange   *Range `json:"angle_range,omitempty"`
 }
 
 // Eigenvalue returns λ, given λ − 1 and what the theorems make of it.
 func (w Notation) Eigenvalue(shifted eigen.Value, polar theorems.Eigenvalue) Eigenvalue {
-	e := Eigenvalue{Re: w.Value(shifted.Re.Add(ball.Int(1))), Im: w.Value(shifted.Im), Neutral: shifted.HasZero(),
+	e := Eigenvalue{Re: w.Value(shifted.Re.Add(ball.Int(1))), Im: w.Value(shifted.Im),
 		Modulus: w.Value(polar.Modulus), Angle: w.Value(polar.Angle), Critical: polar.Critical}
-	if shifted.Unchecked {
+	e.ReRange, e.ImRange, e.ModulusRange, e.AngleRange = e.Re.Range(), e.Im.Range(), e.Modulus.Range(), e.Angle.Range()
+	if shifted.Unchecked || e.ReRange != nil || e.ImRange != nil {
 		return e
 	}
 	if bound := e.Re.writingError().Add(e.Im.writingError()); bound.Hi() > 1e-290 {
@@ -47,13 +53,19 @@ func (n Number) writingError() ball.Real {
 
 // String writes the eigenvalue with its conjugate, as in "0.99 ± 0.1i".
 func (e Eigenvalue) String() string {
-	if e.Im.value.HasZero() {
+	if e.Im.value.HasZero() && e.ImRange == nil {
 		return e.Re.String()
 	}
 	e.Im.value = e.Im.value.Abs()
-	im := e.Im.String()
+	re, im := e.Re.String(), e.Im.String()
 	if strings.Contains(im, " ") {
 		im = "(" + im + ")"
 	}
-	return e.Re.String() + " ± " + im + "i"
+	if e.ReRange != nil {
+		re = "(" + re + ")"
+	}
+	return re + " ± " + im + "i"
 }
+
+// RealAboveOne reports that the eigenvalue certainly is both.
+func (e Eigenvalue) RealAboveOne() bool { return e.Im.value.IsZero() && ball.Int(1).Less(e.Re.value) }

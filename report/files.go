@@ -4,6 +4,7 @@ import (
 	"encoding/csv"
 	"fmt"
 	"io"
+	"slices"
 	"strconv"
 
 	"lacheck/internal/matfile"
@@ -13,6 +14,11 @@ import (
 func (s *Simulation) WriteCSV(w io.Writer) error {
 	out := csv.NewWriter(w) // it keeps the first error for Error
 	row := append([]string{"run", "step"}, s.Coordinates()...)
+	for i, name := range row[2:] {
+		if slices.Contains(row[:2], name) {
+			row[2+i] = "variable." + name // no variable's name holds a dot
+		}
+	}
 	_ = out.Write(row)
 	for _, r := range s.Runs() {
 		for i, step := range r.Trajectory.Steps {

@@ -1,6 +1,8 @@
 package report
 
 import (
+	"cmp"
+	"fmt"
 	"math"
 	"math/big"
 	"strconv"
@@ -10,11 +12,14 @@ import (
 )
 
 // A Number is a result with its error bound. An end of an interval is written
-// rounded inward, so that it is safe to use.
+// rounded inward, so that it is safe to use. A number that has too few certain digits is written as
+// its [Number.Range]: in JSON it is null, and the field that holds it has a twin ending in _range.
 type Number struct {
 	value    ball.Real
 	rounding big.RoundingMode
-	digits   int // Options.Digits
+	digits   int    // Options.Digits
+	needs    int    // certain digits, to be written as a value
+	written  string // by the JSON that it was read from
 }
 
 // inFull is the rounding of an exact number that is written with all its digits.
@@ -24,16 +29,46 @@ const inFull = big.AwayFromZero
 func (n Number) Enclosure() ball.Real { return n.value }
 
 // Float64 returns the number in float64; for an end of an interval, on its safe side.
+// For a number with a [Number.Range] it is only the middle of that.
 func (n Number) Float64() float64 {
 	switch {
 	case n.rounding == big.ToPositiveInf:
 		return n.value.Hi()
 	case n.rounding == big.ToNegativeInf:
 		return n.value.Lo()
-	case n.value.HasZero():
+	case n.value.HasZero() && !n.vague():
 		return 0
 	}
 	return n.value.Float64()
+}
+
+// nearZero is the size up to which a number that cannot be told from 0 is written as 0.
+const nearZero = 1e-9
+
+func (n Number) vague() bool {
+	if n.needs == 0 || n.value.HasZero() && n.value.Abs().Hi() <= nearZero {
+		return false
+	}
+	return !(n.value.Radius() < 1e-6*n.value.Abs().Lo()) && decimal.CertainDigits(n.value) < n.needs
+}
+
+// A Range holds a number. An end is nil where it is infinite.
+type Range [2]*Number
+
+// Range returns nil for nil, and for a number that is known well enough to be written as a value.
+func (n *Number) Range() *Range {
+	if n == nil || !n.vague() {
+		return nil
+	}
+	return &Range{Notation(0).UpperEnd(n.value.Lower()), Notation(0).LowerEnd(n.value.Upper())}
+}
+
+// String writes "0.5 to 1.8", rounded outward.
+func (r Range) String() string {
+	if r[0] == nil || r[1] == nil {
+		return "unknown"
+	}
+	return r[0].value.Text(4, big.ToNegativeInf) + " to " + r[1].value.Text(4, big.ToPositiveInf)
 }
 
 // certainText writes x with at most that many digits, and none that is in doubt.
@@ -56,6 +91,8 @@ func (n Number) offset(within float64) (ball.Real, bool) {
 func (n Number) String() string {
 	d, near := n.offset(1e-5)
 	switch {
+	case n.vague():
+		return n.Range().String()
 	case near && n.rounding == inFull:
 		return decimal.NearOne(d.Text(20, big.ToNearestEven))
 	case n.rounding == inFull && n.value.Hi() < 1e-5:
@@ -70,8 +107,11 @@ func (n Number) String() string {
 	return certainText(n.value, n.rounding, 6)
 }
 
-// Decimal writes the number at full precision, as JSON has it.
+// Decimal writes the number at full precision, as JSON has it, or "" for one with a range.
 func (n Number) Decimal() string {
+	if n.written != "" || n.vague() {
+		return n.written
+	}
 	if n.rounding == inFull {
 		r, _ := n.value.Exact()
 		if places, terminates := r.FloatPrec(); terminates {
@@ -100,24 +140,41 @@ func (n Number) writtenAsFloat() bool {
 }
 
 // MarshalJSON writes a JSON number: float64's worth of digits, or Options.Digits right ones.
-func (n Number) MarshalJSON() ([]byte, error) { return []byte(n.Decimal()), nil }
+func (n Number) MarshalJSON() ([]byte, error) { return []byte(cmp.Or(n.Decimal(), "null")), nil }
+
+// UnmarshalJSON reads a number that is written again with the same digits. Its error bound is not in the JSON.
+func (n *Number) UnmarshalJSON(data []byte) error {
+	if string(data) == "null" {
+		*n = Notation(0).Value(ball.Undefined())
+		return nil
+	}
+	prec := ball.Prec(128 + 4*len(data))
+	x, _, err := big.ParseFloat(string(data), 10, uint(prec), big.ToNearestEven)
+	if err != nil || x.IsInf() {
+		return fmt.Errorf("%.40s is not a number", data)
+	}
+	*n = Number{value: ball.Big(x, prec), written: string(data)}
+	return nil
+}
 
 // A Notation makes Numbers that are written with this many digits, or as usual if it is 0.
 // Its methods that return a pointer return nil for a number that is not known to exist.
 type Notation int
 
 // Value returns a number that is rounded to nearest.
-func (w Notation) Value(x ball.Real) Number { return Number{x, big.ToNearestEven, int(w)} }
+func (w Notation) Value(x ball.Real) Number { return Number{value: x, digits: int(w), needs: 1} }
 
 // Exact returns a decimal that is written in full, because a rate belongs to it.
-func (w Notation) Exact(x ball.Real) Number { return Number{x, inFull, int(w)} }
+func (w Notation) Exact(x ball.Real) Number {
+	return Number{value: x, rounding: inFull, digits: int(w)}
+}
 
-// Size returns a radius or rate. One that may be 0, but may also be far from it, is written as its upper bound.
+// Size returns a radius or rate. It needs three digits, as one or two do not tell how far it is from 1.
 func (w Notation) Size(x ball.Real) *Number {
-	if x.HasZero() && x.Hi() > 1e-12 {
-		return w.LowerEnd(x)
+	if !x.Finite() {
+		return nil
 	}
-	return w.finite(x, big.ToNearestEven)
+	return &Number{value: x, digits: int(w), needs: 3}
 }
 
 // LowerEnd returns the lower end of an interval, which is rounded up.
@@ -130,5 +187,5 @@ func (w Notation) finite(x ball.Real, rounding big.RoundingMode) *Number {
 	if !x.Finite() {
 		return nil
 	}
-	return &Number{x, rounding, int(w)}
+	return &Number{value: x, rounding: rounding, digits: int(w)}
 }

@@ -16,7 +16,8 @@ const Schema = 1
 // A Report is the whole answer for one game and one base method.
 type Report struct {
 	Heading
-	Search   string           `json:"search"` // how the points were found
+	Search   string           `json:"search"`        // how the points were found
+	Box      [][2]float64     `json:"box,omitempty"` // that was searched: a range for each variable
 	Complete bool             `json:"complete"`
 	Left     *Leftover        `json:"left"` // nil unless a search of a box is unfinished
 	Points   []Point          `json:"points"`
@@ -67,22 +68,46 @@ func (e Evidence) Weaker(other Evidence) Evidence {
 
 // A Point is the analysis at one stationary point.
 type Point struct {
-	X           []Number     `json:"x"`        // nil for imported data
-	Residual    *float64     `json:"residual"` // max |v(x)|, for a point taken as given
-	Nash        *string      `json:"nash"`     // "strict", "no" or "degenerate"; nil without losses
+	X           []Number     `json:"x"`                 // nil for imported data
+	XRange      []*Range     `json:"x_range,omitempty"` // parallel to X, if any of it has a range
+	Residual    *float64     `json:"residual"`          // max |v(x)|, for a point taken as given
+	Nash        *string      `json:"nash"`              // "strict", "no" or "degenerate"; nil without losses
 	Evidence    Evidence     `json:"evidence"`
-	Scope       string       `json:"scope"`  // "global" for an affine field, else "local"
+	Scope       string       `json:"scope"`  // Global or Local
 	Digits      int          `json:"digits"` // significant digits that are right in the radius, β, α and rate
 	Eigenvalues []Eigenvalue `json:"eigenvalues"`
-	Neutral     int          `json:"neutral"` // eigenvalues that cannot be told from 1
+	Neutral     int          `json:"neutral"` // eigenvalues that are 1, or cannot be told from it although their error is small
 	Ranges
 	Corollary7 Theorem          `json:"corollary7"`
 	Corollary8 Theorem          `json:"corollary8"`
-	Transverse *Ranges          `json:"transverse"` // the analysis without the neutral eigenvalues
-	Verdict    theorems.Verdict `json:"verdict"`    // this point's part in Report.Verdict
+	Transverse *Ranges          `json:"transverse"` // the analysis without the null directions of H
+	Equilibria *Equilibria      `json:"equilibria"` // nil if H has none
+	Advice     *Advice          `json:"advice,omitempty"`
+	Verdict    theorems.Verdict `json:"verdict"` // this point's part in Report.Verdict
 	Notes      []string         `json:"notes"`
 	Stationary theorems.Verdict `json:"stationary"` // in doubt only for a point taken as given
 	Doubts     []Doubt          `json:"doubts,omitempty"`
+}
+
+// The scopes of a point's verdicts.
+const (
+	Global = "global" // the step is an affine map, so they hold from every start
+	Local  = "local"  // they hold from starts near the point
+)
+
+// Equilibria says whether the null directions of H are those of a manifold of equilibria.
+// If so, the transverse results are the point's, and convergence means reaching that manifold.
+type Equilibria struct {
+	Dimension int              `json:"dimension"`
+	Verdict   theorems.Verdict `json:"verdict"` // holds or undecided
+	Assumed   bool             `json:"assumed"` // it holds only by Options.Transverse
+}
+
+// Advice is another base method that was checked to do better, where no setting helps.
+type Advice struct {
+	Method  string   `json:"method"`
+	Radius  Number   `json:"radius"`
+	Setting *Setting `json:"setting"` // nil if it needs no Lookahead
 }
 
 // A Doubt is a reason why an answer says less than it might. Notes puts each into words.
@@ -95,6 +120,7 @@ const (
 	Estimated Doubt = "estimated" // no proof was tried at this size
 	Rounding  Doubt = "rounding"  // some verdicts would not survive the rounding of the data's type
 	Unlisted  Doubt = "unlisted"  // nothing bounds the eigenvalues that were not given
+	Frozen    Doubt = "frozen"    // Adam's second moment is held still, which no run does
 )
 
 // Focus returns the ranges that a user acts on: the transverse ones, if there are any.
@@ -103,6 +129,27 @@ func (p *Point) Focus() *Ranges {
 		return p.Transverse
 	}
 	return &p.Ranges
+}
+
+// Deciding returns the ranges whose verdicts are the point's.
+func (p *Point) Deciding() *Ranges {
+	if p.Equilibria != nil && p.Equilibria.Verdict == theorems.Holds {
+		return p.Focus()
+	}
+	return &p.Ranges
+}
+
+// LeftOut returns how many directions [Point.Focus] leaves out.
+func (p *Point) LeftOut() int {
+	if p.Transverse == nil {
+		return 0
+	}
+	return p.Equilibria.Dimension
+}
+
+// SpeaksOfRuns reports that the spectrum is that of a real step at a fixed point.
+func (p *Point) SpeaksOfRuns() bool {
+	return p.Stationary == theorems.Holds && !slices.Contains(p.Doubts, Frozen)
 }
 
 // AllRanges returns the whole ranges and, if there are any, the transverse ones.
@@ -119,21 +166,23 @@ func (p *Point) Theorems() []*Theorem {
 
 // Ranges says for which k and α Lookahead meets its goal on one spectrum.
 type Ranges struct {
-	Radius     *Number       `json:"radius"`
-	Goal       theorems.Goal `json:"goal"`
-	Theorem4   Theorem       `json:"theorem4"`
-	Theorem5   Theorem       `json:"theorem5"`
-	Basis      Evidence      `json:"ranges"` // what Windows and Alpha rest on
-	KMax       int           `json:"k_max"`
-	Windows    [][2]int      `json:"windows"`     // runs of k that have an α
-	UndecidedK [][2]int      `json:"undecided_k"` // runs of k left out of the windows in doubt
-	Alpha      []AlphaRow    `json:"alpha"`
-	Best       *Setting      `json:"best"`
-	Setting    *Setting      `json:"setting"`            // the one given in Options
-	Summary    []string      `json:"summary"`            // the answer in sentences
-	Capped     bool          `json:"capped,omitempty"`   // the work allowed ran out at KMax
-	Stride     int           `json:"stride,omitempty"`   // if not 0, only its multiples were tried for k
-	Obstacle   *Eigenvalue   `json:"obstacle,omitempty"` // a critical eigenvalue that is real and positive
+	Radius      *Number          `json:"radius"`
+	RadiusRange *Range           `json:"radius_range,omitempty"`
+	Stable      theorems.Verdict `json:"stable"` // whether the base method converges, within the point's scope
+	Goal        theorems.Goal    `json:"goal"`
+	Theorem4    Theorem          `json:"theorem4"`
+	Theorem5    Theorem          `json:"theorem5"`
+	Basis       Evidence         `json:"ranges"` // what Windows and Alpha rest on
+	KMax        int              `json:"k_max"`
+	Windows     [][2]int         `json:"windows"`     // runs of k that have an α
+	UndecidedK  [][2]int         `json:"undecided_k"` // runs of k that may have one
+	Alpha       []AlphaRow       `json:"alpha"`
+	Best        *Setting         `json:"best"`
+	Setting     *Setting         `json:"setting"`            // the one given in Options
+	Summary     []string         `json:"summary"`            // the answer in sentences
+	Capped      bool             `json:"capped,omitempty"`   // the work allowed ran out at KMax
+	Stride      int              `json:"stride,omitempty"`   // if not 0, only its multiples were tried for k
+	Obstacle    *Eigenvalue      `json:"obstacle,omitempty"` // a critical eigenvalue that is real and positive
 }
 
 // A Theorem is the verdict on a theorem's assumptions and, if they hold, its interval.
@@ -145,6 +194,14 @@ type Theorem struct {
 	Beta2       *Number          `json:"beta2"`
 	K           *[2]*big.Int     `json:"k"`                  // the first and last integer in (β1, β2)
 	Narrowed    bool             `json:"narrowed,omitempty"` // doubt was settled on the safe side: the true interval may be wider
+}
+
+// Applicable returns Theorem 5 if its assumptions hold, and else Theorem 4.
+func (r *Ranges) Applicable() Theorem {
+	if r.Theorem5.Verdict == theorems.Holds {
+		return r.Theorem5
+	}
+	return r.Theorem4
 }
 
 // Periods writes the integers in (β1, β2), as in "1 to 176", or "none".
@@ -182,6 +239,9 @@ type Setting struct {
 	Radius  *Number          `json:"radius"` // per cycle of K base steps
 	Rate    *Number          `json:"rate"`   // per base step
 	Verdict theorems.Verdict `json:"verdict"`
+
+	RadiusRange *Range `json:"radius_range,omitempty"`
+	RateRange   *Range `json:"rate_range,omitempty"`
 
 	// Eigenvalues estimates the cycle's spectrum as (re, im), by falling
 	// modulus. Only Ranges.Setting has it.

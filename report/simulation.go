@@ -22,19 +22,20 @@ func (s *Simulation) Runs() []*Run {
 
 // A Run is what a method did on the real, nonlinear field.
 type Run struct {
-	K            int       `json:"k,omitempty"` // 0 for the base method
-	Alpha        float64   `json:"alpha,omitempty"`
-	Steps        int       `json:"steps"` // fewer than asked for if the run stopped
-	Ending       Ending    `json:"ending"`
-	Summary      string    `json:"summary"`
-	Distance     *float64  `json:"distance"`         // from Final to Simulation.Point
-	Residual     *float64  `json:"residual"`         // max |v(Final)|
-	Predicted    *Number   `json:"predicted_rate"`   // per base step, near Simulation.Point
-	Measured     *float64  `json:"measured_rate"`    // per base step, from how far a cycle moves
-	MeasuredOver *[2]int   `json:"measured_over"`    // the first and last step that Measured rests on
-	Local        bool      `json:"measured_locally"` // those steps stay near enough to Simulation.Point for Predicted to apply
-	Values       []Value   `json:"values"`           // the players' objectives, then SimulateOptions.Show
-	Final        []float64 `json:"final"`
+	K              int       `json:"k,omitempty"` // 0 for the base method
+	Alpha          float64   `json:"alpha,omitempty"`
+	Steps          int       `json:"steps"` // fewer than asked for if the run stopped
+	Ending         Ending    `json:"ending"`
+	Summary        string    `json:"summary"`
+	Distance       *float64  `json:"distance"`       // from Final to Simulation.Point
+	Residual       *float64  `json:"residual"`       // max |v(Final)|
+	Predicted      *Number   `json:"predicted_rate"` // per base step, near Simulation.Point
+	PredictedRange *Range    `json:"predicted_rate_range,omitempty"`
+	Measured       *float64  `json:"measured_rate"`    // per base step, from how far a cycle moves
+	MeasuredOver   *[2]int   `json:"measured_over"`    // the first and last step that Measured rests on
+	Local          bool      `json:"measured_locally"` // those steps stay near enough to Simulation.Point for Predicted to apply
+	Values         []Value   `json:"values"`           // the players' objectives, then SimulateOptions.Show
+	Final          []float64 `json:"final"`
 
 	Trajectory Trajectory `json:"-"`
 	Arrays     []Array    `json:"-"` // of its checkpoint

@@ -169,7 +169,7 @@ func TestWhatAPartialSpectrumCannotShow(t *testing.T) {
 		unseen  float64
 		goal    Goal
 	}{{1 + 1i, 1.2, Stabilize}, {0.5 + 0.5i, 0.8, Accelerate}, {0.5 + 0.5i, math.Inf(1), UnknownGoal}} {
-		p := NewPartial(spectrumOf(c.leading), c.unseen, ball.Plain)
+		p := (Rules{}).Pose(spectrumOf(c.leading), c.unseen, ball.Plain)
 		if admissible, _ := p.Periods(20); p.Goal != c.goal || admissible != nil || p.Theorem4().Verdict.Or(p.Theorem5().Verdict) != Undecided {
 			t.Errorf("%+v: goal %s, admissible %v", c, p.Goal, admissible)
 		}
@@ -178,13 +178,13 @@ func TestWhatAPartialSpectrumCannotShow(t *testing.T) {
 
 // At k = 4, λ = 0.8 exp(iπ/4) alone admits α above 0.419, and a real 0.79 only α above 0.967.
 func TestOnlyASeenEigenvalueRefutesASetting(t *testing.T) {
-	p := NewPartial(spectrumOf(complex(0.8/math.Sqrt2, 0.8/math.Sqrt2)), 0.79, ball.Plain)
+	p := (Rules{}).Pose(spectrumOf(complex(0.8/math.Sqrt2, 0.8/math.Sqrt2)), 0.79, ball.Plain)
 	for alpha, want := range map[float64]Verdict{0.4: Fails, 0.7: Undecided, 0.97: Holds} {
 		if got := p.Setting(4, ball.Float(alpha)).Verdict; got != want {
 			t.Errorf("α = %v %s, want %s", alpha, got, want)
 		}
 	}
-	if got := NewPartial(spectrumOf(0), math.Inf(1), ball.Plain).Setting(4, ball.Float(0.5)).Verdict; got != Undecided {
+	if got := (Rules{}).Pose(spectrumOf(0), math.Inf(1), ball.Plain).Setting(4, ball.Float(0.5)).Verdict; got != Undecided {
 		t.Errorf("beside a known 0 the setting %s", got)
 	}
 }

@@ -12,54 +12,77 @@ type Problem struct {
 	Goal   Goal
 	Radius ball.Real // ρ0
 
+	local    bool
+	unseen   float64 // a bound on the modulus of the eigenvalues that are not given
 	prec     ball.Prec
 	size     int
 	log      ball.Real // ln ρ0
 	norm     ball.Real // ρ0²
-	modes    []*mode
-	critical []*mode // those that may be critical
-	blind    bool    // an unseen eigenvalue may be critical, so nothing can be shown to hold
-	standIn  bool    // the last mode is no eigenvalue, but the worst that an unseen one could be
+	modes    []*mode   // the last may have no members, and stand for the worst unseen eigenvalue
+	critical []*mode   // those that may be critical
+	blind    bool      // an unseen eigenvalue may be critical, so nothing can be shown to hold
 }
 
-// New poses the problem for a spectrum of J − I, which must not be empty.
-// Arithmetic is done at the given precision.
-func New(shifted eigen.Spectrum, prec ball.Prec) *Problem {
-	p := &Problem{prec: prec, size: len(shifted), modes: groupModes(shifted, prec)}
+// Rules say what is asked of a spectrum. The zero value is for an affine map, and the goal that ρ0 sets.
+type Rules struct {
+	Converge bool // the goal is [Converge], unless it is [Stabilize] anyway
+	Local    bool // J is only the Jacobian of the map, so nothing follows from a radius of exactly 1
+}
+
+// New is [Rules.Pose] for a whole spectrum, under the default rules.
+func New(shifted eigen.Spectrum, prec ball.Prec) *Problem { return Rules{}.Pose(shifted, 0, prec) }
+
+// Pose poses the problem for a spectrum of J − I, which must not be empty. Arithmetic is done at the given
+// precision. Unless unseen is 0, J has further eigenvalues of at most that modulus, which may be +Inf.
+// The ranges allow for the worst of them, a real one at +unseen.
+func (r Rules) Pose(shifted eigen.Spectrum, unseen float64, prec ball.Prec) *Problem {
+	p := &Problem{local: r.Local, unseen: unseen, prec: prec, size: len(shifted), modes: groupModes(shifted, prec)}
 	p.log, p.norm = p.modes[0].log, p.modes[0].norm
 	for _, m := range p.modes[1:] {
 		p.log, p.norm = ball.Max(p.log, m.log), ball.Max(p.norm, m.norm)
 	}
 	p.Radius = modulus(p.norm, p.log)
+	harmless := 1.0 // an unseen eigenvalue below it is not critical
 	switch {
 	case p.log.NonNegative():
 		p.setGoal(Stabilize)
-	case p.log.Negative():
+	case r.Converge:
+		p.setGoal(Converge)
+	case p.log.Negative() && !math.IsInf(unseen, 1):
 		p.setGoal(Accelerate)
+		harmless = p.Radius.Lo()
 	default:
 		p.setGoal(UnknownGoal)
+	}
+	if p.blind = unseen > 0 && unseen >= harmless; unseen > 0 && !p.blind {
+		worst := newMode(eigen.NewValue(ball.Complex{Re: ball.Float(unseen).Sub(ball.Int(1))}), prec)
+		worst.critical = Fails
+		p.modes = append(p.modes, worst)
 	}
 	return p
 }
 
-// NewPartial poses the problem for part of a spectrum of J − I. The other
-// eigenvalues of J have modulus at most unseen, which may be +Inf. The ranges
-// allow for the worst of them, a real one at +unseen.
-func NewPartial(shifted eigen.Spectrum, unseen float64, prec ball.Prec) *Problem {
-	p := New(shifted, prec)
-	switch {
-	case unseen < min(1, p.Radius.Lo()):
-		worst := newMode(eigen.NewValue(ball.Complex{Re: ball.Float(unseen).Sub(ball.Int(1))}), prec)
-		worst.critical = Fails
-		p.modes, p.standIn = append(p.modes, worst), true
-	case p.Goal == Accelerate && math.IsInf(unseen, 1):
-		p.blind = true
-		p.setGoal(UnknownGoal)
-	default:
-		p.blind = true
+// TieIsOpen reports that a radius equal to the target neither meets the goal nor misses it.
+func (p *Problem) TieIsOpen() bool { return p.local && p.Goal != Accelerate }
+
+// Meets returns the verdict on the goal, given a measure of the radius and the same of [Problem.Target].
+func (p *Problem) Meets(radius, target ball.Real) Verdict {
+	if v := Below(radius, target); v != Fails || !p.TieIsOpen() || target.Less(radius) {
+		return v
 	}
-	return p
+	return Undecided
 }
+
+// Stable reports whether the base method converges: everywhere for an affine map, else from nearby.
+func (p *Problem) Stable() Verdict {
+	if v := p.Meets(p.log, ball.Int(0)); p.unseen < 1 || v == Fails {
+		return v
+	}
+	return Undecided
+}
+
+// someCritical reports that the goal implies that an eigenvalue is critical.
+func (p *Problem) someCritical() bool { return p.Goal == Stabilize || p.Goal == Accelerate }
 
 func (p *Problem) setGoal(g Goal) {
 	p.Goal, p.critical = g, nil
@@ -76,7 +99,7 @@ func (p *Problem) setGoal(g Goal) {
 		}
 		p.critical = append(p.critical, m)
 	}
-	if g != UnknownGoal && len(p.critical) == 1 {
+	if p.someCritical() && len(p.critical) == 1 {
 		p.critical[0].critical = Holds
 	}
 }
@@ -117,7 +140,9 @@ func (p *Problem) Eigenvalues() []Eigenvalue {
 // Obstacle returns the place in the spectrum of a real critical λ > 0, which
 // rules out every k and α.
 func (p *Problem) Obstacle() (index int, found bool) {
-	m := p.certainlyCritical(func(m *mode) bool { return m.angle.IsZero() && m.norm.Positive() })
+	m := p.certainlyCritical(func(m *mode) bool {
+		return m.angle.IsZero() && m.norm.Positive() && (!p.TieIsOpen() || m.log.Positive())
+	})
 	if m == nil {
 		return 0, false
 	}
@@ -127,7 +152,7 @@ func (p *Problem) Obstacle() (index int, found bool) {
 // certainlyCritical returns a mode with the property if some critical
 // eigenvalue certainly has it: that mode is critical, or all that may be have it.
 func (p *Problem) certainlyCritical(has func(*mode) bool) *mode {
-	all := p.Goal != UnknownGoal
+	all := p.someCritical()
 	for _, m := range p.critical {
 		switch {
 		case !has(m):

@@ -1,6 +1,10 @@
 package theorems
 
-import "lacheck/ball"
+import (
+	"math"
+
+	"lacheck/ball"
+)
 
 // An Outcome is what one choice of k and α achieves.
 type Outcome struct {
@@ -33,23 +37,25 @@ func (p *Problem) LogTarget(k int) ball.Real {
 }
 
 // Setting evaluates Lookahead with period k and an exact rate α in (0, 1). With
-// part of a spectrum, the radius allows for the worst of the rest, if that is bounded.
+// part of a spectrum, the radius reaches up to the worst of the rest, if that is bounded.
 func (p *Problem) Setting(k int, alpha ball.Real) Outcome {
 	c := p.cycle(k)
 	s := setting{c, alpha.At(c.period.Prec()), ball.Int(1).Sub(alpha).At(c.period.Prec())}
 	var norm ball.Real
 	for _, m := range p.modes {
-		norm = ball.Max(norm, s.norm(m))
+		if m.members != nil {
+			norm = ball.Max(norm, s.norm(m))
+		}
 	}
 	radius := norm.Sqrt()
-	verdict := Below(radius, p.Target(k))
-	if verdict == Undecided {
-		verdict = s.closeCall(norm)
+	partial := p.unseen > 0 && !math.IsInf(p.unseen, 1)
+	if partial {
+		worst := s.gap.Add(s.alpha.Mul(ball.Float(p.unseen).Log().Mul(s.period).Exp()))
+		radius = ball.Hull(radius, ball.Max(radius, worst))
 	}
-	if verdict == Fails && p.standIn { // only a true eigenvalue refutes
-		known := *p
-		known.modes, known.standIn = p.modes[:len(p.modes)-1], false
-		verdict = known.Setting(k, alpha).Verdict.And(Undecided)
+	verdict := p.Meets(radius, p.Target(k))
+	if verdict == Undecided && !partial {
+		verdict = s.closeCall(norm)
 	}
 	return Outcome{radius, p.seen(p.Judge(verdict))}
 }
@@ -87,12 +93,12 @@ func (s setting) closeCall(norm ball.Real) Verdict {
 		if v := Below(norm, s.Problem.norm.PowInt(s.k)); v != Undecided {
 			return v
 		}
-	} else if v := Below(norm, ball.Int(1)); v != Undecided {
+	} else if v := s.Meets(norm, ball.Int(1)); v != Undecided {
 		return v
 	}
 	r, v := s.Alpha(s.k)
 	if v != Holds {
 		return v
 	}
-	return Below(r.Min, s.alpha).And(Below(s.alpha, r.Max))
+	return Below(r.Min, s.alpha).And(s.Meets(s.alpha, r.Max))
 }

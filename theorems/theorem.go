@@ -48,14 +48,14 @@ func OnAssumptions(assumptions ...Assumption) Result {
 // eigenvalue is real, Lookahead converges locally for each integer k in (β1, β2)
 // and every small enough α.
 func (p *Problem) Theorem4() Result {
-	return p.theorem(p.goalIs(Stabilize, "radius ≥ 1", "the base method already converges"))
+	return p.theorem(p.goalIs(Stabilize, "radius ≥ 1", "the radius is already below 1"))
 }
 
 // Theorem5 checks the acceleration theorem: if 0 < ρ0 < 1 and no critical
 // eigenvalue is real, Lookahead converges faster than the base method for each
 // integer k in (β1, β2) and every α close enough to 1.
 func (p *Problem) Theorem5() Result {
-	radius := p.goalIs(Accelerate, "0 < radius < 1", "the base method does not converge")
+	radius := p.goalIs(Accelerate, "0 < radius < 1", "the radius is not below 1")
 	if positive := Below(ball.Int(0), p.norm); radius.Verdict == Holds && positive != Holds {
 		radius.Verdict, radius.Reason = positive, "the radius cannot be told from 0"
 		if positive == Fails {
@@ -149,7 +149,9 @@ func (p *Problem) settle(beta *ball.Real, n *big.Int) bool {
 	if exact {
 		*beta = end
 	}
-	return p.Admissible(k) == Fails
+	spectral := *p // the theorem speaks of the radius alone
+	spectral.local = false
+	return spectral.Admissible(k) == Fails
 }
 
 // floor returns ⌊x⌋ for a one-point x.

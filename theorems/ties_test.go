@@ -78,13 +78,13 @@ func TestBoundsBeyondTheRangeOfFloat64(t *testing.T) {
 func TestPartOfASpectrum(t *testing.T) {
 	leading := 1 / complex(1, 0.0583981735103817)
 	const k, unseen = 37, 0.9895
-	alphas, verdict := NewPartial(spectrumOf(leading), unseen, ball.Plain).Alpha(k)
+	alphas, verdict := (Rules{}).Pose(spectrumOf(leading), unseen, ball.Plain).Alpha(k)
 	if verdict != Holds {
 		t.Fatal(verdict)
 	}
 	near(t, "αmin", alphas.Min, (1-math.Pow(0.9982991757314, k))/(1-math.Pow(unseen, k)), 1e-9)
 
-	blind := NewPartial(spectrumOf(complex(1, 0.3)), math.Inf(1), ball.Plain)
+	blind := (Rules{}).Pose(spectrumOf(complex(1, 0.3)), math.Inf(1), ball.Plain)
 	if blind.Theorem4().Verdict != Undecided || blind.Setting(6, ball.Float(0.5)).Verdict != Undecided || blind.Setting(6, ball.Float(0.8)).Verdict != Fails {
 		t.Error("a partial list must refute a setting, and prove none")
 	}

@@ -57,5 +57,6 @@ type Goal string
 const (
 	Stabilize   Goal = "stabilize"  // ρ0 ≥ 1: reach a radius below 1
 	Accelerate  Goal = "accelerate" // ρ0 < 1: reach a radius below ρ0ᵏ
+	Converge    Goal = "converge"   // only if asked for: reach a radius below 1, whatever ρ0 is
 	UnknownGoal Goal = "undecided"
 )

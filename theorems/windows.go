@@ -41,7 +41,10 @@ func (p *Problem) clears(m *mode, k int) Verdict {
 	period := ball.Int(k)
 	v := Below(p.decay(m).Mul(period).Neg().Expm1().Neg(), versine(m.angle.Mul(period)))
 	if v == Undecided {
-		return Below(ball.Int(0), p.algebraicMargin(m, k))
+		v = Below(ball.Int(0), p.algebraicMargin(m, k))
+	}
+	if v == Fails && p.TieIsOpen() && !m.log.Positive() { // λᵏ may be 1; otherwise every α gives a radius above 1
+		return Undecided
 	}
 	return v
 }

@@ -17,7 +17,9 @@ func newCompare() *cobra.Command {
   lacheck compare --example xy --lr 0.2 --also 'gd_alt(momentum=-0.5)'`,
 	}
 	r := newRequest(cmd)
-	cmd.Flags().Lookup("k").Hidden, cmd.Flags().Lookup("alpha").Hidden = true, true // it finds its own
+	for _, name := range []string{"k", "alpha", "goal"} { // it finds its own
+		cmd.Flags().Lookup(name).Hidden = true
+	}
 	var co analysis.CompareOptions
 	cmd.Flags().StringArrayVar(&co.Also, "also", nil, "rank `METHOD` too, with its options (repeatable)")
 	cmd.Flags().BoolVar(&co.NoTuning, "no-tuning", false, "do not search for the best step sizes")

@@ -3,6 +3,7 @@ package main
 import (
 	"errors"
 	"fmt"
+	"regexp"
 	"strconv"
 	"strings"
 	"unicode"
@@ -14,6 +15,7 @@ import (
 	"lacheck/cmd/lacheck/internal/render"
 	"lacheck/dynamics"
 	"lacheck/examples"
+	"lacheck/theorems"
 )
 
 // inputFlags choose what to analyze.
@@ -90,6 +92,9 @@ func addAnalysisFlags(cmd *cobra.Command, o *analysis.Options) {
 	cmd.Flags().Var((*count)(&o.Digits), "digits", fmt.Sprintf("print `N` correct digits, up to %d", analysis.MaxDigits))
 	cmd.Flags().BoolVar(&o.Prove, "prove", false, "prove the results at any size")
 	cmd.Flags().Var((*count)(&o.Top), "top", "compute only the `M` eigenvalues of largest modulus, without forming J")
+	cmd.Flags().StringVar((*string)(&o.Goal), "goal", "", "with `converge`, ask only for convergence, even where the base method converges")
+	cmd.Flags().BoolVar(&o.Transverse, "transverse", false, "assume that the neutral directions are a manifold of equilibria")
+	complete(cmd, "goal", string(theorems.Converge))
 }
 
 // flagOf returns the flag that sets an option of the library: --k-max for Options.KMax.
@@ -179,6 +184,9 @@ func refuseLostFlags(cmd *cobra.Command, _ []string) (err error) {
 			err = fmt.Errorf("%s is empty; give it a value or leave it out", name)
 		}
 	})
+	if method := cmd.Flag("method"); method != nil && cmd.Flags().Changed("lr") && regexp.MustCompile(`[(,]\s*lr\s*=`).MatchString(method.Value.String()) {
+		err = errors.New("--lr and --method both give lr, but only one can count; give it once")
+	}
 	return err
 }
 

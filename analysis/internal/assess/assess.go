@@ -27,8 +27,11 @@ type Question struct {
 	Top      int
 	NoRefine bool
 
-	Brief bool // one of many in a row: no default α table, and windows over two turns only
-	Skim  bool // check only some periods of a method with state
+	Converge   bool // the goal, whatever the base method does
+	Transverse bool // assume that the null directions of H are a manifold of equilibria
+
+	Brief     bool // one of many in a row: no default α table, windows over two turns only, and no transverse part unless it decides
+	SpotCheck bool // check only some periods of a method with state
 }
 
 // A Job is a question about a method on a source. To ask another, change a copy.
@@ -102,21 +105,4 @@ func (f *Found) One(ctx context.Context) (*linearize.Point, error) {
 		f.Notes = append(f.Notes, wording.Note(ctx, wording.NearestToOrigin, len(f.Points)))
 	}
 	return &linearize.Point{Point: source.Nearest(f.Points, make([]float64, len(f.Points[0].X())))}, nil
-}
-
-// Focus returns the ranges that an experiment reports, and how many neutral directions they leave out.
-// Those must be H's own, and not all there are: an eigenvalue that a step size sends to 1 counts in full.
-func (j Job) Focus(ctx context.Context, at *linearize.Point, p *report.Point) (*report.Ranges, int) {
-	if p.Transverse == nil || j.Top > 0 || p.Neutral >= j.Source.Info().Dim || p.Neutral != j.OfField(ctx, at).Neutral {
-		return &p.Ranges, 0
-	}
-	return p.Transverse, p.Neutral
-}
-
-// OfField analyzes gd with lr 1, for which J − I is −H. A failure gives an
-// empty answer, and comes up again with each method.
-func (j Job) OfField(ctx context.Context, at *linearize.Point) Answer {
-	j.Method, j.KMax, j.Brief = source.UnitDescent(j.Source), 1, true
-	answer, _ := j.Answer(ctx, at)
-	return answer
 }

@@ -56,13 +56,17 @@ func (t *task) attempt(accuracy source.Accuracy) (Answer, error) {
 // locate fills in what does not depend on H.
 func (a *attempt) locate() {
 	p, l := &a.answer.Point, a.linear
-	*p = report.Point{Residual: l.Residual, Evidence: l.Evidence, Scope: "local", Stationary: l.Stationary}
+	*p = report.Point{Residual: l.Residual, Evidence: l.Evidence, Scope: report.Local, Stationary: l.Stationary}
 	if l.X != nil {
 		p.X = slice.Map(l.X, a.notation().Value)
 	}
-	if a.Source.Info().Affine {
-		p.Scope = "global"
+	if ranges := slice.Map(p.X, func(x report.Number) *report.Range { return x.Range() }); cmp.Or(ranges...) != nil {
+		p.XRange = ranges
 	}
+	if a.Source.Info().Total && !a.Method.Adaptive() {
+		p.Scope = report.Global
+	}
+	a.doubt(report.Frozen, a.Method.Adaptive())
 	a.doubt(report.Estimated, !a.accuracy.Prove && a.route.Top == 0 && l.Evidence == report.Numerical)
 }
 
@@ -82,43 +86,57 @@ func (a *attempt) classify() {
 	a.doubt(report.Unlisted, math.IsInf(a.linear.Unseen, 1))
 }
 
-// analyze fills in what the spectrum says: whole, and without its neutral directions.
+// analyze fills in what the spectrum says: whole, and without the null directions of H.
 func (a *attempt) analyze() (err error) {
 	progress.Tell(a.ctx, "finding k and α")
-	p, spectrum := &a.answer, linearize.Spectrum(a.linear.Blocks)
-	spec := a.pose(spectrum, false)
-	p.Eigenvalues = a.eigenvalues(spec)
-	if p.Ranges, err = a.ranges(spec); err != nil {
+	p, l := &a.answer, a.linear
+	spectrum, rest := linearize.Spectrum(l.Blocks, false), linearize.Spectrum(l.Blocks, true)
+	if l.Null > 0 {
+		proved := l.NullProved && a.Source.Info().Affine
+		p.Equilibria = &report.Equilibria{Dimension: l.Null, Verdict: theorems.Undecided, Assumed: a.Transverse && !proved}
+		if p.nullityOpen = a.Source.Info().Affine && !proved; proved || a.Transverse {
+			p.Equilibria.Verdict = theorems.Holds
+		}
+	}
+	split := l.Null > 0 && len(rest) > 0 && (!a.Brief || p.Equilibria.Verdict == theorems.Holds)
+	// Beside a transverse part the whole describes only the radius. Answer.conclude adds what follows.
+	whole := a.pose(spectrum, false, p.Scope == report.Local && !split)
+	a.listEigenvalues(whole)
+	if p.Ranges, err = a.ranges(whole); err != nil {
 		return err
 	}
-	rest := slices.DeleteFunc(slices.Clone(spectrum), eigen.Value.HasZero)
-	if p.Neutral = len(spectrum) - len(rest); p.Neutral > 0 && len(rest) > 0 {
-		spec, p.Transverse = a.pose(rest, true), new(report.Ranges)
+	spec := whole
+	if split {
+		spec, p.Transverse = a.pose(rest, true, p.Scope == report.Local), new(report.Ranges)
 		if *p.Transverse, err = a.ranges(spec); err != nil {
 			return err
 		}
 	}
+	p.focus = spec.Spectrum
 	lr := a.Method.Option("lr")
-	bilinear := theorems.Bilinear{Is: a.Source.Bilinear(), Transverse: spec.Problem,
+	bilinear := theorems.Bilinear{Is: a.Source.Bilinear(), Transverse: a.forTheorems(spec),
 		OneStepSize: !slices.ContainsFunc(lr, func(r *big.Rat) bool { return r.Cmp(lr[0]) != 0 }),
 		RankKnown:   !slices.ContainsFunc(spectrum, func(v eigen.Value) bool { return v.HasZero() && !v.Norm.IsZero() }),
 	}
 	if a.Method.States() == 0 {
 		bilinear.Method = a.Method.Name()
 	}
-	p.Corollary7, p.Corollary8 = a.theorem(bilinear.Corollary7(), rest), a.theorem(bilinear.Corollary8(), rest)
+	p.Corollary7, p.Corollary8 = a.theorem(bilinear.Corollary7(), spec.Spectrum), a.theorem(bilinear.Corollary8(), spec.Spectrum)
 	p.Digits = p.certainDigits(cmp.Or(a.Digits, 15))
 	return nil
 }
 
-func (a *attempt) pose(spectrum eigen.Spectrum, transverse bool) cycle.Spec {
-	s := cycle.Spec{Linearization: a.linear, Route: a.route, State: a.State, Transverse: transverse, Spectrum: spectrum, Thorough: a.KMax > 0, Skim: a.Skim}
-	if s.Evidence == report.Partial {
-		s.Problem = theorems.NewPartial(spectrum, s.Unseen, a.accuracy.Prec)
-	} else {
-		s.Problem = theorems.New(spectrum, a.accuracy.Prec)
+func (a *attempt) pose(spectrum eigen.Spectrum, transverse, local bool) cycle.Spec {
+	return cycle.Spec{Linearization: a.linear, Route: a.route, State: a.State, Transverse: transverse, Spectrum: spectrum, Thorough: a.KMax > 0, SpotCheck: a.SpotCheck,
+		Problem: theorems.Rules{Converge: a.Converge, Local: local}.Pose(spectrum, a.linear.Unseen, a.accuracy.Prec)}
+}
+
+// forTheorems returns the problem with the goal that ρ0 sets, of which the theorems speak.
+func (a *attempt) forTheorems(s cycle.Spec) *theorems.Problem {
+	if s.Problem.Goal != theorems.Converge {
+		return s.Problem
 	}
-	return s
+	return theorems.Rules{}.Pose(s.Spectrum, s.Unseen, a.accuracy.Prec)
 }
 
 // giveUp completes a point about which nothing can be said.
@@ -126,23 +144,26 @@ func (a *attempt) giveUp(reason string) {
 	p, open := &a.answer, a.theorem(theorems.OnAssumptions(theorems.Assumption{
 		Statement: "the field is differentiable at the point", Verdict: theorems.Undecided, Reason: reason, Witness: theorems.NoWitness}), nil)
 	p.Eigenvalues, p.Corollary7, p.Corollary8 = []report.Eigenvalue{}, open, open
-	p.Ranges = report.Ranges{Goal: theorems.UnknownGoal, Theorem4: open, Theorem5: open, Basis: report.Numerical,
+	p.Ranges = report.Ranges{Stable: theorems.Undecided, Goal: theorems.UnknownGoal, Theorem4: open, Theorem5: open, Basis: report.Numerical,
 		Windows: [][2]int{}, UndecidedK: [][2]int{}, Alpha: []report.AlphaRow{}}
 	if a.Alpha != nil {
 		p.Setting = &report.Setting{K: a.K[0], Alpha: a.notation().Exact(a.Given(ball.Plain).Alpha), Verdict: theorems.Undecided}
 	}
 }
 
-func (a *attempt) eigenvalues(s cycle.Spec) []report.Eigenvalue {
-	list := make([]report.Eigenvalue, len(s.Spectrum))
+func (a *attempt) listEigenvalues(s cycle.Spec) {
+	list, neutral := make([]report.Eigenvalue, len(s.Spectrum)), linearize.Neutral(s.Spectrum)
 	for i, polar := range s.Problem.Eigenvalues() {
 		list[i] = a.notation().Eigenvalue(s.Spectrum[i], polar)
+		if list[i].Neutral = neutral(s.Spectrum[i]); list[i].Neutral {
+			a.answer.Neutral++
+		}
 	}
 	slices.SortStableFunc(list, func(x, y report.Eigenvalue) int {
 		return cmp.Or(cmp.Compare(y.Modulus.Float64(), x.Modulus.Float64()),
 			cmp.Compare(y.Angle.Float64(), x.Angle.Float64()), cmp.Compare(y.Im.Float64(), x.Im.Float64()))
 	})
-	return list
+	a.answer.Eigenvalues = list
 }
 
 // theorem words a result; its witnesses are places in the spectrum.

@@ -11,6 +11,7 @@ import (
 	"lacheck/analysis/internal/source"
 	"lacheck/ball"
 	"lacheck/dynamics"
+	"lacheck/eigen"
 	"lacheck/internal/output/decimal"
 	"lacheck/report"
 	"lacheck/theorems"
@@ -20,8 +21,10 @@ import (
 type Answer struct {
 	report.Point
 
-	cycles      []cycle.Cycle // one for each of AllRanges
-	unconfirmed bool          // error bounds did not confirm a best setting
+	cycles      []cycle.Cycle  // one for each of AllRanges
+	focus       eigen.Spectrum // of the last of them
+	nullityOpen bool           // the field is affine, but the rank of H is not known
+	unconfirmed bool           // error bounds did not confirm a best setting
 }
 
 // How many digits must be right before the precision stops rising, unless the question says.
@@ -35,12 +38,21 @@ func (j Job) Answer(ctx context.Context, at *linearize.Point) (Answer, error) {
 		return Answer{}, err
 	}
 	t := &task{Job: j, ctx: ctx, point: at, route: route, searched: map[search]report.Ranges{}}
-	rounding := j.Source.Info().Rounding
+	a, err := t.allowForRounding()
+	if err == nil {
+		a.conclude()
+	}
+	return a, err
+}
+
+// allowForRounding keeps only the verdicts that survive the rounding of the data's type.
+func (t *task) allowForRounding() (Answer, error) {
+	route, rounding := t.route, t.Source.Info().Rounding
 	if rounding == 0 {
 		return t.raisePrecision()
 	}
 	blurred, err := t.attempt(source.Accuracy{Prove: route.Prove, Noise: rounding})
-	if err != nil || route.Top > 0 || j.Brief && !route.Prove || j.Digits == 0 && rounding < 1e-15 && (!route.Prove || t.settled(&blurred)) {
+	if err != nil || route.Top > 0 || t.Brief && !route.Prove || t.Digits == 0 && rounding < 1e-15 && (!route.Prove || t.settled(&blurred)) {
 		return blurred, err // it also covers the numbers as they are
 	}
 	sharp, err := t.raisePrecision()
@@ -66,7 +78,7 @@ func (t *task) raisePrecision() (a Answer, err error) {
 
 // decided reports that no verdict on the spectrum is in doubt.
 func (p *Answer) decided() bool {
-	return !slices.ContainsFunc(p.Theorems(), func(t *report.Theorem) bool { return t.Verdict == theorems.Undecided }) &&
+	return !p.nullityOpen && !slices.ContainsFunc(p.Theorems(), func(t *report.Theorem) bool { return t.Verdict == theorems.Undecided }) &&
 		!slices.ContainsFunc(p.AllRanges(), func(r *report.Ranges) bool {
 			return r.Goal == theorems.UnknownGoal || r.Setting != nil && r.Setting.Verdict == theorems.Undecided
 		})
@@ -107,7 +119,7 @@ func (p *Answer) certainDigits(most int) int {
 				results = append(results, row.Min, row.Max)
 			}
 		}
-		if r.Best != nil && r.Best.Radius.Enclosure().Lo() > 1e-4*r.Best.Rate.Enclosure().Hi() { // a radius near 0 has few digits, and needs none
+		if r.Best != nil && r.Best.RateRange == nil && r.Best.Radius.Enclosure().Lo() > 1e-4*r.Best.Rate.Enclosure().Hi() { // a radius near 0 has few digits, and needs none
 			results = append(results, r.Best.Rate)
 		}
 		if r.Setting != nil {

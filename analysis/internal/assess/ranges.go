@@ -28,12 +28,16 @@ const (
 func (a *attempt) ranges(s cycle.Spec) (r report.Ranges, err error) {
 	c, problem := cycle.New(a.ctx, s), s.Problem
 	a.answer.cycles = append(a.answer.cycles, c)
-	r = report.Ranges{Radius: a.notation().Size(problem.Radius), Goal: problem.Goal, Basis: s.Evidence, Alpha: []report.AlphaRow{}}
+	r = report.Ranges{Radius: a.notation().Size(problem.Radius), Stable: problem.Stable(), Goal: problem.Goal, Basis: s.Evidence, Alpha: []report.AlphaRow{}}
+	if r.RadiusRange = r.Radius.Range(); a.Converge {
+		r.Goal = theorems.Converge
+	}
 	if c.Sampled() {
 		r.Basis = report.Sampled
 	}
 	if s.IsPolynomial() {
-		r.Theorem4, r.Theorem5 = a.theorem(problem.Theorem4(), s.Spectrum), a.theorem(problem.Theorem5(), s.Spectrum)
+		plain := a.forTheorems(s)
+		r.Theorem4, r.Theorem5 = a.theorem(plain.Theorem4(), s.Spectrum), a.theorem(plain.Theorem5(), s.Spectrum)
 		if i, found := problem.Obstacle(); found {
 			r.Obstacle = new(a.notation().Eigenvalue(s.Spectrum[i], problem.Eigenvalues()[i]))
 		}
@@ -70,7 +74,7 @@ func (a *attempt) searchPeriods(c cycle.Cycle, r *report.Ranges, s search) {
 	} else {
 		p := c.Periods(s.kMax)
 		r.KMax, r.Windows, r.UndecidedK, r.Capped, r.Stride = p.Reached, runs(p.Admissible), runs(p.Doubtful), p.Reached < s.kMax, p.Stride
-		if r.Best, unconfirmed = a.best(c, r, p.Admissible); a.Method.States() > 0 && a.State != dynamics.Pullback && len(p.Doubtful) == 0 && r.Best != nil {
+		if r.Best, unconfirmed = a.best(c, r, p.Admissible); a.Method.States() > 0 && a.State != dynamics.Pullback && (len(p.Doubtful) == 0 || c.Sampled()) && r.Best != nil {
 			a.searched[s] = *r
 		}
 	}
@@ -105,6 +109,11 @@ func (a *attempt) tablePeriods(r *report.Ranges) []int {
 	}
 	first, last := r.Windows[0][0], r.Windows[0][1]
 	step := max(1, r.Stride)
+	for _, w := range r.Windows[1:] { // samples in a row stand for the first window
+		if r.Stride > 0 && w[0] == last+r.Stride {
+			last = w[0]
+		}
+	}
 	for i := 0; (last-first)/step > defaultRows; i++ {
 		step = step * [...]int{4, 5, 4}[i%3] / 2 // 1, 2, 5, 10, 20, …
 	}
@@ -151,6 +160,9 @@ func (a *attempt) best(c cycle.Cycle, r *report.Ranges, periods []int) (_ *repor
 	if converges := setting.Radius.Enclosure().Less(ball.Int(1)); setting.Verdict != theorems.Holds && !(converges && r.Goal == theorems.UnknownGoal) {
 		return nil, true
 	}
+	if r.Goal == theorems.Converge && r.Stable == theorems.Holds && !setting.Rate.Enclosure().Less(r.Radius.Enclosure()) {
+		return nil, false // the rate only falls as α nears 1, which is the base method
+	}
 	return setting, false
 }
 
@@ -161,7 +173,7 @@ func (j Job) setting(c cycle.Cycle, s schedule.Stage, withEigenvalues bool) (*re
 	}
 	w := j.notation()
 	setting := &report.Setting{K: s.K, Alpha: w.Exact(s.Alpha), Radius: w.Size(outcome.Radius), Rate: w.Size(outcome.Rate(s.K)), Verdict: outcome.Verdict}
-	if withEigenvalues {
+	if setting.RadiusRange, setting.RateRange = setting.Radius.Range(), setting.Rate.Range(); withEigenvalues {
 		setting.Eigenvalues = byFallingModulus(images())
 	}
 	return setting, nil

@@ -16,7 +16,8 @@ func survivors(sharp, blurred Answer) Answer {
 		blurred.Doubts = append(blurred.Doubts, report.Rounding)
 		return blurred
 	}
-	changed := false
+	changed := sharp.Equilibria != nil && blurred.Equilibria != nil && *sharp.Equilibria != *blurred.Equilibria
+	sharp.Equilibria = blurred.Equilibria
 	for i, t := range sharp.Theorems() {
 		if b := blurred.Theorems()[i]; b.Verdict != t.Verdict {
 			*t, changed = *b, true
@@ -35,7 +36,7 @@ func survivors(sharp, blurred Answer) Answer {
 
 func keepSurvivors(sharp, blurred *report.Ranges, c cycle.Cycle) (changed bool) {
 	changed = !slices.Equal(sharp.UndecidedK, blurred.UndecidedK)
-	sharp.Windows, sharp.UndecidedK, sharp.KMax, sharp.Obstacle = blurred.Windows, blurred.UndecidedK, blurred.KMax, blurred.Obstacle
+	sharp.Windows, sharp.UndecidedK, sharp.KMax, sharp.Obstacle, sharp.Stable = blurred.Windows, blurred.UndecidedK, blurred.KMax, blurred.Obstacle, blurred.Stable
 	inDoubt := func(k int) bool {
 		_, verdict := c.Alpha(k)
 		return verdict == theorems.Undecided

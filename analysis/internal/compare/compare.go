@@ -44,17 +44,17 @@ func Run(ctx context.Context, job assess.Job, also []string, tune bool) (*report
 	if job.Top > 0 && tune {
 		tune, c.Notes = false, append(c.Notes, wording.NoTuning)
 	}
-	var size float64
-	if tune {
-		size = fieldSize(job.OfField(ctx, at))
-	}
+	plain := job // gd with lr 1, for which J − I is −H
+	plain.Method, plain.KMax = source.UnitDescent(job.Source), 1
+	field, _ := plain.Answer(ctx, at) // a failure comes up again with each method
+	c.Notes = append(c.Notes, wording.ExperimentNotes(ctx, &field.Point)...)
 	entries, err := parallel.Map(ctx, "method", len(methods), func(ctx context.Context, i int) (e entry, _ error) {
 		own := contender{ctx, job, at}
 		if own.Method, e.err = own.prepare(methods[i]); e.err == nil {
 			e.given, e.err = own.standing()
 		}
 		if e.err == nil && tune {
-			e.tuned = own.tune(e.given, size)
+			e.tuned = own.tune(e.given, fieldSize(field))
 		}
 		return e, nil
 	})
@@ -66,9 +66,6 @@ func Run(ctx context.Context, job assess.Job, also []string, tune bool) (*report
 	}
 	if len(c.Given) == 0 {
 		return nil, fmt.Errorf("no method can be analyzed; %s: %s", c.Skipped[0].Method, c.Skipped[0].Reason)
-	}
-	if neutral := c.Given[0].Alone.Neutral; neutral > 0 {
-		c.Notes = append(c.Notes, wording.Note(ctx, wording.RatesLeaveOut, wording.Count(neutral, "neutral direction")))
 	}
 	rank(c.Given)
 	rank(c.Tuned)
@@ -137,9 +134,13 @@ func fastest(s *report.Standing) *report.Score {
 }
 
 // cost orders scores. It is the rate per gradient less 1, which keeps the digits of a rate near 1.
+// A rate that is only known to lie in a range counts as the worst of that.
 func cost(s *report.Score) float64 {
 	if s == nil {
 		return math.Inf(1)
+	}
+	if s.PerGradientRange != nil {
+		return s.PerGradient.Enclosure().Hi() - 1
 	}
 	return s.PerGradient.Enclosure().Sub(ball.Int(1)).Float64()
 }

@@ -44,18 +44,22 @@ func (c contender) standing() (*report.Standing, error) {
 	if err != nil {
 		return nil, err
 	}
-	r, neutral := c.Focus(c.ctx, c.at, &p.Point)
+	r := p.Focus()
 	if r.Radius == nil {
 		return nil, errors.New(p.Theorem4.Reason)
 	}
 	gradients := c.Method.Gradients()
-	score := func(rate *report.Number) report.Score {
-		return report.Score{LR: slice.Map(c.Method.Options()[0].Values, ball.NearestFloat), Rate: *rate, PerGradient: report.Notation(c.Digits).Value(root(rate.Enclosure(), gradients)),
-			Converges: converges(rate, p.Evidence), Evidence: p.Evidence, Neutral: neutral}
+	score := func(rate *report.Number, stable theorems.Verdict) report.Score {
+		if !p.SpeaksOfRuns() {
+			stable = theorems.Undecided
+		}
+		perGradient := report.Notation(c.Digits).Size(root(rate.Enclosure(), gradients))
+		return report.Score{LR: slice.Map(c.Method.Options()[0].Values, ball.NearestFloat), Rate: *rate, RateRange: rate.Range(),
+			PerGradient: *perGradient, PerGradientRange: perGradient.Range(), Converges: stable, Evidence: p.Evidence, Neutral: p.LeftOut()}
 	}
-	s := &report.Standing{Method: wording.MethodWithout(c.Method, "lr"), Gradients: gradients, Implicit: c.Method.Implicit(), Alone: score(r.Radius)}
+	s := &report.Standing{Method: wording.MethodWithout(c.Method, "lr"), Gradients: gradients, Implicit: c.Method.Implicit(), Alone: score(r.Radius, p.Stable)}
 	if b := r.Best; b != nil && b.Rate != nil {
-		s.Lookahead = new(score(b.Rate))
+		s.Lookahead = new(score(b.Rate, theorems.Holds))
 		s.Lookahead.K, s.Lookahead.Alpha = b.K, &b.Alpha
 	}
 	return s, nil
@@ -70,13 +74,4 @@ func root(x ball.Real, n float64) ball.Real {
 		return ball.Hull(ball.Int(0), root(x.Upper(), n))
 	}
 	return x.Pow(ball.Int(1).Div(ball.Float(n)))
-}
-
-// converges says whether a rate lies below 1. Part of a spectrum can only refute that.
-func converges(rate *report.Number, evidence report.Evidence) theorems.Verdict {
-	verdict := theorems.Below(rate.Enclosure(), ball.Int(1))
-	if evidence == report.Partial {
-		return verdict.And(theorems.Undecided)
-	}
-	return verdict
 }

@@ -43,7 +43,7 @@ type try struct {
 // tune returns the best scores that it finds, alone and with Lookahead. They are never worse than the given ones.
 func (c contender) tune(given *report.Standing, size float64) *report.Standing {
 	t := &tuner{contender: c, triesPerPower: 6, refinements: 5, tries: []try{{given.Alone.LR[0], given}}}
-	t.Skim, t.KMax = true, cmp.Or(c.KMax, 100)
+	t.SpotCheck, t.KMax = true, cmp.Or(c.KMax, 100)
 	if c.Source.Info().Dim > thoroughUpTo {
 		t.triesPerPower, t.refinements, t.KMax = 2, 3, cmp.Or(c.KMax, 30)
 	}

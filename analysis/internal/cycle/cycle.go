@@ -40,11 +40,11 @@ type Spec struct {
 	linearize.Linearization
 	Route      linearize.Route
 	State      dynamics.Policy
-	Transverse bool              // the neutral eigenvalues are left out
+	Transverse bool              // the null directions are left out
 	Spectrum   eigen.Spectrum    // of J − I, without those
 	Problem    *theorems.Problem // posed for Spectrum
 	Thorough   bool              // the search of the periods may work twenty times as long
-	Skim       bool              // or only check some of them
+	SpotCheck  bool              // or only check some of them, when just the fastest setting is wanted
 }
 
 // IsPolynomial reports that the cycle's Jacobian is (1 − α)I + αJᵏ, of which the theorems speak.

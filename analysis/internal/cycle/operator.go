@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 
+	"lacheck/analysis/internal/cycle/stateful"
 	"lacheck/analysis/internal/schedule"
 	"lacheck/ball"
 	"lacheck/eigen"
@@ -40,8 +41,11 @@ func (c operator) Outcome(s schedule.Stage) (theorems.Outcome, func() []complex1
 	if err != nil {
 		return theorems.Outcome{}, nil, fmt.Errorf("the Jacobian of the cycle: %w", err)
 	}
+	if c.Transverse {
+		values = stateful.WithoutNull(values, c.Null, ball.Int(1), false)
+	}
 	radius := theorems.New(values, ball.Plain).Radius
-	outcome := theorems.Outcome{Radius: radius, Verdict: c.Problem.Judge(theorems.Below(radius, c.Problem.Target(s.K)))}
+	outcome := theorems.Outcome{Radius: radius, Verdict: c.Problem.Judge(c.Problem.Meets(radius, c.Problem.Target(s.K)))}
 	return outcome, func() []complex128 {
 		return slice.Map(values, func(v eigen.Value) complex128 { return v.Complex128() + 1 })
 	}, nil

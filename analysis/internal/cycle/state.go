@@ -3,10 +3,10 @@ package cycle
 import (
 	"context"
 	"math"
-	"math/big"
 	"slices"
 
 	"lacheck/analysis/internal/cycle/stateful"
+	"lacheck/analysis/internal/linearize"
 	"lacheck/analysis/internal/schedule"
 	"lacheck/ball"
 	"lacheck/dynamics"
@@ -33,19 +33,21 @@ func newWithState(ctx context.Context, s Spec) Cycle {
 		c.budget = thoroughBudget
 	}
 	blocks := mergeBlocks(s.Blocks, s.Problem.Eigenvalues(), s.Transverse)
-	survives := neutralSurvives(s, blocks)
-	for _, v := range s.Spectrum {
-		if v.Re.IsZero() && v.Im.IsZero() && survives {
-			c.possible = theorems.Fails
-		} else if v.HasZero() {
-			c.possible = c.possible.And(theorems.Undecided)
+	// An eigenvalue 1 of J is one of every cycle, unless a reset changes the state of its direction.
+	if s.State != dynamics.Reset || s.Null > 0 && !s.Transverse {
+		for _, v := range s.Spectrum {
+			if v.Re.IsZero() && v.Im.IsZero() && !s.Problem.TieIsOpen() {
+				c.possible = theorems.Fails
+			} else if v.HasZero() {
+				c.possible = c.possible.And(theorems.Undecided)
+			}
 		}
 	}
 	if c.Problem = stateful.New(ctx, s.Problem, blocks, s.State, s.Route.Prove); c.Unbeatable() && !c.partial {
 		c.possible = theorems.Fails
 	}
-	if s.Skim && c.possible == theorems.Holds && !c.partial && !c.Sampled() {
-		return skimmer{c, s.Problem}
+	if s.SpotCheck && c.possible == theorems.Holds && !c.partial && !c.Sampled() {
+		return spotCheck{c, s.Problem}
 	}
 	return c
 }
@@ -94,34 +96,20 @@ func (c withState) Surface() view.Surface {
 	return c
 }
 
-// neutralSurvives reports that an eigenvalue 1 of J is one of every cycle. A reset
-// spares it only if its direction has no state. That can fail only where a player
-// takes several steps, which may swing out and back.
-func neutralSurvives(s Spec, blocks []stateful.Block) bool {
-	several := func(steps *big.Rat) bool { return steps.Cmp(big.NewRat(1, 1)) > 0 }
-	if s.State != dynamics.Reset || !slices.ContainsFunc(s.Route.Method.Option("steps"), several) {
-		return true
-	}
-	return slices.ContainsFunc(blocks, func(b stateful.Block) bool {
-		rank := b.ParameterRank()
-		return 0 <= rank && rank < b.Params
-	})
-}
-
 // fieldVanishes reports that H may be 0 on the block: no parameter moves anything.
-func fieldVanishes(b dynamics.Block) bool {
+func fieldVanishes(b linearize.Block) bool {
 	return !slices.ContainsFunc(b.D.Slice(0, b.D.Rows, 0, b.Params).Data, func(x ball.Real) bool { return !x.HasZero() })
 }
 
 // mergeBlocks merges equal blocks and says which are critical. described runs
-// parallel to the eigenvalues that are analyzed: with transverse, those that are not neutral.
-func mergeBlocks(blocks []dynamics.Block, described []theorems.Eigenvalue, transverse bool) []stateful.Block {
+// parallel to the eigenvalues that are analyzed: with transverse, those of no null direction.
+func mergeBlocks(blocks []linearize.Block, described []theorems.Eigenvalue, transverse bool) []stateful.Block {
 	var merged []stateful.Block
 	latest := map[float64]int{} // by a checksum
 	for _, b := range blocks {
 		next := stateful.Block{D: b.D, Params: b.Params, Growth: 1, Critical: theorems.Fails}
-		for _, v := range b.Values {
-			if transverse && v.HasZero() {
+		for i := range b.Values {
+			if transverse && slices.Contains(b.Null, i) {
 				next.Neutral += b.D.Rows / len(b.Values)
 				continue
 			}

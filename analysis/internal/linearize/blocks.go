@@ -15,7 +15,7 @@ import (
 	"lacheck/theorems"
 )
 
-func (s step) singularBlocks() ([]dynamics.Block, error) {
+func (s step) singularBlocks() ([]Block, error) {
 	sharp := source.Accuracy{Prove: s.accuracy.Prove, Prec: s.accuracy.Prec}
 	sigmas, err := s.point.sigmas.Get(sharp, func() ([]ball.Real, error) {
 		return s.point.Point.(source.Coupling).SingularValues(s.ctx, sharp)
@@ -23,14 +23,14 @@ func (s step) singularBlocks() ([]dynamics.Block, error) {
 	if err != nil {
 		return nil, err
 	}
-	var blocks []dynamics.Block
+	var blocks []Block
 	for _, sigma := range (eigen.Noise{Relative: s.accuracy.Noise}).WidenSingular(sigmas) {
 		if !sigma.IsZero() {
 			b, err := s.Method.SingularBlock(sigma.At(sharp.Prec))
 			if err != nil {
 				return nil, err
 			}
-			blocks = append(blocks, b)
+			blocks = append(blocks, Block{Block: b, mostNull: roomIf(sigma.HasZero(), 2)})
 		}
 	}
 	rank := len(blocks)
@@ -39,13 +39,20 @@ func (s step) singularBlocks() ([]dynamics.Block, error) {
 		if err != nil {
 			return nil, err
 		}
-		blocks = append(blocks, slices.Repeat([]dynamics.Block{null}, size-rank)...)
+		blocks = append(blocks, slices.Repeat([]Block{{Block: null, mostNull: 1}}, size-rank)...)
 	}
 	inexact := func(v eigen.Value) bool { return !v.Re.IsExact() || !v.Norm.IsExact() }
-	if s.accuracy == sharp && slices.ContainsFunc(Spectrum(blocks), inexact) && s.smallAndRational() {
+	if s.accuracy == sharp && slices.ContainsFunc(Spectrum(blocks, false), inexact) && s.smallAndRational() {
 		err = s.adoptExactValues(blocks)
 	}
 	return blocks, err
+}
+
+func roomIf(mayBeZero bool, directions int) int {
+	if mayBeZero {
+		return directions
+	}
+	return 0
 }
 
 // smallAndRational reports that J as a whole can settle ties in exact arithmetic.
@@ -59,14 +66,14 @@ func (s step) smallAndRational() bool {
 
 // adoptExactValues takes from a rational J what an irrational σ hides: where σ² is
 // rational, Re λ and |λ|² may be too.
-func (s step) adoptExactValues(blocks []dynamics.Block) error {
+func (s step) adoptExactValues(blocks []Block) error {
 	whole, err := s.wholeBlock()
 	if err != nil {
 		return err
 	}
 	for _, b := range blocks {
 		for i, v := range b.Values {
-			candidates := slices.DeleteFunc(Spectrum(whole), func(w eigen.Value) bool { return !w.Overlaps(v.Complex) })
+			candidates := slices.DeleteFunc(Spectrum(whole, false), func(w eigen.Value) bool { return !w.Overlaps(v.Complex) })
 			if !slices.ContainsFunc(candidates, func(w eigen.Value) bool { return !w.Re.Equal(candidates[0].Re) || !w.Norm.Equal(candidates[0].Norm) }) {
 				b.Values[i].Re, b.Values[i].Norm = candidates[0].Re, candidates[0].Norm
 			}
@@ -76,8 +83,8 @@ func (s step) adoptExactValues(blocks []dynamics.Block) error {
 }
 
 // eigenBlocks gives each eigenvalue μ of H a block whose Values are μ's own images.
-func eigenBlocks(method *dynamics.Method, spectrum eigen.Spectrum) ([]dynamics.Block, error) {
-	blocks := make([]dynamics.Block, len(spectrum))
+func eigenBlocks(method *dynamics.Method, spectrum eigen.Spectrum) ([]Block, error) {
+	blocks := make([]Block, len(spectrum))
 	for i, mu := range spectrum {
 		lower := mu.Im.Negative()
 		if lower { // so that a conjugate pair gets one and the same matrix
@@ -92,13 +99,13 @@ func eigenBlocks(method *dynamics.Method, spectrum eigen.Spectrum) ([]dynamics.B
 		} else {
 			b.Values = b.Values[:half]
 		}
-		blocks[i] = b
+		blocks[i] = Block{Block: b, mostNull: roomIf(mu.HasZero(), 1)}
 	}
 	return blocks, nil
 }
 
 // spectralBlocks decomposes H with its rows scaled. Without a scale, that serves every such method.
-func (s step) spectralBlocks() (_ []dynamics.Block, err error) {
+func (s step) spectralBlocks() (_ []Block, err error) {
 	scale, _ := s.Method.RowScale(s.accuracy.Prec)
 	var spectrum eigen.Spectrum
 	switch {
@@ -165,21 +172,25 @@ func (s step) estimateScaled(scale []ball.Real) (_ eigen.Spectrum, err error) {
 	if err != nil {
 		return nil, err
 	}
-	deciding := theorems.Deciding(slice.Map(Spectrum(blocks), eigen.Value.Complex128))
+	deciding := theorems.Deciding(slice.Map(Spectrum(blocks, false), eigen.Value.Complex128))
 	for i := range deciding {
 		deciding[i] /= 1 + s.Method.States()
 	}
-	return estimated.Clone().Within(s.ctx, deciding, s.jacobian().Noise(s.ctx, s.accuracy))
+	noise := s.jacobian().Noise(s.ctx, s.accuracy)
+	if scale != nil {
+		noise.Absolute *= slice.MaxAbs(slice.Map(scale, ball.Real.Hi))
+	}
+	return estimated.Clone().Within(s.ctx, deciding, noise)
 }
 
-func (s step) wholeBlock() ([]dynamics.Block, error) {
+func (s step) wholeBlock() ([]Block, error) {
 	b := dynamics.Block{Params: s.dim}
 	decompose := s.estimateWhole
 	if s.accuracy.Prove {
 		decompose = s.encloseWhole
 	}
 	err := decompose(&b)
-	return []dynamics.Block{b}, err
+	return []Block{{Block: b, mostNull: s.dim}}, err
 }
 
 func (s step) encloseWhole(b *dynamics.Block) error {
@@ -212,6 +223,6 @@ func (s step) estimateWhole(b *dynamics.Block) error {
 	if err != nil {
 		return fmt.Errorf("%v: %w", s.Method, err)
 	}
-	b.Values, err = estimated.Within(s.ctx, theorems.Deciding(estimated.Values()), s.jacobian().Noise(s.ctx, s.accuracy))
+	b.Values, err = estimated.Within(s.ctx, theorems.Deciding(estimated.Values()), s.stepNoise())
 	return err
 }

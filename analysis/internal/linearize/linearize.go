@@ -5,6 +5,8 @@ import (
 	"context"
 	"fmt"
 	"math"
+	"math/big"
+	"slices"
 
 	"lacheck/analysis/internal/schedule"
 	"lacheck/analysis/internal/source"
@@ -22,6 +24,7 @@ type Point struct {
 
 	sigmas    parallel.Memo[source.Accuracy, []ball.Real]
 	enclosed  parallel.Memo[source.Accuracy, eigen.Spectrum]
+	rank      parallel.Memo[source.Accuracy, int] // −1 where it is not known
 	estimated parallel.Memo[struct{}, *eigen.Estimated]
 }
 
@@ -29,8 +32,11 @@ type Point struct {
 type Linearization struct {
 	source.Place
 	Evidence report.Evidence
-	Blocks   []dynamics.Block // none unless the field is smooth; D may be missing for a method without state
-	Unseen   float64          // for partial evidence, a bound on the other eigenvalues' modulus
+	Blocks   []Block // none unless the field is smooth; D may be missing for a method without state
+	Unseen   float64 // for partial evidence, a bound on the other eigenvalues' modulus
+
+	Null       int  // directions that the blocks mark as null
+	NullProved bool // they are exactly those of H
 
 	// Leading, where J is not formed, returns the leading eigenvalues of a schedule's cycle, less 1.
 	Leading func(schedule.Schedule) (eigen.Spectrum, error)
@@ -68,18 +74,28 @@ func (p *Point) Linearize(ctx context.Context, r Route, a source.Accuracy) (l Li
 	case whole:
 		l.Blocks, err = s.wholeBlock()
 	}
+	if err == nil {
+		step{r, ctx, p, a}.markNull(&l)
+	}
 	return l, err
 }
 
 func (s step) jacobian() source.Jacobian { return s.point.Point.(source.Jacobian) }
 
+// stepNoise estimates the noise in J from that in H, which each evaluation of the field passes on to the parameters and the state.
+func (s step) stepNoise() eigen.Noise {
+	noise, lr := s.jacobian().Noise(s.ctx, s.accuracy), slices.MaxFunc(s.Method.Option("lr"), (*big.Rat).Cmp)
+	noise.Absolute *= s.Method.Gradients() * (ball.NearestFloat(lr)*s.Method.LargestGain() + float64(s.Method.States()))
+	return noise
+}
+
 func (s step) leadingBlock(l *Linearization) error {
 	l.Leading = s.leading
 	values, err := s.leading(schedule.Schedule{})
-	if l.Blocks = []dynamics.Block{{Values: values}}; len(values) < s.Rows {
+	if l.Blocks = []Block{{Block: dynamics.Block{Values: values}, mostNull: s.dim}}; len(values) < s.Rows {
 		l.Evidence, l.Unseen = report.Partial, math.Inf(1)
 		for _, v := range values {
-			l.Unseen = min(l.Unseen, v.Add(ball.Complex{Re: ball.Int(1)}).Abs().Hi())
+			l.Unseen = min(l.Unseen, max(v.Add(ball.Complex{Re: ball.Int(1)}).Abs().Hi(), 0x1p-500))
 		}
 	}
 	return err
@@ -97,18 +113,9 @@ func (s step) leading(cycle schedule.Schedule) (eigen.Spectrum, error) {
 		if err := run.Cycle(dst, u); err != nil {
 			dst[0], failure = math.NaN(), fmt.Errorf("%v: %w", s.Method, err)
 		}
-	}, s.Rows, s.Top, eigen.Noise{Relative: s.accuracy.Noise})
+	}, s.Rows, s.Top, eigen.Noise{Relative: s.accuracy.Noise, Absolute: s.stepNoise().Absolute * float64(max(1, cycle.Steps()))})
 	for i, v := range values {
 		values[i] = eigen.NewValue(v.Sub(ball.Complex{Re: ball.Int(1)}))
 	}
 	return values, cmp.Or(failure, err)
-}
-
-// Spectrum lists the eigenvalues of J − I, block by block.
-func Spectrum(blocks []dynamics.Block) eigen.Spectrum {
-	var all eigen.Spectrum
-	for _, b := range blocks {
-		all = append(all, b.Values...)
-	}
-	return all
 }

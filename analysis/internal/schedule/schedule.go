@@ -26,6 +26,14 @@ type Schedule struct {
 	State  dynamics.Policy
 }
 
+// Steps returns the base steps of one cycle.
+func (s Schedule) Steps() (steps int) {
+	for _, stage := range s.Stages {
+		steps += stage.K
+	}
+	return steps
+}
+
 // A Sync says what the end of a stage does to each coordinate, parameters first. Those below
 // Averaged are averaged, the others below Carried are left alone, and the rest start again.
 type Sync struct{ Averaged, Carried int }

@@ -27,8 +27,10 @@ func (e *experiment) ending(r *report.Run, h *history, seen *wording.Observation
 		e.Point == nil && r.Residual != nil && *r.Residual <= arrived*e.residual(e.Start):
 		return report.Converged
 	}
-	if seen.Other = e.otherPoint(r.Final, to); seen.Other != nil {
-		return report.Elsewhere
+	if h.slowing() {
+		if seen.Other = e.otherPoint(r.Final, to); seen.Other != nil {
+			return report.Elsewhere
+		}
 	}
 	if seen.Brief = h.farthest[0] == 0 || h.farthest[1] == 0; seen.Brief {
 		return report.Unsettled

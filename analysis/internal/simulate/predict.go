@@ -38,6 +38,7 @@ func (e *experiment) predict(keepStart bool) {
 
 func (e *experiment) predictRates(at *linearize.Point) error {
 	job := e.job
+	job.Transverse = true // a run shows whether that was right
 	if job.Method.NeedsFreeze() {
 		return errors.New("the second moment of Adam keeps changing")
 	}
@@ -50,9 +51,9 @@ func (e *experiment) predictRates(at *linearize.Point) error {
 	} else if p.Radius == nil {
 		return errors.New(p.Theorem4.Reason)
 	}
-	r, neutral := job.Focus(e.ctx, at, &p.Point)
-	if neutral > 0 {
-		e.note(wording.RatesLeaveOut, wording.Count(neutral, "neutral direction"))
+	r := p.Focus()
+	if p.Transverse != nil {
+		e.note(wording.RatesLeaveOut, wording.Count(p.LeftOut(), "neutral direction"))
 	}
 	if job.Method.Adaptive() {
 		e.note(wording.FrozenRates)

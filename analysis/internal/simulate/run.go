@@ -24,7 +24,7 @@ func (e *experiment) perform(ctx context.Context, which int) (*report.Run, error
 	if err != nil {
 		return nil, err
 	}
-	r, plan := &report.Run{Predicted: e.predicted[which], Final: slices.Clone(e.Start)}, schedule.Schedule{State: e.job.State}
+	r, plan := &report.Run{Predicted: e.predicted[which], PredictedRange: e.predicted[which].Range(), Final: slices.Clone(e.Start)}, schedule.Schedule{State: e.job.State}
 	if which == 1 {
 		plan.Stages, r.K, r.Alpha = e.stages, e.stages[0].K, e.stages[0].Alpha.Float64()
 	}

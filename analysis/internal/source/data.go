@@ -26,7 +26,7 @@ type imported struct {
 
 func newImported(what, name string, a matfile.Array, ofStep bool) imported {
 	of := map[bool]string{false: "field", true: "step"}[ofStep]
-	return imported{array: a, info: Info{Sizes: a.Shape[:1], Dim: a.Shape[0], IsMap: ofStep, Rounding: a.Rounding,
+	return imported{array: a, info: Info{Sizes: a.Shape[:1], Dim: a.Shape[0], IsMap: ofStep, Rounding: a.Rounding, Notes: notesOn(name, a),
 		Players: []string{fmt.Sprintf("the %s of the %s, from %s", what, of, name)}, Variables: []report.Variable{}}}
 }
 

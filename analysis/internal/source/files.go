@@ -9,6 +9,7 @@ import (
 
 	"lacheck/expr"
 	"lacheck/internal/matfile"
+	"lacheck/internal/slice"
 )
 
 // Outputs are the files that the caller will write. To read one of them is an error, since it would be lost.
@@ -43,9 +44,10 @@ func (o Outputs) read(path, key string) (matfile.Array, error) {
 	return matfile.Read(path, key)
 }
 
-// loader serves a game's load calls from a folder.
-func (o Outputs) loader(dir string) expr.Loader {
+// loader serves a game's load calls from a folder, and collects the notes on them.
+func (o Outputs) loader(dir string, notes *[]string) expr.Loader {
 	return func(path, key string) (expr.Array, error) {
+		name := path
 		if !filepath.IsAbs(path) {
 			path = filepath.Join(dir, path)
 		}
@@ -53,6 +55,7 @@ func (o Outputs) loader(dir string) expr.Loader {
 		if err == nil {
 			err = refuseComplex(path, a)
 		}
+		*notes = append(*notes, notesOn(name, a)...)
 		return expr.Array{Shape: a.Shape, Data: a.Data, Exact: a.Exact}, err
 	}
 }
@@ -62,4 +65,8 @@ func refuseComplex(name string, a matfile.Array) error {
 		return fmt.Errorf("%s holds complex numbers, but real ones are needed here", name)
 	}
 	return nil
+}
+
+func notesOn(name string, a matfile.Array) []string {
+	return slice.Map(a.Notes, func(note string) string { return name + ": " + note })
 }

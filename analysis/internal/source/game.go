@@ -31,10 +31,18 @@ type Config struct {
 
 // Compile reads a game, whose load calls are relative to dir.
 func Compile(ctx context.Context, name, text, dir string, c Config) (*Game, error) {
-	return c.build(ctx, func(config expr.Config) (*expr.Program, error) {
-		config.Load = c.Outputs.loader(dir)
+	if format, wayOut := matfile.Recognize([]byte(text[:min(len(text), matfile.HeadSize)])); format != "" {
+		return nil, fmt.Errorf("%s is %s, not a game; %s", name, format, wayOut)
+	}
+	var notes []string
+	g, err := c.build(ctx, func(config expr.Config) (*expr.Program, error) {
+		config.Load = c.Outputs.loader(dir, &notes)
 		return expr.Compile(name, text, config)
 	})
+	if err == nil {
+		g.info.Notes = notes
+	}
+	return g, err
 }
 
 // Bilinear returns the game min_x max_y xᵀAy.
@@ -49,7 +57,7 @@ func Bilinear(ctx context.Context, name string, a matfile.Array, c Config) (*Gam
 		return expr.Bilinear(name, expr.Array{Shape: append(a.Shape, 1, 1)[:2], Data: a.Data, Exact: a.Exact}, config)
 	})
 	if err == nil {
-		g.info.Rounding = a.Rounding
+		g.info.Rounding, g.info.Notes = a.Rounding, notesOn(name, a)
 	}
 	return g, err
 }
@@ -78,7 +86,7 @@ func newGame(p *expr.Program, err error) (*Game, error) {
 	variables := slice.Map(p.Variables, func(v expr.Variable) report.Variable {
 		return report.Variable{Name: v.Name, Shape: append([]int{}, v.Shape...)}
 	})
-	return &Game{Game: g, info: Info{Sizes: g.Sizes(), Dim: g.Dim(), IsMap: g.IsMap(), Affine: g.Affine(),
+	return &Game{Game: g, info: Info{Sizes: g.Sizes(), Dim: g.Dim(), IsMap: g.IsMap(), Affine: g.Affine(), Total: g.Affine() && g.DefinedEverywhere(),
 		Using: p.Using, Constants: p.Constants, Players: wording.Players(p), Variables: variables}}, nil
 }
 

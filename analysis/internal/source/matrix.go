@@ -47,7 +47,7 @@ func Matrix(ctx context.Context, name string, a matfile.Array, ofStep bool, play
 	if ofStep {
 		m.noiseGain = min(1e100, 1+math.Sqrt(float64(n))/distanceFromIdentity(m.dense()))
 	} else if n > 1 && nearlySymmetric(m.dense()) {
-		m.info.Notes = []string{wording.SymmetricField}
+		m.info.Notes = append(m.info.Notes, wording.SymmetricField)
 	}
 	return m, nil
 }

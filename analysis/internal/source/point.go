@@ -3,6 +3,7 @@ package source
 import (
 	"cmp"
 	"context"
+	"math"
 	"slices"
 	"sync"
 
@@ -15,7 +16,6 @@ import (
 	"lacheck/game"
 	"lacheck/internal/parallel"
 	"lacheck/internal/progress"
-	"lacheck/internal/slice"
 	"lacheck/theorems"
 )
 
@@ -36,6 +36,14 @@ type gamePoint struct {
 	jacobians  parallel.Memo[ball.Prec, ball.Matrix]
 	classify   sync.Once
 	nash       game.Nash // estimated
+	measure    sync.Once
+	xError     []float64 // of an unproved point
+	hError     float64
+}
+
+func (p *gamePoint) uncertainty(ctx context.Context) (x []float64, h float64) {
+	p.measure.Do(func() { p.xError, p.hError = p.point.Uncertainty(ctx) })
+	return p.xError, p.hError
 }
 
 func (p *gamePoint) X() []float64 { return p.point.X }
@@ -53,7 +61,13 @@ func (p *gamePoint) Locate(ctx context.Context, a Accuracy) (Place, error) {
 		place.NotSmooth = p.point.Rough.Error()
 	}
 	if !a.Prove {
-		place.X = slice.Map(p.point.X, ball.Float)
+		errors, h := p.uncertainty(ctx)
+		for i, x := range p.point.X {
+			place.X = append(place.X, ball.Around(x, errors[i]))
+		}
+		if math.IsInf(h, 1) {
+			place.NotSmooth = cmp.Or(place.NotSmooth, "the field may have no Jacobian within the error of the point")
+		}
 		if p.point.Away {
 			place.Stationary = theorems.Fails
 		} else if p.asGiven && p.point.Residual > 0 {
@@ -109,13 +123,15 @@ func (p *gamePoint) Estimate(ctx context.Context, _ bool) (*mat.Dense, error) {
 	progress.Tell(ctx, "differentiating")
 	h, err := p.game.Jacobian(ctx, p.point.X)
 	if err == nil {
-		p.classify.Do(func() { p.nash = p.game.EstimateNash(h) })
+		_, noise := p.uncertainty(ctx)
+		p.classify.Do(func() { p.nash = p.game.EstimateNashWithin(h, noise) })
 	}
 	return h, err
 }
 
-func (p *gamePoint) Noise(_ context.Context, a Accuracy) eigen.Noise {
-	return eigen.Noise{Relative: a.Noise}
+func (p *gamePoint) Noise(ctx context.Context, a Accuracy) eigen.Noise {
+	_, h := p.uncertainty(ctx)
+	return eigen.Noise{Relative: a.Noise, Absolute: h}
 }
 
 func (p *gamePoint) Field() (dynamics.Field, []float64) { return p.game.NewField(), p.point.X }

@@ -35,6 +35,7 @@ type Info struct {
 	Dim       int     // their sum
 	IsMap     bool    // the input is the base map itself, which is run as gd with lr 1
 	Affine    bool    // H is the same everywhere
+	Total     bool    // and the game is defined everywhere
 	Listed    bool    // the point is a [List], and no [Jacobian]
 	Rounding  float64 // unit roundoff of the data's type
 	Using     *expr.Call

@@ -23,14 +23,25 @@ func answer(v theorems.Verdict, holds, fails string) string {
 	return map[theorems.Verdict]string{theorems.Holds: holds, theorems.Fails: fails}[v]
 }
 
-func answersOf(r *report.Ranges, eigenvalues []report.Eigenvalue, neutral int) answers {
+func answersOf(p *report.Point) answers {
+	r := p.Focus()
 	verdict := func(v theorems.Verdict) string { return answer(v, string(theorems.Holds), string(theorems.Fails)) }
 	var goal, leading, setting string
-	if r.Goal != theorems.UnknownGoal {
+	if r.Goal == theorems.Converge {
+		goal = answer(r.Stable, "none: it converges", string(theorems.Stabilize))
+	} else if r.Goal != theorems.UnknownGoal {
 		goal = string(r.Goal)
 	}
-	if i := slices.IndexFunc(eigenvalues, func(e report.Eigenvalue) bool { return neutral == 0 || !e.Neutral }); i >= 0 {
-		leading = answer(theorems.Zero(eigenvalues[i].Im.Enclosure()), "real", "complex")
+	for _, e := range p.Eigenvalues { // all that may be the largest must agree
+		if p.Transverse != nil && e.Neutral || !e.Modulus.Enclosure().Overlaps(r.Radius.Enclosure()) {
+			continue
+		}
+		own := answer(theorems.Zero(e.Im.Enclosure()), "real", "complex")
+		if own == "" || leading != "" && own != leading {
+			leading = ""
+			break
+		}
+		leading = own
 	}
 	if r.Setting != nil {
 		setting = verdict(r.Setting.Verdict)
@@ -38,15 +49,15 @@ func answersOf(r *report.Ranges, eigenvalues []report.Eigenvalue, neutral int) a
 	return answers{"", goal, leading, verdict(r.Theorem4.Verdict), verdict(r.Theorem5.Verdict), answer(someWindow(r), "some", "none"), setting}
 }
 
-// someWindow says whether some k helps: one up to KMax, or one that a theorem gives.
+// someWindow says whether some k helps. A search that finds none says nothing of larger k.
 func someWindow(r *report.Ranges) theorems.Verdict {
 	switch {
-	case len(r.Windows) > 0 || r.Theorem4.K != nil || r.Theorem5.K != nil:
+	case len(r.Windows) > 0 || r.Applicable().K != nil:
 		return theorems.Holds
-	case len(r.UndecidedK) > 0 || r.Basis == report.Sampled:
-		return theorems.Undecided
+	case r.Obstacle != nil:
+		return theorems.Fails
 	}
-	return theorems.Fails
+	return theorems.Undecided
 }
 
 func (r *row) answer(q report.Question) string {

@@ -47,21 +47,22 @@ func Run(ctx context.Context, job assess.Job, o Options, method func(source.Sour
 	if err != nil {
 		return nil, err
 	}
-	rows, err := s.rows(ctx, &series.Notes)
+	rows, err := s.rows(ctx)
 	if err != nil {
 		return nil, err
 	}
 	if !slices.ContainsFunc(rows, func(r row) bool { return r.Ranges != nil }) {
 		return nil, fmt.Errorf("no value can be analyzed; at %s = %g: %s", axis.name, rows[0].Value, rows[0].Problem)
 	}
-	neutral := 0
 	for _, r := range rows {
 		if series.Rows = append(series.Rows, r.Row); r.Ranges != nil {
-			series.Evidence, neutral = series.Evidence.Weaker(r.Ranges.Basis), max(neutral, r.Neutral)
+			series.Evidence = series.Evidence.Weaker(r.Ranges.Basis)
 		}
-	}
-	if series.Notes = slices.Compact(series.Notes); neutral > 0 {
-		series.Notes = append(series.Notes, wording.Note(ctx, wording.SweepLeavesOut, wording.Count(neutral, "neutral direction")))
+		for _, note := range r.notes {
+			if !slices.Contains(series.Notes, note) {
+				series.Notes = append(series.Notes, note)
+			}
+		}
 	}
 	if series.Evidence == report.Sampled {
 		series.Notes = append(series.Notes, wording.SweepSampled)
@@ -94,6 +95,7 @@ func (s *sweeper) fixPoint(ctx context.Context, h *report.Heading) error {
 type row struct {
 	report.Row
 	answers answers
+	notes   []string
 }
 
 // A stop is the job and the point at one value, or the reason why there are none.
@@ -104,11 +106,8 @@ type stop struct {
 	err   error
 }
 
-// mostUnskimmed is the number of values up to which every period of a method with state is checked.
-const mostUnskimmed = 200
-
 // rows analyzes each value. The point is followed in order, so each value waits for the one before.
-func (s *sweeper) rows(ctx context.Context, notes *[]string) ([]row, error) {
+func (s *sweeper) rows(ctx context.Context) ([]row, error) {
 	var last []float64
 	located := slice.Map(s.values, func(*big.Rat) chan struct{} { return make(chan struct{}) })
 	return parallel.Map(ctx, "value", len(s.values), func(ctx context.Context, i int) (row, error) {
@@ -119,10 +118,9 @@ func (s *sweeper) rows(ctx context.Context, notes *[]string) ([]row, error) {
 		}
 		at := s.stopAt(ctx, s.values[i], last)
 		if at.err == nil {
-			last, *notes = at.point.X(), append(*notes, at.notes...)
+			last = at.point.X()
 		}
 		release()
-		at.job.Skim = len(s.values) > mostUnskimmed && !s.job.Prove
 		return at.row(ctx, s.values[i]), nil
 	})
 }
@@ -172,8 +170,7 @@ func (at stop) row(ctx context.Context, value *big.Rat) row {
 	case p.Radius == nil:
 		r.Problem = p.Theorem4.Reason
 	default:
-		ranges, neutral := at.job.Focus(ctx, at.point, &p.Point)
-		r.Ranges, r.Neutral, r.answers = new(*ranges), neutral, answersOf(ranges, p.Eigenvalues, neutral)
+		r.Ranges, r.Neutral, r.answers, r.notes = new(*p.Focus()), p.LeftOut(), answersOf(&p.Point), append(at.notes, wording.ExperimentNotes(ctx, &p.Point)...)
 	}
 	return r
 }

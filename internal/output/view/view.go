@@ -34,7 +34,8 @@ type View struct {
 	State    *dynamics.Policy // nil for a method without state
 	Spectrum []complex128     // of J
 	LeftOut  int              // neutral eigenvalues that Spectrum does not have
-	Partial  bool             // only part of the spectrum is known
+	Terms    wording.Terms
+	Partial  bool // only part of the spectrum is known
 
 	Surface  Surface // nil if J was never formed and the state is kept or reset
 	Evaluate func(k int, alpha ball.Real) (*report.Setting, error)
@@ -54,13 +55,7 @@ func (v View) Describe(r *report.Report, p *report.Point) *View {
 	if p.X != nil {
 		v.Title += " at " + wording.Point(r.Variables, p.X)
 	}
-	for _, e := range p.Eigenvalues {
-		if e.Neutral && p.Transverse != nil {
-			v.LeftOut++
-		} else {
-			v.Spectrum = append(v.Spectrum, complex(e.Re.Float64(), e.Im.Float64()))
-		}
-	}
+	v.LeftOut, v.Terms = p.LeftOut(), wording.TermsFor(p, p.Focus())
 	return &v
 }
 
@@ -73,6 +68,8 @@ func (r Analysis) View(i int) (*View, error) {
 		return nil, fmt.Errorf("there is no point %d: the analysis has %s", i+1, wording.Count(len(r.Views), "point"))
 	case r.Views[i] == nil:
 		return nil, errors.New("there is nothing to draw: " + r.Points[i].Theorem4.Reason)
+	case r.Views[i].RadiusRange != nil:
+		return nil, fmt.Errorf("there is nothing to draw: the radius is only known to be %s", r.Views[i].Radius)
 	}
 	return r.Views[i], nil
 }

@@ -17,58 +17,92 @@ func Explain(ctx context.Context, r *report.Report) {
 	for i := range r.Points {
 		explainPoint(ctx, &r.Heading, &r.Points[i])
 	}
-	r.Reason = reason(r)
+	r.Reason = reason(ctx, r)
 }
 
 // GivenMap is the method of an input that is the base map itself.
 const GivenMap = "the given map"
 
+// Terms are the words for a radius below and above 1, which claim no more than follows from it.
+type Terms struct {
+	Below string `json:"below"`
+	Above string `json:"above"`
+}
+
+// TermsFor returns the terms for some ranges of a point.
+func TermsFor(p *report.Point, r *report.Ranges) Terms {
+	switch {
+	case !p.SpeaksOfRuns() || r == p.Transverse && r != p.Deciding():
+		return Terms{"is stable", "is unstable"}
+	case p.Scope == report.Global:
+		return Terms{"converges", "diverges"}
+	}
+	return Terms{"converges", "is unstable"}
+}
+
 func explainPoint(ctx context.Context, h *report.Heading, p *report.Point) {
 	method, _, _ := strings.Cut(strings.Replace(h.Method, GivenMap, "the map", 1), "(")
+	if p.Stationary != theorems.Holds {
+		method = "the linearization of " + method
+	}
+	if slices.Contains(p.Doubts, report.Frozen) {
+		method += " with its second moment frozen"
+	}
 	subject := "Here " + method
 	if p.X != nil {
 		subject = "At " + Point(h.Variables, p.X) + ", " + method
 	}
 	p.Notes = pointNotes(ctx, h, p)
-	switch {
+	switch e := p.Equilibria; {
 	case p.Radius == nil:
 		p.Summary = []string{subject + " cannot be analyzed: " + p.Theorem4.Reason + "."}
-	case p.Neutral == 0:
-		p.Summary = summarize(ctx, subject, p, &p.Ranges)
+	case p.Transverse != nil:
+		p.Summary = []string{subject + " has " + neutralDirections(p) + "."}
+		p.Transverse.Summary = summarize(ctx, "In the other directions, "+method, p, p.Transverse)
+	case e != nil && p.Stable == theorems.Holds:
+		p.Summary = []string{subject + " has " + neutralDirections(p) + ". There are no others, so nothing moves."}
 	default:
-		p.Summary = []string{fmt.Sprintf("%s has %s (eigenvalue 1), which Lookahead leaves alone, so it cannot converge to this one point.",
-			subject, Count(p.Neutral, "neutral direction"))}
-		if slices.ContainsFunc(p.Eigenvalues, func(e report.Eigenvalue) bool {
-			return e.Neutral && !(e.Re.Enclosure().IsExact() && e.Im.Enclosure().IsZero())
-		}) {
-			p.Summary[0] = fmt.Sprintf("%s has %s that cannot be told from 1, as on a set of equilibria.", subject, Count(p.Neutral, "eigenvalue"))
-		}
-		if p.Transverse != nil {
-			p.Transverse.Summary = summarize(ctx, "In the other directions, "+method, p, p.Transverse)
-		}
+		p.Summary = summarize(ctx, subject, p, &p.Ranges)
+	}
+}
+
+func neutralDirections(p *report.Point) string {
+	switch e := p.Equilibria; {
+	case e.Assumed:
+		return Count(e.Dimension, "neutral direction") + " (eigenvalue 1), assumed to lie along a set of equilibria"
+	case e.Verdict == theorems.Holds:
+		return Count(e.Dimension, "neutral direction") + " (eigenvalue 1), along a set of equilibria"
+	case slices.ContainsFunc(p.Eigenvalues, func(e report.Eigenvalue) bool {
+		return e.Neutral && !(e.Re.Enclosure().IsExact() && e.Im.Enclosure().IsZero())
+	}):
+		return Count(e.Dimension, "eigenvalue") + " that cannot be told from 1"
+	default:
+		return Count(e.Dimension, "neutral direction") + " (eigenvalue 1), of which the spectrum says nothing"
 	}
 }
 
 func summarize(ctx context.Context, subject string, p *report.Point, r *report.Ranges) []string {
-	behaviour, effect := "diverges", "converges"
+	terms, behaviour := TermsFor(p, r), "may or may not converge"
 	switch {
-	case r.Goal == theorems.Accelerate:
-		behaviour, effect = "converges", "is faster"
-	case r.Goal == theorems.UnknownGoal:
-		behaviour = "may or may not converge"
-	case !ball.Int(1).Less(r.Radius.Enclosure()):
+	case r.Stable == theorems.Holds:
+		behaviour = terms.Below
+	case r.Stable == theorems.Fails && ball.Int(1).Less(r.Radius.Enclosure()):
+		behaviour = terms.Above
+	case r.Stable == theorems.Fails:
 		behaviour = "does not converge"
 	}
-	radius := "radius "
-	if slices.Contains(p.Doubts, report.Unlisted) {
-		radius = "radius at least "
-	}
-	lines := []string{subject + " " + behaviour + " (" + radius + r.Radius.String() + ")."}
+	lines := []string{subject + " " + behaviour + " (" + radius(p, r.Radius) + ")."}
 	if len(r.Windows) == 0 {
-		return append(lines, option.Spell(ctx, whyNothingHelps(r, p.Evidence)))
+		return append(lines, option.Spell(ctx, whyNothingHelps(p, r))+advice(p, terms))
 	}
-	answer := "Lookahead " + effect + " for k = " + Runs(r.Windows[:1], 1)
-	if len(r.Windows) > 1 {
+	answer := "Lookahead " + terms.Below
+	if r.Goal == theorems.Accelerate {
+		answer = "Lookahead is faster"
+	}
+	switch answer += " for k = " + Runs(r.Windows[:1], 1); {
+	case len(r.Windows) > 1 && r.Stride > 0:
+		answer += " and at " + Count(len(r.Windows)-1, "later sample") + " of k"
+	case len(r.Windows) > 1:
 		answer += " and in " + Count(len(r.Windows)-1, "later window")
 	}
 	answer += "."
@@ -78,24 +112,51 @@ func summarize(ctx context.Context, subject string, p *report.Point, r *report.R
 	return append(lines, answer)
 }
 
-func whyNothingHelps(r *report.Ranges, evidence report.Evidence) string {
+// radius writes "radius 0.9", or a lower bound where nothing bounds the eigenvalues that were not given.
+func radius(p *report.Point, n *report.Number) string {
+	if slices.Contains(p.Doubts, report.Unlisted) && n.Range() == nil {
+		return "radius at least " + n.String()
+	}
+	return "radius " + n.String()
+}
+
+func whyNothingHelps(p *report.Point, r *report.Ranges) string {
+	var cause string
+	if i := slices.IndexFunc(p.Eigenvalues, report.Eigenvalue.RealAboveOne); i >= 0 {
+		cause = " The eigenvalue " + p.Eigenvalues[i].String() + " is real and above 1."
+	} else if t := r.Applicable(); t.K != nil {
+		cause = " A theorem gives k = " + t.Periods() + ", beyond that search."
+	}
 	switch {
 	case r.Obstacle != nil && r.Goal == theorems.Accelerate:
-		return "No k or α is faster: the slowest eigenvalue, " + r.Obstacle.String() + ", is real and positive, and Lookahead only speeds up rotation. " +
-			"A larger step, another step ratio or momentum could help."
+		return "No k or α is faster: the slowest eigenvalue, " + r.Obstacle.String() + ", is real and positive, and Lookahead only speeds up rotation."
 	case r.Obstacle != nil:
-		return "No k or α can help: the eigenvalue " + r.Obstacle.String() + " is real and at least 1. " +
-			"Unless a smaller step removes it, it takes another step ratio or method, such as consensus."
-	case r.Radius.Enclosure().IsZero():
+		return "No k or α can help: the eigenvalue " + r.Obstacle.String() + " is real and at least 1."
+	case r.Radius.Enclosure().IsZero() && r.Goal == theorems.Accelerate:
 		return "No k or α is faster than that."
-	case evidence == report.Partial && len(r.UndecidedK) > 0:
-		return "No range of k and α is safe, because eigenvalues that were not computed may be critical too."
+	case r.RadiusRange != nil:
+		return "The eigenvalues are too sensitive to rounding to say which k and α help."
+	case p.Evidence == report.Partial && len(r.UndecidedK) > 0:
+		return "No range of k and α is safe, because eigenvalues that were not computed may be critical too." + cause
 	case r.KMax == 0:
-		return "With optimizer state this Jacobian is too large to search for k and α; {Options.K} and {Options.Alpha} check one setting."
+		return "With optimizer state this Jacobian is too large to search for k and α; {Options.K} and {Options.Alpha} check one setting." + cause
 	case r.Basis == report.Sampled:
-		return fmt.Sprintf("No sample of k up to %d and α helps. A larger {Options.KMax}, a smaller step, another step ratio or another method could.", r.KMax)
+		return fmt.Sprintf("No sample of k up to %d and α helps.", r.KMax) + cause
+	case r.Stable == theorems.Undecided && r.Radius.Enclosure().Equal(ball.Int(1)):
+		return fmt.Sprintf("No k up to %d is certain to help. At a radius of exactly 1, only terms that are not linear decide.", r.KMax)
 	case len(r.UndecidedK) > 0:
-		return fmt.Sprintf("No k up to %d is certain to help; some are undecided.", r.KMax)
+		return fmt.Sprintf("No k up to %d is certain to help; some are undecided.", r.KMax) + cause
 	}
-	return fmt.Sprintf("No k up to %d helps, with any α. A larger {Options.KMax}, a smaller step, another step ratio or another method could.", r.KMax)
+	return fmt.Sprintf("No k up to %d helps, with any α.", r.KMax) + cause
+}
+
+func advice(p *report.Point, terms Terms) string {
+	switch a := p.Advice; {
+	case a == nil:
+		return ""
+	case a.Setting != nil:
+		return fmt.Sprintf(" With %s, Lookahead %s at k = %d, α = %s.", a.Method, terms.Below, a.Setting.K, a.Setting.Alpha)
+	default:
+		return fmt.Sprintf(" Without Lookahead, %s %s with radius %s.", a.Method, terms.Below, a.Radius)
+	}
 }

@@ -20,8 +20,7 @@ const (
 	NearestToOrigin = "Of %d stationary points, this is the one nearest to the origin; {Options.At} picks another."
 	RatesLeaveOut   = "The rates leave out %s."
 	NoTuning        = "Step sizes are not searched where only part of the spectrum is computed."
-	SweepLeavesOut  = "Where H is singular, the results leave out up to %s."
-	SweepSampled    = "The windows rest on samples of k or α, so a narrow window or gap may be missed. Radii and rates have error bounds."
+	SweepSampled    = "The windows rest on samples of k or α, so a window may be missed. Radii and rates have error bounds."
 
 	NotAnalyzed = "The game is large, so it is not analyzed and no rate is predicted; {SimulateOptions.Predict} asks for that."
 	NoSetting   = "No setting is known to help, so only the base method runs; give one with {Options.K} and {Options.Alpha}."
@@ -37,6 +36,23 @@ func Note(ctx context.Context, note string, args ...any) string {
 	return fmt.Sprintf(option.Spell(ctx, note), args...)
 }
 
+// ExperimentNotes says what a comparison or a sweep must add about a point.
+func ExperimentNotes(ctx context.Context, p *report.Point) (notes []string) {
+	if p.Residual != nil && p.Stationary != theorems.Holds {
+		notes = append(notes, "The point is taken as given and may not be stationary, so the rates are only those of a linearization.")
+	}
+	switch e := p.Equilibria; {
+	case e == nil:
+	case e.Verdict != theorems.Holds:
+		notes = append(notes, Note(ctx, "With %s, the radius is at least 1. If the equilibria form a manifold of that dimension, {Options.Transverse} gives the rates towards it.", Count(e.Dimension, "neutral direction")))
+	case e.Assumed:
+		notes = append(notes, Note(ctx, "The rates leave out %s, assumed to lie along a set of equilibria.", Count(e.Dimension, "neutral direction")))
+	default:
+		notes = append(notes, Note(ctx, RatesLeaveOut, Count(e.Dimension, "neutral direction")))
+	}
+	return notes
+}
+
 func pointNotes(ctx context.Context, h *report.Heading, p *report.Point) []string {
 	notes, r := []string{}, p.Focus()
 	add := func(applies bool, note string) {
@@ -49,17 +65,21 @@ func pointNotes(ctx context.Context, h *report.Heading, p *report.Point) []strin
 		add(true, fmt.Sprintf("The point is taken as given, with a largest gradient entry of %.3g. The theorems speak of stationary points only.", *p.Residual))
 	}
 	if p.Nash != nil && *p.Nash == string(game.NotNash) && p.Stationary == theorems.Holds {
-		stabilized := r.Goal != theorems.Accelerate && len(r.Windows) > 0
+		stabilized := r.Stable != theorems.Holds && len(r.Windows) > 0
 		add(stabilized, "Lookahead would stabilize a point that is not a Nash equilibrium: a player could improve on it alone.")
-		add(r.Goal == theorems.Accelerate, "The base method converges to a point that is not a Nash equilibrium: a player could improve on it alone.")
+		add(r.Stable == theorems.Holds, "The base method "+TermsFor(p, r).Below+" at a point that is not a Nash equilibrium: a player could improve on it alone.")
+		add(r.Stable == theorems.Fails && !stabilized, "The point is not a Nash equilibrium, so a method is right to leave it.")
 	}
 	add(doubts(report.NashOpen) && p.Residual == nil, "A player's own Hessian could not be told from a singular one, so the Nash class is left as degenerate.")
-	add(p.Transverse != nil, fmt.Sprintf("The transverse analysis describes convergence to the set of equilibria, if these form a manifold of dimension %d.", p.Neutral))
+	if e := p.Equilibria; p.Transverse != nil {
+		add(e.Verdict != theorems.Holds, fmt.Sprintf("If the equilibria form a manifold of dimension %d, stability in the other directions means convergence to it. {Options.Transverse} assumes that.", e.Dimension))
+		add(p.Neutral > e.Dimension, "The eigenvalue 1 has more copies than there are directions of equilibria. The others are not left out.")
+	}
 	add(doubts(report.Unproved), "The point could not be proved to exist, so errors are estimates.")
 	add(doubts(report.Estimated), "Above 200 variables errors are estimates; {Options.Prove} bounds them.")
 	add(slices.ContainsFunc(p.Theorems(), func(t *report.Theorem) bool { return t.Narrowed }),
 		"A tie could not be settled, so (β1, β2) takes the safe side: the true interval may be wider.")
-	add(r.Basis == report.Sampled, "The ranges are sampled in α, so a narrow one may be missed. The best setting, and a given one, have error bounds.")
+	add(r.Basis == report.Sampled, "The ranges are sampled in α, so a narrow piece or gap may be missed. The best setting, and a given one, have error bounds.")
 	add(r.Stride > 0, fmt.Sprintf("To bound the work, only multiples of %d were tried for k.", r.Stride))
 	add(r.Capped, fmt.Sprintf("The search for windows stopped at k = %d to bound the work.", r.KMax))
 	add(r.Best != nil && r.Best.K == r.KMax, fmt.Sprintf("The best k lies at the edge of the search, %d; a larger {Options.KMax} may find a better one.", r.KMax))

@@ -13,9 +13,6 @@ import (
 // the lowest rate per base step.
 func (p *Problem) Fastest(periods []int) (theorems.Optimum, bool) {
 	p = p.coarse
-	if len(periods) > 1 {
-		periods = slices.DeleteFunc(slices.Clone(periods), func(k int) bool { return k%p.stride != 0 })
-	}
 	k, found := theorems.FastestPeriod(periods, func(k int, level float64) float64 {
 		if p.ctx.Err() != nil {
 			return level

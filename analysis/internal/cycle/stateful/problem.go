@@ -24,16 +24,7 @@ type Block struct {
 	Params   int
 	Growth   float64          // about the product of its eigenvalues' moduli above 1
 	Critical theorems.Verdict // whether it has an eigenvalue of modulus ρ0
-	Neutral  int              // eigenvalues at 1 to leave out, for a transverse analysis
-}
-
-// ParameterRank returns the rank of D's parameter columns, or −1 if that is not
-// known. It is below Params if J leaves some direction without state alone.
-func (b Block) ParameterRank() int {
-	if rank, known := ball.Rank(b.D.Slice(0, b.D.Rows, 0, b.Params)); known {
-		return rank
-	}
-	return -1
+	Neutral  int              // null directions of H to leave out, for a transverse analysis
 }
 
 // A Problem is a base method with state at one stationary point.
@@ -61,9 +52,6 @@ func New(ctx context.Context, base *theorems.Problem, blocks []Block, state dyna
 	for _, b := range blocks {
 		if b.Params == 0 && reset {
 			continue
-		}
-		if reset && b.Neutral > 0 && b.ParameterRank() == b.Params { // each neutral direction has state, and the reset breaks it
-			b.Neutral = 0
 		}
 		p.blocks = append(p.blocks, p.newBlock(b))
 		if p.coarse != p {
@@ -101,9 +89,9 @@ func (p *Problem) logUnit(k int) ball.Real {
 // Unbeatable reports that no setting can meet the goal: ρ0 is 0, or it is the rate
 // at which a state decays that no parameter touches.
 func (p *Problem) Unbeatable() bool {
-	return p.base.Radius.IsZero() || p.accelerating() && slices.ContainsFunc(p.blocks, func(b *block) bool {
+	return p.base.Goal == theorems.Accelerate && (p.base.Radius.IsZero() || slices.ContainsFunc(p.blocks, func(b *block) bool {
 		return b.Params == 0 && b.Critical == theorems.Holds
-	})
+	}))
 }
 
 // A scale relates α at one period to a position t that is of order 1 where it matters.

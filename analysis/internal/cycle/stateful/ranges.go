@@ -13,8 +13,7 @@ const patience = 20
 // One unit of budget is the proof for one small block at one period.
 func (p *Problem) Periods(kMax int, budget float64) (admissible, doubtful []int, reached int) {
 	if p.Sampled() {
-		admissible, reached = p.coarse.samplePeriods(kMax, budget)
-		return admissible, nil, reached
+		return p.coarse.samplePeriods(kMax, budget)
 	}
 	fineBudget, inVain := budget, 0
 	for reached < kMax && budget > 0 && p.ctx.Err() == nil {
@@ -41,13 +40,11 @@ func (p *Problem) Periods(kMax int, budget float64) (admissible, doubtful []int,
 // Alpha returns the set of α that meets the goal at period k, which can have
 // several pieces. The verdict says whether the set has members.
 func (p *Problem) Alpha(k int) ([]theorems.Range, theorems.Verdict) {
-	var r region
 	if p.Sampled() {
-		p = p.coarse
-		r = p.sampled(k, p.refinements(40))
-	} else {
-		r, _ = p.proved(k, 0)
+		r := p.coarse.sampled(k, p.refinements(40))
+		return r.ranges(p.coarse.scale(k)), r.verdict().Or(theorems.Undecided)
 	}
+	r, _ := p.proved(k, 0)
 	return r.ranges(p.scale(k)), r.verdict()
 }
 

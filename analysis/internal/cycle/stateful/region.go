@@ -102,6 +102,9 @@ func (p *Problem) proved(k int, levelExcess float64) (r region, work int) {
 			settleTie(conditions, b.Critical)
 		}
 		for _, c := range conditions {
+			if p.base.TieIsOpen() && !slices.ContainsFunc(c, func(x ball.Real) bool { return !x.IsZero() }) {
+				c = polynomial{ball.Interval(-1, 1)} // a root lies on the circle at every α, which decides nothing
+			}
 			r = r.restrict(c)
 		}
 		if len(r) == 0 { // the next period will probably fail on this block too

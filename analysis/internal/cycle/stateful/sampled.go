@@ -56,23 +56,16 @@ func (pr probe) slowest(t float64) (slowest *block, logRadius float64) {
 		if err != nil || pr.ctx.Err() != nil {
 			return b, math.Inf(1)
 		}
-		for _, e := range withoutNeutral(spectrum, b.Neutral, pr.target, func(e complex128) complex128 { return e }) {
+		if one := complex(1/pr.target-1, 0); b.Neutral > 0 {
+			slices.SortFunc(spectrum, func(x, y complex128) int { return cmp.Compare(cmplx.Abs(x-one), cmplx.Abs(y-one)) })
+		}
+		for _, e := range spectrum[min(b.Neutral, len(spectrum)):] {
 			if own := 2*real(e) + real(e)*real(e) + imag(e)*imag(e); own > excess {
 				slowest, excess = b, own
 			}
 		}
 	}
 	return slowest, math.Log1p(excess) / 2
-}
-
-// withoutNeutral drops the n eigenvalues that stand for λ = 1, which is 1/target − 1 here.
-func withoutNeutral[E any](values []E, n int, target float64, position func(E) complex128) []E {
-	if n == 0 {
-		return values
-	}
-	distance := func(e E) float64 { return cmplx.Abs((position(e)+1)*complex(target, 0) - 1) }
-	slices.SortFunc(values, func(a, b E) int { return cmp.Compare(distance(a), distance(b)) })
-	return values[min(n, len(values)):]
 }
 
 // grid lists where t is sampled, as shares of its reach: closely near 0, where
@@ -90,32 +83,26 @@ func (p *Problem) grid() []float64 {
 
 func (p *Problem) sampledReach(k int) float64 { return min(p.reach(k, p.scale(k)).Hi(), 1e6) }
 
-// samplePeriods tries as many periods as the budget allows. If those would not
-// cover one turn of the slowest critical eigenvalue it spreads them over that
-// turn, and counts the periods between two admissible samples as admissible.
-func (p *Problem) samplePeriods(kMax int, budget float64) (admissible []int, reached int) {
+// samplePeriods tries as many periods as the budget allows. If those would not cover one turn of the
+// slowest critical eigenvalue it spreads them over that turn. A sample can find an α, but never rule one out.
+func (p *Problem) samplePeriods(kMax int, budget float64) (admissible, doubtful []int, reached int) {
 	const fewest = 6 // samples; unless even that is far past the budget
 	samples := int(budget / (p.probeCost() * float64(len(p.grid()))))
 	if p.probeCost() < budget {
 		samples = max(samples, fewest)
 	}
 	if samples == 0 {
-		return nil, 0
+		return nil, nil, 0
 	}
 	p.stride = max(1, int(min(p.base.TwoTurns()/2, float64(kMax)))/samples)
-	for k := p.stride; k <= min(kMax, samples*p.stride) && p.ctx.Err() == nil; k += p.stride {
-		if reached = k; len(p.sampled(k, 0)) == 0 {
-			continue
-		}
-		from := k
-		if n := len(admissible); n > 0 && admissible[n-1] == k-p.stride {
-			from = k - p.stride + 1
-		}
-		for ; from <= k; from++ {
-			admissible = append(admissible, from)
+	for reached < min(kMax, samples*p.stride) && p.ctx.Err() == nil {
+		if reached++; reached%p.stride == 0 && len(p.sampled(reached, 0)) > 0 {
+			admissible = append(admissible, reached)
+		} else {
+			doubtful = append(doubtful, reached)
 		}
 	}
-	return admissible, reached
+	return admissible, doubtful, reached
 }
 
 // Stride returns the distance between the periods that [Problem.Periods] sampled.
@@ -125,6 +112,7 @@ func (p *Problem) Stride() int { return p.coarse.stride }
 // doubt at each end is narrowed by the given number of bisections.
 func (p *Problem) sampled(k, bisections int) region {
 	pr, reach := p.probe(k), p.sampledReach(k)
+	const rounding = 0x1p-46 // a radius of exactly 1 must not pass for a smaller one
 	var r region
 	start, before, wasInside := 0.0, 0.0, false
 	add := func(from, to float64, sign int) { r = append(r, piece{span{ball.Float(from), ball.Float(to)}, sign}) }
@@ -133,11 +121,11 @@ func (p *Problem) sampled(k, bisections int) region {
 			break
 		}
 		t := share * reach
-		inside := pr.logRadius(t) < 0
+		inside := pr.logRadius(t) < -rounding
 		if inside != wasInside && i > 0 {
 			low, high := before, t
 			for range bisections {
-				if middle := (low + high) / 2; pr.logRadius(middle) < 0 == inside {
+				if middle := (low + high) / 2; pr.logRadius(middle) < -rounding == inside {
 					high = middle
 				} else {
 					low = middle

@@ -1,6 +1,9 @@
 package stateful
 
 import (
+	"cmp"
+	"slices"
+
 	"lacheck/ball"
 	"lacheck/eigen"
 	"lacheck/theorems"
@@ -22,7 +25,7 @@ func (p *Problem) Setting(k int, alpha ball.Real) (theorems.Outcome, []complex12
 		if err != nil {
 			return theorems.Outcome{Radius: ball.Undefined(), Verdict: theorems.Undecided}, nil
 		}
-		spectrum = append(spectrum, withoutNeutral(values, b.Neutral, target.Float64(), eigen.Value.Complex128)...)
+		spectrum = append(spectrum, WithoutNull(values, b.Neutral, target, p.prove)...)
 	}
 	if len(spectrum) == 0 { // all that is left is state, and it is reset
 		spectrum = eigen.Spectrum{eigen.NewValue(ball.Complex{Re: ball.Int(-1)})}
@@ -32,7 +35,7 @@ func (p *Problem) Setting(k int, alpha ball.Real) (theorems.Outcome, []complex12
 		images[i] = (v.Complex128() + 1) * complex(target.Float64(), 0)
 	}
 	relative := theorems.New(spectrum, prec)
-	verdict := p.base.Judge(theorems.Below(relative.LogRadius(), ball.Int(0)))
+	verdict := p.base.Judge(p.base.Meets(relative.LogRadius(), ball.Int(0)))
 	return theorems.Outcome{Radius: relative.Radius.Mul(target), Verdict: verdict}, images
 }
 
@@ -45,4 +48,21 @@ func (p *Problem) spectrum(m ball.Matrix) (eigen.Spectrum, error) {
 		return nil, err
 	}
 	return estimate.Within(p.ctx, theorems.Deciding(estimate.Values()), eigen.Noise{})
+}
+
+// WithoutNull drops from a cycle's spectrum, over its target and less 1, the n eigenvalues 1 of the
+// null directions. A proof drops none that is certainly not 1.
+func WithoutNull(values eigen.Spectrum, n int, target ball.Real, prove bool) eigen.Spectrum {
+	if n == 0 {
+		return values
+	}
+	one := ball.Complex{Re: ball.Int(1).Div(target).Sub(ball.Int(1))}
+	slices.SortFunc(values, func(a, b eigen.Value) int {
+		x, y := a.Sub(one).Abs(), b.Sub(one).Abs()
+		return cmp.Or(cmp.Compare(x.Lo(), y.Lo()), cmp.Compare(x.Hi(), y.Hi()))
+	})
+	for ; n > 0 && len(values) > 0 && (!prove || values[0].Overlaps(one)); n-- {
+		values = values[1:]
+	}
+	return values
 }

@@ -106,7 +106,7 @@ func describe(s *report.Setting) string {
 }
 
 func regionEntry(v *view.View, plane *view.Plane) entry {
-	effect := "converges"
+	effect := v.Terms.Below
 	if v.Goal == theorems.Accelerate {
 		effect = "is faster"
 	}

@@ -13,6 +13,7 @@ import (
 
 	"lacheck/analysis"
 	"lacheck/cmd/lacheck/internal/printable"
+	"lacheck/dynamics"
 	"lacheck/internal/atomicfile"
 	"lacheck/internal/progress"
 )
@@ -32,6 +33,16 @@ func analyze(ctx context.Context, game string, o analysis.Options) (*analysis.Re
 	return analysis.AnalyzeContext(progress.With(ctx, nil), in, o)
 }
 
+// analyzeRecorded also reads a file that records a state policy for a step game, on which it had no effect.
+func analyzeRecorded(ctx context.Context, game string, o *analysis.Options) (*analysis.Report, error) {
+	report, err := analyze(ctx, game, *o)
+	if refusal, ok := errors.AsType[*analysis.OptionError](err); ok && refusal.Option == "Options.State" && (o.State == dynamics.Keep || o.State == dynamics.Reset) {
+		o.State = ""
+		return analyze(ctx, game, *o)
+	}
+	return report, err
+}
+
 // check replays a game's golden file and returns the fields that moved.
 func check(ctx context.Context, game string) ([]Difference, error) {
 	recorded, err := read(goldenPath(game))
@@ -44,7 +55,7 @@ func check(ctx context.Context, game string) ([]Difference, error) {
 	replay := func(digits int) (object, error) {
 		o := *recorded.Options
 		o.Digits = digits
-		report, err := analyze(ctx, game, o)
+		report, err := analyzeRecorded(ctx, game, &o)
 		if err != nil {
 			return nil, err
 		}
@@ -87,7 +98,12 @@ func update(ctx context.Context, game string, given *analysis.Options) (left []s
 			return nil, err
 		}
 	}
-	report, err := analyze(ctx, game, o)
+	var report *analysis.Report
+	if given == nil {
+		report, err = analyzeRecorded(ctx, game, &o)
+	} else {
+		report, err = analyze(ctx, game, o)
+	}
 	if err == nil {
 		err = atomicfile.Write(goldenPath(game), func(w io.Writer) error { return printable.JSON(w, file[*analysis.Report]{version, &o, report}) })
 	}

@@ -28,7 +28,7 @@ func Analysis(r *report.Report) Document {
 func Overview(r *report.Report) Document {
 	d := Document{{Facts: reportFacts(r)}}.withNotes(r.Notes)
 	if len(r.Points) == 0 {
-		d = append(d, Section{Lines: []string{"There is no stationary point to analyze."}})
+		d = append(d, Section{Lines: []string{"Nothing can be analyzed: " + r.Reason + "."}})
 	}
 	return d
 }
@@ -109,7 +109,10 @@ func point(p *report.Point, name string) Document {
 	spectrum, shown := eigenvalues(p, name)
 	d = append(d, Section{Table: spectrum})
 	if p.Setting != nil {
-		d = append(d, Section{Table: settings(p, name)}, Section{Table: images(p.Setting, shown, name)})
+		d = append(d, Section{Table: settings(p, name)})
+	}
+	if p.Setting != nil && p.RadiusRange == nil {
+		d = append(d, Section{Table: images(p.Setting, shown, name)})
 	}
 	d = append(d, Section{Table: results(p, name)}, Section{Facts: rangeFacts(p)})
 	if len(focus.Alpha) > 0 {
@@ -120,12 +123,18 @@ func point(p *report.Point, name string) Document {
 
 func rangeFacts(p *report.Point) []Fact {
 	r := p.Focus()
-	facts := []Fact{{"Windows", fmt.Sprintf("%s (k up to %d, %s)", wording.Runs(r.Windows, mostWindows), r.KMax, r.Basis)}}
+	windows := wording.Runs(r.Windows, mostWindows)
+	if len(r.Windows) == 0 && len(r.UndecidedK) > 0 {
+		windows = "none known"
+	}
+	facts := []Fact{{"Windows", fmt.Sprintf("%s (k up to %d, %s)", windows, r.KMax, r.Basis)}}
 	if len(r.UndecidedK) > 0 {
 		facts = append(facts, Fact{"In doubt", "k = " + wording.Runs(r.UndecidedK, mostWindows)})
 	}
-	if p.Scope == "global" {
+	if p.Scope == report.Global {
 		facts = append(facts, Fact{"Scope", "global: the field is affine"})
+	} else if !p.SpeaksOfRuns() {
+		facts = append(facts, Fact{"Scope", "local: of the linearization only"})
 	} else {
 		facts = append(facts, Fact{"Scope", "local: for starts near the point"})
 	}
@@ -191,14 +200,18 @@ func assumptions(p *report.Point, name string) *Table {
 
 func settings(p *report.Point, name string) *Table {
 	t := &Table{Name: name + "setting", Header: []string{"Setting", "k", "α", "Radius a cycle", "Rate a step", "Verdict"}}
-	add := func(label string, s *report.Setting) {
-		t.Rows = append(t.Rows, []Cell{text(label), integer(s.K), number(&s.Alpha), number(s.Radius), number(s.Rate),
-			text(string(s.Verdict) + " (" + string(p.Evidence) + ")")})
-	}
-	add("given", p.Setting)
+	label, s, basis := "given", p.Focus().Setting, string(p.Evidence)
 	if p.Transverse != nil {
-		add("transverse", p.Transverse.Setting)
+		label = "given, transverse"
+		if p.Equilibria.Assumed {
+			basis += ", if the equilibria form a manifold"
+		}
 	}
+	verdict := string(p.Setting.Verdict)
+	if p.Setting.Verdict != theorems.Undecided {
+		verdict += " (" + basis + ")"
+	}
+	t.Rows = [][]Cell{{text(label), integer(s.K), number(&s.Alpha), number(s.Radius), number(s.Rate), text(verdict)}}
 	return t
 }
 

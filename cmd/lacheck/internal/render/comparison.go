@@ -39,7 +39,7 @@ func Comparison(c *report.Comparison) Document {
 }
 
 func standings(name string, list []report.Standing) *Table {
-	t := &Table{Name: name, Header: []string{"Method", "Gradients", "lr alone", "Rate alone", "Below 1", "lr", "k", "α", "Rate with Lookahead"}}
+	t := &Table{Name: name, Header: []string{"Method", "Gradients", "lr alone", "Rate alone", "Converges", "lr", "k", "α", "Rate with Lookahead"}}
 	for _, s := range list {
 		cost := float(&s.Gradients)
 		if s.Implicit {

@@ -18,14 +18,17 @@ type repeated struct {
 	count int
 }
 
+// distinct joins the eigenvalues that agree to seven digits and cannot be told apart.
 func distinct(all []report.Eigenvalue) []repeated {
 	var list []repeated
+	places := map[[2]float32]int{}
 	for _, e := range all {
-		if last := len(list) - 1; last >= 0 && list[last].Re.Enclosure().Same(e.Re.Enclosure()) &&
-			list[last].Im.Enclosure().Abs().Same(e.Im.Enclosure().Abs()) {
-			list[last].count++
+		key := [2]float32{float32(e.Re.Float64()), float32(math.Abs(e.Im.Float64()))}
+		i, found := places[key]
+		if found && list[i].Re.Enclosure().Overlaps(e.Re.Enclosure()) && list[i].Im.Enclosure().Abs().Overlaps(e.Im.Enclosure().Abs()) {
+			list[i].count++
 		} else {
-			list = append(list, repeated{e, 1})
+			places[key], list = len(list), append(list, repeated{e, 1})
 		}
 	}
 	return list
@@ -95,6 +98,9 @@ func images(s *report.Setting, most int, name string) *Table {
 			continue
 		} else if z[1] > 0 {
 			value += fmt.Sprintf(" ± %.6gi", z[1])
+		}
+		if slices.ContainsFunc(t.Rows, func(row []Cell) bool { return row[0].Text == value }) {
+			continue
 		}
 		t.Rows = append(t.Rows, []Cell{text(value), estimate(math.Hypot(z[0], z[1]), 7)})
 		t.Details.Rows = append(t.Details.Rows, []Cell{estimate(z[0], 7), estimate(z[1], 7)})

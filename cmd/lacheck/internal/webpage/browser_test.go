@@ -123,8 +123,9 @@ func TestSlidersShowTheProgramsRadius(t *testing.T) {
 		for j, s := range settings {
 			o := analysis.Options{Method: c.method, State: c.state, KMax: 1, K: []int{s.K}, Alpha: s.Alpha}
 			want, got := must(analysis.Analyze(analysis.Input{Text: c.game}, o)).Points[0].Focus().Setting, readings[i][j]
-			helps := got.Verdict == "converges" || got.Verdict == "is faster than the base method"
-			if radius := want.Radius.Float64(); !(math.Abs(got.Radius-radius) <= 1e-11*radius) || helps != (want.Verdict == "holds") {
+			verdict, transverse := strings.CutSuffix(got.Verdict, ", outside the neutral directions")
+			helps := verdict == "converges" || verdict == "is faster than the base method"
+			if radius := want.Radius.Float64(); !(math.Abs(got.Radius-radius) <= 1e-11*radius) || helps != (want.Verdict == "holds") || transverse != (c.game == neutral) {
 				t.Errorf("%v at %v: the page has %v, %q; the program %v, %s", c, s, got.Radius, got.Verdict, radius, want.Verdict)
 			}
 			if got.Marks == "" || j > 0 && got.Marks == readings[i][0].Marks {
@@ -136,6 +137,18 @@ func TestSlidersShowTheProgramsRadius(t *testing.T) {
 		if got := readings[5+i][0].Radius; math.Abs(got-known) > 1e-6 {
 			t.Errorf("%v: radius %v, want %v", cases[5+i], got, known)
 		}
+	}
+}
+
+// At k = 4 the cycle has the radius 1 exactly, and float64 puts it on either side.
+func TestSlidersClaimNothingOnTheBoundary(t *testing.T) {
+	var all Page
+	for _, game := range []string{"min x max y: x^2 - y^2; using gd(lr = 1)", "min x max y: x^4 - y^4; at x = 0, y = 0"} {
+		all.Parts = append(all.Parts, must(New(t.Context(), analysis.Input{Text: game}, analysis.Options{K: []int{4}, Alpha: "0.5"}, Extras{})).Parts[0])
+	}
+	got := inBrowser[[]string](t, htmlOf(&all), `return [...document.forms].map(form => form.verdict.value)`)
+	if want := slices.Repeat([]string{"is on a boundary, where this page cannot tell"}, 2); !slices.Equal(got, want) {
+		t.Errorf("got %q", got)
 	}
 }
 

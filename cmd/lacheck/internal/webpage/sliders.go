@@ -6,6 +6,7 @@ import (
 
 	"lacheck/cmd/lacheck/internal/figure"
 	"lacheck/internal/output/view"
+	"lacheck/internal/output/wording"
 	"lacheck/theorems"
 )
 
@@ -18,7 +19,9 @@ type sliders struct {
 	Base      [][2]float64  `json:"base"` // the eigenvalues of one base step
 	Goal      theorems.Goal `json:"goal"`
 	LogTarget float64       `json:"logTarget"`
+	Terms     wording.Terms `json:"terms"`
 	Partial   bool          `json:"partial"`
+	LeftOut   int           `json:"leftOut"`
 	K         int           `json:"-"`
 	LastK     int           `json:"-"`
 	Alpha     float64       `json:"-"`
@@ -37,7 +40,7 @@ func newSliders(v *view.View, lastK int) (*sliders, error) {
 	if err != nil {
 		return nil, err
 	}
-	s := &sliders{Blocks: blocks, Goal: v.Goal, LogTarget: v.LogTarget(), Partial: v.Partial,
+	s := &sliders{Blocks: blocks, Goal: v.Goal, LogTarget: v.LogTarget(), Terms: v.Terms, LeftOut: v.LeftOut, Partial: v.Partial,
 		K: start.K, LastK: max(start.K, cmp.Or(lastK, figure.LastPeriod(v))), Alpha: min(start.Alpha.Float64(), 1-1e-9)}
 	for _, z := range v.Spectrum {
 		s.Base = append(s.Base, [2]float64{real(z), imag(z)})

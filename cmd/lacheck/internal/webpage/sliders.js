@@ -11,14 +11,16 @@ function exponential(log) {
   return Math.exp(log).toPrecision(d >= 0 && d < 1 ? 7 : 6);
 }
 
-function verdict(data, k, logRadius) {
+// verdict takes the size of the largest shifted eigenvalue, which sets the rounding error.
+function verdict(data, k, logRadius, size) {
   const target = k * data.logTarget;
+  const near = log => Math.abs(logRadius - log) <= 1e-9 * Math.abs(log) + 1e-13 * k * Math.min(1, size);
   if (Number.isNaN(logRadius)) return "cannot be judged in float64";
-  if (Math.abs(logRadius - target) <= 1e-9 * Math.abs(target)) return "is on the boundary";
-  if (logRadius >= 0) return "does not converge";
+  if (near(target) || near(0)) return "is on a boundary, where this page cannot tell";
+  if (logRadius > 0) return data.terms.above;
   if (data.partial) return logRadius < target ? "is not refuted" : "is not faster than the base method";
-  if (data.goal !== "accelerate") return "converges";
-  return logRadius < target ? "is faster than the base method" : "converges, but slower than the base method";
+  if (data.goal !== "accelerate") return data.terms.below;
+  return logRadius < target ? "is faster than the base method" : data.terms.below + ", but is slower than the base method";
 }
 
 // marks returns a path with the shape at each eigenvalue.
@@ -40,7 +42,8 @@ function show(form, data) {
   form.radius.value = exponential(logRadius);
   form.radius.title = Math.exp(logRadius);
   form.rate.value = exponential(logRadius / k);
-  form.verdict.value = verdict(data, k, logRadius);
+  form.verdict.value = verdict(data, k, logRadius, Math.max(...data.base.map(z => abs(sub(z, [1, 0])))))
+    + (data.leftOut ? ", outside the neutral directions" : "");
   form.querySelector("path.cycle").setAttribute("d", marks(shifted.map(z => add(z, [1, 0])), "m0-.045l.04 .07h-.08z"));
   form.querySelector(".target").setAttribute("r", data.logTarget < 0 ? Math.exp(k * data.logTarget) : 0);
 }

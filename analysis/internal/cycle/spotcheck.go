@@ -7,22 +7,22 @@ import (
 	"lacheck/theorems"
 )
 
-// A skimmer serves long surveys of a method with state, where a proof at every period
+// A spotCheck serves the search for a step size of a method with state, where a proof at every period
 // would take too long. It proves a few periods, bisects between those that differ, and
-// takes the rest to be like their neighbours. That some period helps, or none, stays certain.
-type skimmer struct {
+// takes the rest to be like their neighbours. Its windows are a guess, and only feed Fastest.
+type spotCheck struct {
 	withState
 	base *theorems.Problem
 }
 
-// skimmedPeriods is about how many periods a skimmer begins with.
-const skimmedPeriods = 12
+// spotPeriods is about how many periods a spotCheck begins with.
+const spotPeriods = 12
 
-func (s skimmer) Periods(kMax int) Periods {
+func (s spotCheck) Periods(kMax int) Periods {
 	var admissible, doubtful []int
 	verdicts := make([]theorems.Verdict, kMax+1)
 	previous := 0
-	for _, k := range s.landmarks(kMax) {
+	for _, k := range s.firstPeriods(kMax) {
 		_, verdicts[k] = s.Alpha(k)
 		s.fill(verdicts, previous, k)
 		previous = k
@@ -41,10 +41,10 @@ func (s skimmer) Periods(kMax int) Periods {
 	return Periods{Admissible: admissible, Doubtful: doubtful, Reached: kMax}
 }
 
-// landmarks returns, in order, 1, kMax, evenly spaced periods, and those in which an
+// firstPeriods returns, in order, 1, kMax, evenly spaced periods, and those in which an
 // eigenvalue that has not died away makes whole turns. That is where windows have their gaps.
-func (s skimmer) landmarks(kMax int) []int {
-	stride := kMax/skimmedPeriods | 1 // odd, as a negative eigenvalue tells odd periods from even ones
+func (s spotCheck) firstPeriods(kMax int) []int {
+	stride := kMax/spotPeriods | 1 // odd, as a negative eigenvalue tells odd periods from even ones
 	periods := []int{kMax}
 	for k := 1; k < kMax; k += min(k, stride) {
 		periods = append(periods, k)
@@ -60,7 +60,7 @@ func (s skimmer) landmarks(kMax int) []int {
 }
 
 // fill sets the verdicts between two periods that have theirs.
-func (s skimmer) fill(verdicts []theorems.Verdict, from, to int) {
+func (s spotCheck) fill(verdicts []theorems.Verdict, from, to int) {
 	if verdicts[from] == verdicts[to] || to-from == 1 {
 		for k := from + 1; k < to; k++ {
 			verdicts[k] = verdicts[from]
@@ -74,7 +74,7 @@ func (s skimmer) fill(verdicts []theorems.Verdict, from, to int) {
 }
 
 // Fastest tries evenly spaced periods, and then all those around the best of them.
-func (s skimmer) Fastest(periods []int) (theorems.Optimum, bool) {
+func (s spotCheck) Fastest(periods []int) (theorems.Optimum, bool) {
 	stride := max(1, int(math.Sqrt(float64(len(periods)))))
 	var spaced []int
 	for i := 0; i < len(periods); i += stride {
@@ -88,4 +88,4 @@ func (s skimmer) Fastest(periods []int) (theorems.Optimum, bool) {
 	return s.Problem.Fastest(periods[max(0, i-stride+1):min(len(periods), i+stride)])
 }
 
-func (skimmer) Sampled() bool { return true }
+func (spotCheck) Sampled() bool { return true }
