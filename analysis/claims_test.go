@@ -22,6 +22,11 @@ const (
 	flatGame    = "min x max y: -x^4 - y^2; at x = 0, y = 0"
 )
 
+// nilpotent returns a large game with a Jordan block at λ = 1, whose zeros are rounding error, as Q² = I.
+func nilpotent(field string) string {
+	return "w = randn(8, seed = 1); Q = eye(8) - 2*outer(w, w)/dot(w, w); S = eye(9)[1:, :8]; field y[210]: y; field x[8]: " + field
+}
+
 func withSetting(o Options, k int, alpha string) Options {
 	o.K, o.Alpha, o.KMax = []int{k}, alpha, 8
 	return o
@@ -62,6 +67,8 @@ func TestVerdictsFollowFromTheSpectrum(t *testing.T) {
 
 		{"min x max y: x*y + x^2 - y^2", withSetting(Options{}, 2, "0.1"), holds, fails},
 		{"min x max y: x*y + x^2 - y^2", withSetting(converge, 2, "0.1"), holds, holds},
+		{nilpotent("Q @ (Q @ (S @ x))"), withSetting(converge, 5, "0.5"), undecided, undecided},
+		{nilpotent("S @ (Q @ (Q @ x))"), withSetting(converge, 5, "0.5"), undecided, undecided},
 		{"min x: x^2", converge, holds, holds},
 		{"min x[201]: sum(x^3); at x = 1", withSetting(converge, 5, "0.5"), undecided, undecided},
 	} {

@@ -1,6 +1,7 @@
 package eigen
 
 import (
+	"context"
 	"fmt"
 	"testing"
 
@@ -36,7 +37,7 @@ func BenchmarkEnclose(b *testing.B) {
 }
 
 func BenchmarkEncloseSingular(b *testing.B) {
-	benchmarkEach(b, func(a ball.Matrix) error { _, err := EncloseSingular(a); return err },
+	benchmarkEach(b, func(a ball.Matrix) error { _, err := EncloseSingularContext(context.Background(), a); return err },
 		workload{100, ball.Plain}, workload{1000, ball.Plain}, workload{100, 128})
 }
 

@@ -1,6 +1,7 @@
 package eigen
 
 import (
+	"context"
 	"fmt"
 	"math"
 	"math/big"
@@ -274,8 +275,8 @@ func TestBadInput(t *testing.T) {
 		if enclose == nil || estimate == nil || Definite(ball.FromDense(a)) != Unknown || EstimateDefinite(a) != Unknown {
 			t.Errorf("%s: accepted", name)
 		}
-		_, enclose = EncloseSingular(ball.FromDense(a))
-		_, estimate = EstimateSingular(a)
+		_, enclose = EncloseSingularContext(context.Background(), ball.FromDense(a))
+		_, estimate = EstimateSingularContext(context.Background(), a)
 		if valid := name == "oblong"; (enclose == nil) != valid || (estimate == nil) != valid {
 			t.Errorf("%s: singular values give %v and %v", name, enclose, estimate)
 		}

@@ -122,12 +122,7 @@ func (e *Estimated) Within(ctx context.Context, deciding []int, noise Noise) (Sp
 	return spectrum, ctx.Err()
 }
 
-// EstimateSingular is EncloseSingular with estimated errors. It keeps a.
-func EstimateSingular(a *mat.Dense) ([]ball.Real, error) {
-	return EstimateSingularContext(context.Background(), a)
-}
-
-// EstimateSingularContext is EstimateSingular, but stops with ctx's error when ctx ends.
+// EstimateSingularContext is EncloseSingular with estimated errors. It keeps a.
 func EstimateSingularContext(ctx context.Context, a *mat.Dense) ([]ball.Real, error) {
 	if !isFinite(a) {
 		return nil, errNotFinite

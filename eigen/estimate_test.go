@@ -1,6 +1,7 @@
 package eigen
 
 import (
+	"context"
 	"math"
 	"math/big"
 	"slices"
@@ -115,7 +116,7 @@ func TestEstimateUsesStructure(t *testing.T) {
 func TestEstimatedSingularValues(t *testing.T) {
 	for seed := range *cases / 4 {
 		a, want := plantSingular(seeded(seed))
-		values, err := EstimateSingular(a.rounded(53))
+		values, err := EstimateSingularContext(context.Background(), a.rounded(53))
 		if err != nil || !holdsAll(Noise{Relative: 0x1p-53}.WidenSingular(values), want) || !asSpectrum(values).within(28, want[0]) {
 			t.Fatalf("seed %d: %v, %v; want %v", seed, values, err, want)
 		}

@@ -10,15 +10,10 @@ import (
 	"lacheck/ball"
 )
 
-// EncloseSingular returns intervals that are proved to hold the min(rows,
+// EncloseSingularContext returns intervals that are proved to hold the min(rows,
 // columns) singular values of every matrix in a, in descending order. For an
 // exact matrix at Double or above, zeros are exact, and so are the rational
 // values of a small one. It fails only on a matrix that is not finite.
-func EncloseSingular(a ball.Matrix) ([]ball.Real, error) {
-	return EncloseSingularContext(context.Background(), a)
-}
-
-// EncloseSingularContext is EncloseSingular, but stops with ctx's error when ctx ends.
 func EncloseSingularContext(ctx context.Context, a ball.Matrix) ([]ball.Real, error) {
 	if !a.Finite() {
 		return nil, errNotFinite

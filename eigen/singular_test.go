@@ -1,6 +1,7 @@
 package eigen
 
 import (
+	"context"
 	"math"
 	"math/big"
 	"math/rand/v2"
@@ -52,7 +53,7 @@ func TestPlantedSingularValues(t *testing.T) {
 		case 2, 3:
 			a, bits = blurred(random, a, 0x1p-24), 24
 		}
-		values, err := EncloseSingular(a)
+		values, err := EncloseSingularContext(context.Background(), a)
 		if err != nil || !holdsAll(values, want) {
 			t.Fatalf("seed %d: %v, %v; want %v", seed, values, err, want)
 		}
@@ -90,7 +91,7 @@ func TestParallelColumnsAddUp(t *testing.T) {
 
 func TestExactSingularValues(t *testing.T) {
 	a := parse([]string{"1/10", "0", "0"}, []string{"0", "1/3", "0"}, []string{"0", "0", "0"}, []string{"0", "0", "0"})
-	values, err := EncloseSingular(a.rotated(1).transposed().rotated(2).at(ball.Double))
+	values, err := EncloseSingularContext(context.Background(), a.rotated(1).transposed().rotated(2).at(ball.Double))
 	if err != nil || !holdsAll(values, []*big.Rat{rat("1/3"), rat("1/10"), rat("0")}) || count(asSpectrum(values), func(v Value) bool { return v.Re.IsExact() }) != 3 {
 		t.Errorf("%v, %v", values, err)
 	}
@@ -101,7 +102,7 @@ func TestExactSingularValues(t *testing.T) {
 			row[j] = big.NewRat(int64(i+j), 3)
 		}
 	}
-	values, err = EncloseSingular(large.at(ball.Double))
+	values, err = EncloseSingularContext(context.Background(), large.at(ball.Double))
 	if err != nil || !values[1].Positive() || !values[2].IsZero() {
 		t.Errorf("%v, %v", values, err)
 	}

@@ -34,10 +34,8 @@ func (g *Game) Nash(h ball.Matrix) (n Nash, settled bool) {
 	})
 }
 
-// EstimateNash is Nash without the proof. For a bilinear game h may be nil.
-func (g *Game) EstimateNash(h *mat.Dense) Nash { return g.EstimateNashWithin(h, 0) }
-
-// EstimateNashWithin is EstimateNash for an h whose error has at most the 2-norm absolute.
+// EstimateNashWithin is Nash without the proof, for an h whose error has at most the 2-norm absolute.
+// For a bilinear game h may be nil.
 func (g *Game) EstimateNashWithin(h *mat.Dense, absolute float64) Nash {
 	n, _ := g.classify(func(from, to int) eigen.Definiteness {
 		return eigen.EstimateDefiniteWithin(h.Slice(from, to, from, to).(*mat.Dense), absolute)

@@ -134,7 +134,7 @@ func TestNash(t *testing.T) {
 		if got, settled := p.game.Nash(p.Enclose(ball.Double).Jacobian()); got != want || !settled {
 			t.Errorf("%s: %q, settled %v, want %q", text, got, settled, want)
 		}
-		if got := p.game.EstimateNash(p.game.NewField().Jacobian(p.X)); got != want {
+		if got := p.game.EstimateNashWithin(p.game.NewField().Jacobian(p.X), 0); got != want {
 			t.Errorf("%s: estimated %q, want %q", text, got, want)
 		}
 	}

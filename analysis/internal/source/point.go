@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"math"
+	"math/rand/v2"
 	"slices"
 	"sync"
 
@@ -16,6 +17,7 @@ import (
 	"lacheck/game"
 	"lacheck/internal/parallel"
 	"lacheck/internal/progress"
+	"lacheck/internal/slice"
 	"lacheck/theorems"
 )
 
@@ -36,6 +38,7 @@ type gamePoint struct {
 	jacobians  parallel.Memo[ball.Prec, ball.Matrix]
 	classify   sync.Once
 	nash       game.Nash // estimated
+	residue    float64   // of the estimated H
 	measure    sync.Once
 	xError     []float64 // of an unproved point
 	hError     float64
@@ -124,14 +127,37 @@ func (p *gamePoint) Estimate(ctx context.Context, _ bool) (*mat.Dense, error) {
 	h, err := p.game.Jacobian(ctx, p.point.X)
 	if err == nil {
 		_, noise := p.uncertainty(ctx)
-		p.classify.Do(func() { p.nash = p.game.EstimateNashWithin(h, noise) })
+		p.classify.Do(func() {
+			p.residue = p.roundingResidue(h)
+			p.nash = p.game.EstimateNashWithin(h, noise+p.residue)
+		})
 	}
 	return h, err
 }
 
+// roundingResidue estimates the 2-norm of H's rounding error if that is all there is in some row or column, where
+// balancing would take it for a small scale. It is 0 otherwise. H u and the field's own product round differently.
+func (p *gamePoint) roundingResidue(h *mat.Dense) float64 {
+	field, x, random := p.game.NewField(), p.point.X, rand.New(rand.NewPCG(1, 1))
+	n, u := len(x), slice.Map(x, func(float64) float64 { return 1 + random.Float64() })
+	gaps, sizes := make([]float64, 2*n), make([]float64, 2*n) // of the rows, then of the columns
+	field.Product(gaps[:n], x, u)
+	field.TransposedProduct(gaps[n:], x, u)
+	for i := range n {
+		for j, entry := range h.RawRowView(i) {
+			gaps[i], gaps[n+j] = gaps[i]-entry*u[j], gaps[n+j]-entry*u[i]
+			sizes[i], sizes[n+j] = sizes[i]+math.Abs(entry), sizes[n+j]+math.Abs(entry)
+		}
+	}
+	if slices.EqualFunc(gaps, sizes, func(gap, size float64) bool { return math.Abs(gap) <= 1e-6*size }) {
+		return 0
+	}
+	return 4 * floats.Norm(gaps, 2)
+}
+
 func (p *gamePoint) Noise(ctx context.Context, a Accuracy) eigen.Noise {
 	_, h := p.uncertainty(ctx)
-	return eigen.Noise{Relative: a.Noise, Absolute: h}
+	return eigen.Noise{Relative: a.Noise, Absolute: h + p.residue}
 }
 
 func (p *gamePoint) Field() (dynamics.Field, []float64) { return p.game.NewField(), p.point.X }
