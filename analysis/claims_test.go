@@ -69,6 +69,12 @@ func TestVerdictsFollowFromTheSpectrum(t *testing.T) {
 		{"min x max y: x*y + x^2 - y^2", withSetting(converge, 2, "0.1"), holds, holds},
 		{nilpotent("Q @ (Q @ (S @ x))"), withSetting(converge, 5, "0.5"), undecided, undecided},
 		{nilpotent("S @ (Q @ (Q @ x))"), withSetting(converge, 5, "0.5"), undecided, undecided},
+		{softmaxGame, Options{}, fails, undecided},
+		{"min x[201]: 0*sum(x)", withSetting(Options{}, 5, "0.5"), undecided, undecided},
+		{"min x[2]: sqrt(2)*x[0]^2", withSetting(converge, 5, "0.5"), holds, holds},
+		{"field x: y; field y: 0*y; field z[200]: z", withSetting(Options{Goal: theorems.Converge, Transverse: true}, 5, "0.5"), fails, fails},
+		{"field x: sqrt(2)*y; field y: 0*y; field z: z", withSetting(Options{Goal: theorems.Converge, Transverse: true}, 5, "0.5"), fails, fails},
+		{"min x max y: x*y", Options{Method: "gd(momentum=0.1)", Goal: theorems.Converge}, fails, holds},
 		{"min x: x^2", converge, holds, holds},
 		{"min x[201]: sum(x^3); at x = 1", withSetting(converge, 5, "0.5"), undecided, undecided},
 	} {
@@ -85,6 +91,7 @@ func TestSentencesClaimNoMoreThanWasShown(t *testing.T) {
 		has, lacks string
 	}{
 		{"min x max y: x^4 - y^4; at x = 0, y = 0", Options{}, "may or may not converge (radius 1)", "does not converge"},
+		{flatGame, withSetting(Options{}, 9, "0.5"), `"undecided_k":[[1,8]]`, `"obstacle":{"re":1,`},
 		{"min x max y: x*y + x^3; at x = 0, y = 0", Options{}, "gd is unstable", "diverges"},
 		{"min x: x^2/2 + x*y + log(y + 1); min y: y^2/2 - x*y", Options{}, `"scope":"local"`, "global"},
 		{"min x max y: x*y", withSetting(Options{Method: "adam(beta1=0, second_moment=1)"}, 5, "0.5"), "frozen and is stable", "converge"},
@@ -112,7 +119,8 @@ func TestExperimentsDropOnlyDirectionsOfEquilibria(t *testing.T) {
 		transverse bool
 		want       theorems.Verdict
 		rate       float64
-	}{{flatGame, false, undecided, 1}, {flatGame, true, holds, 0.8}, {driftGame, false, fails, 1}, {"min x, y: (x + y)^2/2", false, holds, 0.8}} {
+	}{{flatGame, false, undecided, 1}, {flatGame, true, holds, 0.8}, {driftGame, false, fails, 1}, {"min x, y: (x + y)^2/2", false, holds, 0.8},
+		{"min x[10]: sum(x)^2/10", false, holds, 0.8}} {
 		in, o := Input{Text: c.game}, Options{Transverse: c.transverse, KMax: 5}
 		alone := standingOf(t, must(Compare(in, o, CompareOptions{NoTuning: true})).Given, "gd").Alone
 		row := mustSweep(t, in, o, SweepOptions{Vary: "lr=0.1"}).Rows[0].Ranges
@@ -124,10 +132,19 @@ func TestExperimentsDropOnlyDirectionsOfEquilibria(t *testing.T) {
 	}
 }
 
-func TestADriftDoesNotEndAtAPoint(t *testing.T) {
-	s := mustSimulate(t, Input{Text: driftGame}, withSetting(Options{}, 5, "0.5"), SimulateOptions{From: "x=1,y=1,z=1", Steps: 20_000})
-	if s.Base.Ending != Diverging || s.Lookahead.Ending != Diverging {
-		t.Errorf("the base method %s Lookahead %s", s.Base.Summary, s.Lookahead.Summary)
+func TestEndingsClaimNoMoreThanWasSeen(t *testing.T) {
+	for _, c := range []struct {
+		game, from string
+		not        Ending
+	}{
+		{driftGame, "x=1,y=1,z=1", Elsewhere},
+		{"step x: x + 0.001*y; step y: y; step z: 0.99*z", "x=1,y=0.001,z=1", Elsewhere},
+		{"min x: x^2; min y: -0.01*y^2", "x=1,y=1e-8", Converged},
+		{"min x max y: x*y - x^4 + y^4; at x = 0, y = 0; using gd_alt", "x=0.001,y=0", Cycling},
+	} {
+		if s := mustSimulate(t, Input{Text: c.game}, withSetting(Options{}, 5, "0.5"), SimulateOptions{From: c.from}); s.Base.Ending == c.not {
+			t.Errorf("%s: the base method %s", c.game, s.Base.Summary)
+		}
 	}
 }
 

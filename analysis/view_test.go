@@ -83,3 +83,14 @@ func TestPlaneOfAKnownGame(t *testing.T) {
 		t.Errorf("got %s, %v", got, err)
 	}
 }
+
+func TestEigenvaluesThatCannotBeLocatedAreNotDrawn(t *testing.T) {
+	in := analysis.Input{Text: "n = 256; I = eye(n); Q = I - 2/n*ones(n, n)\nstep x[n]: Q @ ((0.5*I + 0.75*eye(n + 1)[1:, :n]) @ (Q @ x)); step u: -1.5*w; step w: 1.5*u"}
+	r, err := analysis.NewModel(in).(view.Model[analysis.Options]).Views(t.Context(), analysis.Options{KMax: 5})
+	if err != nil {
+		t.Fatal(err)
+	}
+	if _, err := r.View(0); err == nil {
+		t.Error("there is a view")
+	}
+}

@@ -127,6 +127,10 @@ func (n Number) Decimal() string {
 	if n.digits > 0 {
 		return certainText(n.value, n.rounding, n.digits+nines)
 	}
+	if d, near := n.offset(1e-15); near && n.needs > 1 { // float64 would make a radius 1
+		_, hi := d.Abs().Bounds()
+		return certainText(n.value, n.rounding, 6+int(float64(-hi.MantExp(nil))*math.Log10(2)))
+	}
 	if n.writtenAsFloat() {
 		return strconv.FormatFloat(n.Float64(), 'g', -1, 64)
 	}

@@ -98,9 +98,9 @@ func (a *attempt) analyze() (err error) {
 			p.Equilibria.Verdict = theorems.Holds
 		}
 	}
-	split := l.Null > 0 && len(rest) > 0 && (!a.Brief || p.Equilibria.Verdict == theorems.Holds)
-	// Beside a transverse part the whole describes only the radius. Answer.conclude adds what follows.
-	whole := a.pose(spectrum, false, p.Scope == report.Local && !split)
+	open := l.Null > 0 && p.Equilibria.Verdict != theorems.Holds // so an eigenvalue 1 decides nothing
+	split := l.Null > 0 && len(rest) > 0 && !(a.Brief && open)
+	whole := a.pose(spectrum, false, open || p.Scope == report.Local && !split)
 	a.listEigenvalues(whole)
 	if p.Ranges, err = a.ranges(whole); err != nil {
 		return err

@@ -39,6 +39,10 @@ func (j Job) Answer(ctx context.Context, at *linearize.Point) (Answer, error) {
 	}
 	t := &task{Job: j, ctx: ctx, point: at, route: route, searched: map[search]report.Ranges{}}
 	a, err := t.allowForRounding()
+	if a.nullityOpen && !route.Prove && j.proves(linearize.ProvedByDefault) { // only a proof shows the rank of H
+		j.Prove = true
+		return j.Answer(ctx, at)
+	}
 	if err == nil {
 		a.conclude()
 	}
@@ -79,9 +83,8 @@ func (t *task) raisePrecision() (a Answer, err error) {
 // decided reports that no verdict on the spectrum is in doubt.
 func (p *Answer) decided() bool {
 	return !p.nullityOpen && !slices.ContainsFunc(p.Theorems(), func(t *report.Theorem) bool { return t.Verdict == theorems.Undecided }) &&
-		!slices.ContainsFunc(p.AllRanges(), func(r *report.Ranges) bool {
-			return r.Goal == theorems.UnknownGoal || r.Setting != nil && r.Setting.Verdict == theorems.Undecided
-		})
+		!slices.ContainsFunc(p.AllRanges(), func(r *report.Ranges) bool { return r.Goal == theorems.UnknownGoal }) &&
+		(p.Setting == nil || p.Focus().Setting.Verdict != theorems.Undecided)
 }
 
 // settled reports that more precision would change nothing that is shown.
@@ -91,8 +94,8 @@ func (t *task) settled(p *Answer) bool {
 		return false
 	}
 	for _, r := range p.AllRanges() {
-		if r.Basis == report.Sampled {
-			continue // samples gain nothing from precision
+		if r.Basis == report.Sampled || r != p.Focus() {
+			continue // samples gain nothing from precision, nor does a tie
 		}
 		if len(r.UndecidedK) > 0 || r.Best != nil && decimal.CertainDigits(r.Best.Rate.Enclosure().Sub(ball.Int(1))) < 4 ||
 			slices.ContainsFunc(r.Alpha, func(row report.AlphaRow) bool { return row.Verdict == theorems.Undecided }) {

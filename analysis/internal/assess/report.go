@@ -2,6 +2,7 @@ package assess
 
 import (
 	"context"
+	"slices"
 
 	"lacheck/analysis/internal/linearize"
 	"lacheck/analysis/internal/schedule"
@@ -23,7 +24,7 @@ func (j Job) Report(ctx context.Context, disposable bool) (view.Analysis, error)
 		return view.Analysis{}, err
 	}
 	answers, err := parallel.Map(ctx, "point", len(found.Points), func(ctx context.Context, i int) (Answer, error) {
-		at := &linearize.Point{Point: found.Points[i], Disposable: disposable && j.Source.Info().Dim > advisedUpTo}
+		at := &linearize.Point{Point: found.Points[i], Disposable: disposable && !j.Transverse && j.Source.Info().Dim > advisedUpTo}
 		a, err := j.Answer(ctx, at)
 		if err == nil {
 			a.Advice = j.advise(ctx, at, &a.Point)
@@ -63,7 +64,7 @@ func ends(x ball.Real) [2]float64 { return [2]float64{x.Lo(), x.Hi()} }
 
 func (j Job) view(a Answer) view.View {
 	c := a.cycles[len(a.cycles)-1]
-	return view.View{Surface: c.Surface(), Spectrum: slice.Map(a.focus, func(v eigen.Value) complex128 { return 1 + v.Complex128() }),
+	return view.View{Surface: c.Surface(), Vague: slices.ContainsFunc(a.focus, linearize.Wide(a.focus)), Spectrum: slice.Map(a.focus, func(v eigen.Value) complex128 { return 1 + v.Complex128() }),
 		Evaluate: func(k int, alpha ball.Real) (*report.Setting, error) {
 			return j.setting(c, schedule.Stage{K: k, Alpha: alpha}, true)
 		}}

@@ -24,7 +24,7 @@ type Point struct {
 
 	sigmas    parallel.Memo[source.Accuracy, []ball.Real]
 	enclosed  parallel.Memo[source.Accuracy, eigen.Spectrum]
-	rank      parallel.Memo[source.Accuracy, int] // −1 where it is not known
+	nullity   parallel.Memo[source.Accuracy, count]
 	estimated parallel.Memo[struct{}, *eigen.Estimated]
 }
 

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"slices"
 
+	"gonum.org/v1/gonum/mat"
+
 	"lacheck/ball"
 	"lacheck/dynamics"
 	"lacheck/eigen"
@@ -34,11 +36,21 @@ func Spectrum(blocks []Block, transverse bool) (all eigen.Spectrum) {
 // Neutral returns the test for an eigenvalue of J − I that is 0, or cannot be told from it although its error is
 // small beside the spectrum. One with a wide enclosure is unknown, not neutral.
 func Neutral(spectrum eigen.Spectrum) func(eigen.Value) bool {
-	var size float64
+	most := 1e-4 * size(spectrum)
+	return func(v eigen.Value) bool { return v.HasZero() && width(v) <= most }
+}
+
+// Wide returns the test for an eigenvalue whose middle would mislead a picture or a search.
+func Wide(spectrum eigen.Spectrum) func(eigen.Value) bool {
+	most := 1e-2 * size(spectrum)
+	return func(v eigen.Value) bool { return width(v) > most }
+}
+
+func size(spectrum eigen.Spectrum) (least float64) {
 	for _, v := range spectrum {
-		size = max(size, v.Re.Abs().Lo(), v.Im.Abs().Lo())
+		least = max(least, v.Re.Abs().Lo(), v.Im.Abs().Lo())
 	}
-	return func(v eigen.Value) bool { return v.HasZero() && width(v) <= 1e-4*size }
+	return least
 }
 
 func width(v eigen.Value) float64 { return max(v.Re.Radius(), v.Im.Radius()) }
@@ -62,34 +74,57 @@ func (s step) markNull(l *Linearization) {
 		return
 	}
 	slices.SortStableFunc(places, func(a, b place) int { return cmp.Compare(width(a.Values[a.index]), width(b.Values[b.index])) })
-	most, known := s.nullity(l.Blocks)
+	nullity := s.nullity(l.Blocks, len(places))
 	for _, p := range places {
-		if l.Null < most && len(p.Null) < p.mostNull {
+		if l.Null < nullity.most && len(p.Null) < p.mostNull {
 			p.Null, l.Null = append(p.Null, p.index), l.Null+1
 		}
 	}
-	l.NullProved = known && l.Null == most
+	l.NullProved = nullity == count{l.Null, l.Null}
 }
 
-// nullity returns the dimension of H's null space if that is known, and else a bound on it.
-func (s step) nullity(blocks []Block) (most int, known bool) {
-	if s.kind == singular && !slices.ContainsFunc(blocks, func(b Block) bool { return b.mostNull == 2 }) {
+// A count lies between two bounds. Only the lower one is always proved.
+type count struct{ least, most int }
+
+// nullity bounds the dimension of H's null space, given how many eigenvalues could stand for it.
+func (s step) nullity(blocks []Block, candidates int) (n count) {
+	switch {
+	case s.kind == singular:
 		for _, b := range blocks {
-			most += b.mostNull
+			n = count{n.least + b.mostNull%2, n.most + b.mostNull} // a singular value that may be 0 has room for two
 		}
-		return most, true
+		return n
+	case s.kind < spectral || !s.accuracy.Prove && (candidates == 1 || s.point.Disposable):
+		return count{0, candidates}
 	}
-	if s.accuracy.Prove && s.kind >= spectral {
-		rank, err := s.point.rank.Get(s.accuracy, func() (int, error) {
-			h, err := s.jacobian().Enclose(s.ctx, s.accuracy)
-			if rank, exact := ball.Rank(h); exact {
-				return rank, err
+	n, err := s.point.nullity.Get(s.accuracy, s.measureNullity)
+	if err != nil {
+		return count{0, candidates}
+	}
+	return n
+}
+
+// measureNullity takes the rank of an exact H. Otherwise it counts the singular values that may be 0, and the columns that are.
+func (s step) measureNullity() (n count, err error) {
+	var sigmas []ball.Real
+	if s.accuracy.Prove {
+		h, _ := s.jacobian().Enclose(s.ctx, s.accuracy) // the blocks were made from it
+		if rank, exact := ball.Rank(h); exact {
+			return count{s.dim - rank, s.dim - rank}, nil
+		}
+		for column := range slices.Chunk(h.T().Data, s.dim) {
+			if !slices.ContainsFunc(column, func(x ball.Real) bool { return !x.IsZero() }) {
+				n.least++
 			}
-			return -1, err
-		})
-		if err == nil && rank >= 0 {
-			return s.dim - rank, true
 		}
+		sigmas, err = eigen.EncloseSingularContext(s.ctx, h)
+	} else {
+		var h *mat.Dense
+		if h, err = s.jacobian().Estimate(s.ctx, false); err == nil {
+			sigmas, err = eigen.EstimateSingularContext(s.ctx, h)
+		}
+		sigmas = s.jacobian().Noise(s.ctx, s.accuracy).WidenSingular(sigmas)
 	}
-	return s.dim, false
+	n.most = len(slices.DeleteFunc(sigmas, ball.Real.Positive))
+	return n, err
 }

@@ -20,14 +20,17 @@ const (
 func (e *experiment) ending(r *report.Run, h *history, seen *wording.Observation) report.Ending {
 	from, to := floats.Distance(e.Start, h.centre, 2), floats.Distance(r.Final, h.centre, 2)
 	seen.From, seen.To, seen.Closest, seen.Farthest = from, to, h.closest, h.farthest[1]
+	trend := h.farthest[1]/h.farthest[0] - 1
+	unstable := r.Predicted != nil && ball.Int(1).LessEq(r.Predicted.Enclosure())
 	switch {
 	case seen.Stop != nil:
 		return report.Stopped
+	case e.Point != nil && trend > steady && h.farthest[0] > 0 && (unstable || to > 1e-11*scaleOf(e.Point)): // near, perhaps, but leaving
 	case e.Point != nil && to <= max(arrived*from, 1e-14*scaleOf(e.Point)),
 		e.Point == nil && r.Residual != nil && *r.Residual <= arrived*e.residual(e.Start):
 		return report.Converged
 	}
-	if h.slowing() {
+	if !unstable || !e.game.Affine() { // or else all its stationary points are as unstable
 		if seen.Other = e.otherPoint(r.Final, to); seen.Other != nil {
 			return report.Elsewhere
 		}
@@ -35,9 +38,8 @@ func (e *experiment) ending(r *report.Run, h *history, seen *wording.Observation
 	if seen.Brief = h.farthest[0] == 0 || h.farthest[1] == 0; seen.Brief {
 		return report.Unsettled
 	}
-	trend := h.farthest[1]/h.farthest[0] - 1
-	// Where the linearization holds, a rate other than 1 is a slow spiral and no cycle.
-	spiral := h.farthest[1] < h.linear && r.Predicted != nil && !r.Predicted.Enclosure().Contains(ball.Int(1))
+	// Near the point, only the rate 1 of an affine field tells a cycle from a slow spiral.
+	spiral := h.farthest[1] < h.linear && r.Predicted != nil && !(e.game.Affine() && r.Predicted.Enclosure().Contains(ball.Int(1)))
 	switch seen.AtRest = r.K > 0 && h.reach <= arrived*to && !spiral; {
 	case seen.AtRest, math.Abs(trend) < steady && h.returns >= 2 && !spiral:
 		return report.Cycling
@@ -49,13 +51,13 @@ func (e *experiment) ending(r *report.Run, h *history, seen *wording.Observation
 	return report.Unsettled
 }
 
-// otherPoint returns a stationary point that is far closer to x than the known one, which lies at the given distance.
+// otherPoint returns a stationary point at which x has arrived, given its distance from the known one.
 func (e *experiment) otherPoint(x []float64, distance float64) []float64 {
 	if e.Point == nil || e.job.Top > 0 {
 		return nil
 	}
 	points, _, err := e.game.Find(e.ctx, game.Options{Start: x})
-	if err != nil || len(points) == 0 || floats.Distance(points[0].X(), x, 2) >= distance/100 {
+	if err != nil || len(points) == 0 || floats.Distance(points[0].X(), x, 2) >= arrived*distance {
 		return nil
 	}
 	return points[0].X()

@@ -92,16 +92,6 @@ func (h *history) followOrbit(step int, x []float64) {
 
 func (h *history) outside(s sample) bool { return s.distance > h.linear }
 
-// slowing reports that the move of a cycle fell tenfold in the second half of the run, or is rounding error. A drift does neither.
-func (h *history) slowing() bool {
-	if len(h.samples) == 0 {
-		return false
-	}
-	last := h.samples[len(h.samples)-1]
-	halfway := h.samples[slices.IndexFunc(h.samples, func(s sample) bool { return 2*s.step >= last.step })]
-	return last.move <= max(halfway.move/10, 1e-13*last.size)
-}
-
 // telling returns the samples that show the local rate: those above rounding error
 // and, of a run that leaves the linear range for good, those before it does.
 func (h *history) telling() []sample {

@@ -53,7 +53,7 @@ func (e *experiment) predictRates(at *linearize.Point) error {
 	}
 	r := p.Focus()
 	if p.Transverse != nil {
-		e.note(wording.RatesLeaveOut, wording.Count(p.LeftOut(), "neutral direction"))
+		e.Notes = append(e.Notes, wording.ExperimentNotes(e.ctx, &p.Point)...)
 	}
 	if job.Method.Adaptive() {
 		e.note(wording.FrozenRates)

@@ -28,7 +28,7 @@ func answersOf(p *report.Point) answers {
 	verdict := func(v theorems.Verdict) string { return answer(v, string(theorems.Holds), string(theorems.Fails)) }
 	var goal, leading, setting string
 	if r.Goal == theorems.Converge {
-		goal = answer(r.Stable, "none: it converges", string(theorems.Stabilize))
+		goal = answer(r.Stable, "already stable", string(theorems.Stabilize))
 	} else if r.Goal != theorems.UnknownGoal {
 		goal = string(r.Goal)
 	}

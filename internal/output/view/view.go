@@ -35,6 +35,7 @@ type View struct {
 	Spectrum []complex128     // of J
 	LeftOut  int              // neutral eigenvalues that Spectrum does not have
 	Terms    wording.Terms
+	Vague    bool // some of the spectrum is known too poorly to draw
 	Partial  bool // only part of the spectrum is known
 
 	Surface  Surface // nil if J was never formed and the state is kept or reset
@@ -68,8 +69,8 @@ func (r Analysis) View(i int) (*View, error) {
 		return nil, fmt.Errorf("there is no point %d: the analysis has %s", i+1, wording.Count(len(r.Views), "point"))
 	case r.Views[i] == nil:
 		return nil, errors.New("there is nothing to draw: " + r.Points[i].Theorem4.Reason)
-	case r.Views[i].RadiusRange != nil:
-		return nil, fmt.Errorf("there is nothing to draw: the radius is only known to be %s", r.Views[i].Radius)
+	case r.Views[i].Vague:
+		return nil, errors.New("there is nothing to draw: some eigenvalues are too sensitive to rounding to be located")
 	}
 	return r.Views[i], nil
 }

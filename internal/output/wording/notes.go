@@ -18,7 +18,7 @@ const (
 	OnlyTop         = "The Jacobian has %d rows, more than the %d that are formed, so only its %d leading eigenvalues are computed ({Options.Top})."
 	NeedsPullback   = "the theorems need {Options.State} pullback, not %s"
 	NearestToOrigin = "Of %d stationary points, this is the one nearest to the origin; {Options.At} picks another."
-	RatesLeaveOut   = "The rates leave out %s."
+	lowerBounds     = "Radii and rates are those of the eigenvalues that were given, so the true ones may be larger."
 	NoTuning        = "Step sizes are not searched where only part of the spectrum is computed."
 	SweepSampled    = "The windows rest on samples of k or α, so a window may be missed. Radii and rates have error bounds."
 
@@ -41,6 +41,9 @@ func ExperimentNotes(ctx context.Context, p *report.Point) (notes []string) {
 	if p.Residual != nil && p.Stationary != theorems.Holds {
 		notes = append(notes, "The point is taken as given and may not be stationary, so the rates are only those of a linearization.")
 	}
+	if slices.Contains(p.Doubts, report.Unlisted) {
+		notes = append(notes, lowerBounds)
+	}
 	switch e := p.Equilibria; {
 	case e == nil:
 	case e.Verdict != theorems.Holds:
@@ -48,7 +51,7 @@ func ExperimentNotes(ctx context.Context, p *report.Point) (notes []string) {
 	case e.Assumed:
 		notes = append(notes, Note(ctx, "The rates leave out %s, assumed to lie along a set of equilibria.", Count(e.Dimension, "neutral direction")))
 	default:
-		notes = append(notes, Note(ctx, RatesLeaveOut, Count(e.Dimension, "neutral direction")))
+		notes = append(notes, Note(ctx, "The rates leave out %s.", Count(e.Dimension, "neutral direction")))
 	}
 	return notes
 }
@@ -75,6 +78,7 @@ func pointNotes(ctx context.Context, h *report.Heading, p *report.Point) []strin
 		add(e.Verdict != theorems.Holds, fmt.Sprintf("If the equilibria form a manifold of dimension %d, stability in the other directions means convergence to it. {Options.Transverse} assumes that.", e.Dimension))
 		add(p.Neutral > e.Dimension, "The eigenvalue 1 has more copies than there are directions of equilibria. The others are not left out.")
 	}
+	add(doubts(report.Unlisted), lowerBounds)
 	add(doubts(report.Unproved), "The point could not be proved to exist, so errors are estimates.")
 	add(doubts(report.Estimated), "Above 200 variables errors are estimates; {Options.Prove} bounds them.")
 	add(slices.ContainsFunc(p.Theorems(), func(t *report.Theorem) bool { return t.Narrowed }),

@@ -46,6 +46,8 @@ func pointReason(ctx context.Context, p *report.Point) string {
 		return option.Spell(ctx, settingReason(p))
 	case p.Goal == theorems.Converge && p.Stable == theorems.Holds:
 		return "the base method already " + TermsFor(p, p.Deciding()).Below
+	case p.Goal == theorems.Converge && p.Deciding().Best != nil:
+		return fmt.Sprintf("Lookahead %s at k = %d, α = %s", TermsFor(p, p.Deciding()).Below, p.Deciding().Best.K, p.Deciding().Best.Alpha)
 	}
 	names := []string{"Theorem 4", "Theorem 5", "Corollary 7", "Corollary 8"}
 	r := p.Deciding()

@@ -107,6 +107,8 @@ func (a accuracy) near(field string, golden, now *big.Float) bool {
 		tolerance, size = big.NewFloat(estimatedTolerance), least(big.NewFloat(2), product(fromOne, big.NewFloat(optimumTolerance/estimatedTolerance)))
 	case slices.Contains([]string{"min", "max", "beta"}, name) && fromOne.Sign() > 0: // an end is written with the digits that tell it from 1
 		floor = least(floor, product(fromOne, big.NewFloat(0.5)))
+	case name == "radius" && fromOne.Sign() > 0 && fromOne.Cmp(big.NewFloat(9e-17)) < 0: // and so is a radius that float64 cannot
+		floor = product(fromOne, big.NewFloat(1e-3))
 	case name == "x" && !a.estimated && (golden.Sign() == 0 || now.Sign() == 0): // 0 stands for any enclosure that holds it
 		floor = product(tolerance, big.NewFloat(1e-6))
 	case name == "x" || name == "re" || name == "im":

@@ -94,6 +94,9 @@ func update(ctx context.Context, game string, given *analysis.Options) (left []s
 	if given != nil {
 		left, err = dropped(o, *given)
 		o = *given
+		if 0 < o.Digits && o.Digits <= coarseDigits { // so few would hide a change
+			o.Digits, o.Prove = 0, true
+		}
 		if err = errors.Join(err, relocate(&o.At, filepath.Dir(game))); err != nil {
 			return nil, err
 		}

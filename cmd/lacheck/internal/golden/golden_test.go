@@ -11,6 +11,7 @@ import (
 
 	"lacheck/analysis"
 	"lacheck/internal/matfile"
+	"lacheck/internal/slice"
 )
 
 // These files are of format 1. Every later release must pass them as they are.
@@ -23,6 +24,15 @@ func TestStoredGoldenFiles(t *testing.T) {
 		if o.Result != Same {
 			t.Errorf("%+v", o)
 		}
+	}
+}
+
+// This file of format 1 refutes what a radius of 1 leaves open. All else in it must still agree.
+func TestAStoredFileShowsOnlyWhatWasCorrected(t *testing.T) {
+	o := Check(t.Context(), []string{"testdata/rock-paper-scissors.game"})[0]
+	want := []string{"points[0].alpha[0].verdict", "points[0].undecided_k", "points[0].verdict", "verdict"}
+	if got := slice.Map(o.Differences, func(d Difference) string { return d.Field }); !slices.Equal(got, want) {
+		t.Errorf("%+v", o)
 	}
 }
 
