@@ -106,6 +106,8 @@ func (m *model) Simulate(ctx context.Context, o Options, so SimulateOptions) (*S
 			return nil, option.Errorf(ctx, "a simulation needs a game, not {Input.Jacobian} or {Input.Eigenvalues}")
 		case len(o.K) > 1:
 			return nil, option.Errorf(ctx, "a simulation takes one period, as in {Options.K} 5")
+		case o.K != nil && o.Schedule != "":
+			return nil, option.Errorf(ctx, "{Options.Schedule} takes the place of {Options.K}; give one or the other")
 		case err != nil:
 			return nil, err
 		case so.Every < 0:
@@ -116,8 +118,8 @@ func (m *model) Simulate(ctx context.Context, o Options, so SimulateOptions) (*S
 }
 
 func (m *model) Compare(ctx context.Context, o Options, co CompareOptions) (*Comparison, error) {
-	if o.K != nil || o.Alpha != "" || o.Goal != "" {
-		return nil, option.Errorf(ctx, "a comparison finds each method's own k and α, so {Options.K}, {Options.Alpha} and {Options.Goal} do not apply")
+	if o.K != nil || o.Alpha != "" || o.Schedule != "" || o.Stages != 0 || o.Goal != "" {
+		return nil, option.Errorf(ctx, "a comparison finds each method's own k and α, so {Options.K}, {Options.Alpha}, {Options.Schedule}, {Options.Stages} and {Options.Goal} do not apply")
 	}
 	return ask(ctx, m, o, func(ctx context.Context, job assess.Job) (*Comparison, error) {
 		return compare.Run(ctx, job, co.Also, !co.NoTuning)
@@ -127,6 +129,8 @@ func (m *model) Compare(ctx context.Context, o Options, co CompareOptions) (*Com
 func (m *model) Sweep(ctx context.Context, o Options, so SweepOptions) (*Series, error) {
 	if o.K != nil && o.Alpha == "" {
 		return nil, option.Errorf(ctx, "a setting needs both {Options.K} and {Options.Alpha}")
+	} else if o.Margin != "" || o.Stages != 0 {
+		return nil, option.Errorf(ctx, "a sweep recommends nothing, so {Options.Margin} and {Options.Stages} do not apply")
 	}
 	return ask(ctx, m, o, func(ctx context.Context, job assess.Job) (*Series, error) {
 		return sweep.Run(ctx, job, sweep.Options(so), func(s source.Source) (*dynamics.Method, error) { return o.method(ctx, s) }, o.LR != "")

@@ -9,6 +9,7 @@ import (
 
 	"lacheck/analysis/internal/assess"
 	"lacheck/analysis/internal/linearize"
+	"lacheck/analysis/internal/schedule"
 	"lacheck/analysis/internal/simulate"
 	"lacheck/analysis/internal/source"
 	"lacheck/analysis/internal/sweep"
@@ -27,12 +28,19 @@ type Options struct {
 	NoRefine bool            `json:"no_refine,omitempty"` // analyze at the start as it is
 	K        []int           `json:"k,omitempty"`         // the periods of the α table
 	Alpha    string          `json:"alpha,omitempty"`     // with one K, a setting to check
+	Schedule string          `json:"schedule,omitempty"`  // in place of Alpha and its K, stages to check: "30:0.45,140:0.4" or "4*(6:0.4):0.78"
 	KMax     int             `json:"k_max,omitempty"`     // how far windows and the best setting are searched
 	State    dynamics.Policy `json:"state,omitempty"`     // optimizer state at the sync; keep by default
 	Digits   int             `json:"digits,omitempty"`    // correct digits wanted
 	Prove    bool            `json:"prove,omitempty"`     // prove at any size
 	Top      int             `json:"top,omitempty"`       // only this many eigenvalues, without forming J
 
+	// Margin is how wrong the strength of the field may be for what is recommended, as a share: "0.1" by default.
+	Margin string `json:"margin,omitempty"`
+	// Stages asks for the best schedule of up to this many stages too.
+	Stages int `json:"stages,omitempty"`
+	// For gives ranges of constants or options, as in "gamma=0.01:0.1". Verdicts and the recommendation are then for every value in them.
+	For []string `json:"for,omitempty"`
 	// Goal is "converge" to ask only for convergence, even where the base method converges.
 	Goal theorems.Goal `json:"goal,omitempty"`
 	// Transverse assumes that the neutral directions are a manifold of equilibria, so that the transverse result is the verdict.
@@ -62,15 +70,6 @@ type SimulateOptions struct {
 type CompareOptions struct {
 	Also     []string // more methods, such as "gd_alt(momentum = -0.5)"
 	NoTuning bool     // do not search for step sizes
-}
-
-// SweepOptions say what [Sweep] varies.
-type SweepOptions struct {
-	// Vary is NAME=FROM:TO or NAME=A,B,C. The name is a constant of the game or else an option
-	// of the method. method.NAME always means the option, and NAME[1] the second player's value of it.
-	Vary   string
-	Values int  // how many from FROM to TO; 21 by default
-	Log    bool // space them by a constant factor
 }
 
 // Limits.
@@ -112,13 +111,19 @@ func (o Options) question(ctx context.Context) (q assess.Question, err error) {
 	case err != nil:
 	case o.Top > 0 && (o.Prove || o.Digits > 0):
 		err = option.Errorf(ctx, "{Options.Top} computes part of the spectrum, so it cannot go with {Options.Prove} or {Options.Digits}")
+	case o.Schedule != "" && alpha != nil:
+		err = option.Errorf(ctx, "{Options.Schedule} takes the place of {Options.K} and {Options.Alpha}; give one or the other")
+	case o.Schedule != "":
+		if q.Given, err = schedule.Parse(o.Schedule); err != nil {
+			err = option.Errorf(ctx, "{Options.Schedule}: %w", err)
+		}
 	case alpha == nil:
 	case len(o.K) != 1:
 		err = option.Errorf(ctx, "{Options.Alpha} needs one period beside it, as in {Options.K} 5 {Options.Alpha} 0.5")
 	case len(alpha) > 1 || alpha[0].Sign() <= 0 || alpha[0].Cmp(big.NewRat(1, 1)) >= 0:
 		err = option.Errorf(ctx, "{Options.Alpha} must be one number above 0 and below 1, not %s", strings.TrimSpace(o.Alpha))
 	default:
-		q.Alpha = alpha[0]
+		q.Given = []schedule.Stage{{K: o.K[0], Alpha: schedule.Rate(alpha[0])}}
 	}
 	return q, err
 }

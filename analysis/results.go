@@ -19,6 +19,8 @@ type (
 	Assumption = report.Assumption
 	AlphaRow   = report.AlphaRow
 	Setting    = report.Setting
+	Plan       = report.Plan
+	Stage      = report.Stage
 	Number     = report.Number
 	Range      = report.Range
 	Equilibria = report.Equilibria

@@ -232,10 +232,9 @@ type AlphaRow struct {
 	Best    *Setting         `json:"best"` // at this K, on the piece that holds it
 }
 
-// A Setting is one choice of k and α, and what it achieves.
+// A Setting is a plan, and what it achieves.
 type Setting struct {
-	K       int              `json:"k"`
-	Alpha   Number           `json:"alpha"`
+	Plan
 	Radius  *Number          `json:"radius"` // per cycle of K base steps
 	Rate    *Number          `json:"rate"`   // per base step
 	Verdict theorems.Verdict `json:"verdict"`

@@ -1,6 +1,10 @@
 package report
 
-import "gonum.org/v1/gonum/floats"
+import (
+	"fmt"
+
+	"gonum.org/v1/gonum/floats"
+)
 
 // A Simulation is a run of the base method, and one of Lookahead from the same start.
 type Simulation struct {
@@ -22,9 +26,10 @@ func (s *Simulation) Runs() []*Run {
 
 // A Run is what a method did on the real, nonlinear field.
 type Run struct {
-	K              int       `json:"k,omitempty"` // 0 for the base method
+	K              int       `json:"k,omitempty"` // 0 for the base method; of a schedule, the steps of its whole cycle
 	Alpha          float64   `json:"alpha,omitempty"`
-	Steps          int       `json:"steps"` // fewer than asked for if the run stopped
+	Stages         []Stage   `json:"stages,omitempty"` // of a schedule, in place of Alpha
+	Steps          int       `json:"steps"`            // fewer than asked for if the run stopped
 	Ending         Ending    `json:"ending"`
 	Summary        string    `json:"summary"`
 	Distance       *float64  `json:"distance"`       // from Final to Simulation.Point
@@ -39,6 +44,14 @@ type Run struct {
 
 	Trajectory Trajectory `json:"-"`
 	Arrays     []Array    `json:"-"` // of its checkpoint
+}
+
+// Setting names the setting of a Lookahead run.
+func (r *Run) Setting() string {
+	if r.Stages != nil {
+		return Plan{Stages: r.Stages}.Name()
+	}
+	return fmt.Sprintf("k = %d, α = %g", r.K, r.Alpha)
 }
 
 // Name tells the two runs apart: "base" or "lookahead".

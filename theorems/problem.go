@@ -55,11 +55,15 @@ func (r Rules) Pose(shifted eigen.Spectrum, unseen float64, prec ball.Prec) *Pro
 		p.setGoal(UnknownGoal)
 	}
 	if p.blind = unseen > 0 && unseen >= harmless; unseen > 0 && !p.blind {
-		worst := newMode(eigen.NewValue(ball.Complex{Re: ball.Float(unseen).Sub(ball.Int(1))}), prec)
-		worst.critical = Fails
-		p.modes = append(p.modes, worst)
+		p.modes = append(p.modes, p.worstUnseen())
 	}
 	return p
+}
+
+func (p *Problem) worstUnseen() *mode {
+	m := newMode(eigen.NewValue(ball.Complex{Re: ball.Float(p.unseen).Sub(ball.Int(1))}), p.prec)
+	m.critical = Fails
+	return m
 }
 
 // TieIsOpen reports that a radius equal to the target neither meets the goal nor misses it.

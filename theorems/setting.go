@@ -36,26 +36,48 @@ func (p *Problem) LogTarget(k int) ball.Real {
 	return p.log.Mul(p.cycle(k).period)
 }
 
-// Setting evaluates Lookahead with period k and an exact rate α in (0, 1). With
-// part of a spectrum, the radius reaches up to the worst of the rest, if that is bounded.
+// A Stage is K base steps, or K passes through inner stages, and then a sync at an exact rate Alpha in (0, 1).
+type Stage struct {
+	K     int
+	Alpha ball.Real
+	Inner []Stage
+}
+
+// Steps returns the base steps of one pass through the stages. That of no stages is one base step.
+func Steps(stages []Stage) int {
+	steps := 0
+	for _, s := range stages {
+		steps += s.K * Steps(s.Inner)
+	}
+	return max(steps, 1)
+}
+
+// Usual returns the customary setting, k = 5 and α = 0.5.
+func Usual() []Stage { return []Stage{{K: 5, Alpha: ball.Float(0.5).At(ball.Double)}} }
+
+// Setting is [Problem.Schedule] for plain Lookahead.
 func (p *Problem) Setting(k int, alpha ball.Real) Outcome {
-	c := p.cycle(k)
-	s := setting{c, alpha.At(c.period.Prec()), ball.Int(1).Sub(alpha).At(c.period.Prec())}
+	return p.Schedule([]Stage{{K: k, Alpha: alpha}})
+}
+
+// Schedule evaluates stages that are taken in turn, and send λ to Π(1 − α + αλᵏ). With
+// part of a spectrum, the radius reaches up to the worst of the rest, if that is bounded.
+func (p *Problem) Schedule(stages []Stage) Outcome {
+	c := p.cycle(Steps(stages))
 	var norm ball.Real
 	for _, m := range p.modes {
 		if m.members != nil {
-			norm = ball.Max(norm, s.norm(m))
+			norm = ball.Max(norm, c.norm(m, stages))
 		}
 	}
 	radius := norm.Sqrt()
 	partial := p.unseen > 0 && !math.IsInf(p.unseen, 1)
 	if partial {
-		worst := s.gap.Add(s.alpha.Mul(ball.Float(p.unseen).Log().Mul(s.period).Exp()))
-		radius = ball.Hull(radius, ball.Max(radius, worst))
+		radius = ball.Hull(radius, ball.Max(norm, c.norm(p.worstUnseen(), stages)).Sqrt())
 	}
-	verdict := p.Meets(radius, p.Target(k))
+	verdict := p.Meets(radius, p.Target(c.k))
 	if verdict == Undecided && !partial {
-		verdict = s.closeCall(norm)
+		verdict = c.closeCall(norm, stages)
 	}
 	return Outcome{radius, p.seen(p.Judge(verdict))}
 }
@@ -69,36 +91,61 @@ func (p *Problem) Judge(belowTarget Verdict) Verdict {
 	return belowTarget
 }
 
-type setting struct {
-	cycle
-	alpha, gap ball.Real // α and 1 − α
+// norm returns |Π(1 − α + αλᵏ)|². Each factor is a sum of terms that are not negative.
+func (c cycle) norm(m *mode, stages []Stage) ball.Real {
+	product := ball.Int(1)
+	for _, s := range stages {
+		alpha, gap, modulus, angle := c.terms(m, s)
+		cos := half(angle).Cos()
+		factor := gap.Sub(modulus).Sqr().Add(ball.Int(4).Mul(gap).Mul(modulus).Mul(cos.Sqr()))
+		if s.Inner == nil && m.isExact() {
+			re, norm := m.algebraicPower(s.K)
+			factor = ball.Narrow(factor, gap.Sqr().Add(ball.Int(2).Mul(gap).Mul(alpha).Mul(re)).Add(alpha.Sqr().Mul(norm)))
+		}
+		product = product.Mul(factor)
+	}
+	return product
 }
 
-// norm returns |1 − α + αλᵏ|², as a sum of terms that are not negative.
-func (s setting) norm(m *mode) ball.Real {
-	modulus := s.alpha.Mul(m.log.Mul(s.period).Exp())
-	cos := half(m.angle.Mul(ball.Int(s.k))).Cos()
-	polar := s.gap.Sub(modulus).Sqr().Add(ball.Int(4).Mul(s.gap).Mul(modulus).Mul(cos.Sqr()))
-	if !m.isExact() {
-		return polar
+// terms returns α and 1 − α, and the modulus and angle of αλᵏ. Inner stages replace λ by what they make of it.
+func (c cycle) terms(m *mode, s Stage) (alpha, gap, modulus, angle ball.Real) {
+	prec, log := c.period.Prec(), m.log
+	if angle = m.angle; s.Inner != nil {
+		log, angle = half(logOfNonNegative(c.norm(m, s.Inner))), c.angle(m, s.Inner)
 	}
-	re, norm := m.algebraicPower(s.k)
-	return ball.Narrow(polar, s.gap.Sqr().Add(ball.Int(2).Mul(s.gap).Mul(s.alpha).Mul(re)).Add(s.alpha.Sqr().Mul(norm)))
+	alpha, k := s.Alpha.At(prec), ball.Int(s.K).At(prec)
+	return alpha, ball.Int(1).Sub(s.Alpha).At(prec), alpha.Mul(log.Mul(k).Exp()), angle.Mul(ball.Int(s.K))
+}
+
+// angle returns an argument of Π(1 − α + αλᵏ).
+func (c cycle) angle(m *mode, stages []Stage) (sum ball.Real) {
+	for _, s := range stages {
+		_, gap, modulus, angle := c.terms(m, s)
+		re, im := gap.Add(modulus.Mul(angle.Cos())), modulus.Mul(angle.Sin())
+		if re.Negative() { // away from the cut
+			re, im, sum = re.Neg(), im.Neg(), sum.Add(ball.Pi(re.Prec()))
+		}
+		sum = sum.Add(ball.Atan2(im, re))
+	}
+	return sum
 }
 
 // closeCall decides a setting whose radius cannot be told from the target: by
 // exact arithmetic, or by the range of α, which keeps its digits for tiny steps.
-func (s setting) closeCall(norm ball.Real) Verdict {
-	if s.Goal == Accelerate {
-		if v := Below(norm, s.Problem.norm.PowInt(s.k)); v != Undecided {
+func (c cycle) closeCall(norm ball.Real, stages []Stage) Verdict {
+	if c.Goal == Accelerate {
+		if v := Below(norm, c.Problem.norm.PowInt(c.k)); v != Undecided {
 			return v
 		}
-	} else if v := s.Meets(norm, ball.Int(1)); v != Undecided {
+	} else if v := c.Meets(norm, ball.Int(1)); v != Undecided {
 		return v
 	}
-	r, v := s.Alpha(s.k)
+	if len(stages) > 1 || stages[0].Inner != nil {
+		return Undecided
+	}
+	r, v := c.Alpha(c.k)
 	if v != Holds {
 		return v
 	}
-	return Below(r.Min, s.alpha).And(s.Meets(s.alpha, r.Max))
+	return Below(r.Min, stages[0].Alpha).And(c.Meets(stages[0].Alpha, r.Max))
 }

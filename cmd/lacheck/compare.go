@@ -17,7 +17,7 @@ func newCompare() *cobra.Command {
   lacheck compare --example xy --lr 0.2 --also 'gd_alt(momentum=-0.5)'`,
 	}
 	r := newRequest(cmd)
-	for _, name := range []string{"k", "alpha", "goal"} { // it finds its own
+	for _, name := range []string{"k", "alpha", "schedule", "stages", "goal"} { // it finds its own
 		cmd.Flags().Lookup(name).Hidden = true
 	}
 	var co analysis.CompareOptions

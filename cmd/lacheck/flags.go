@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"regexp"
@@ -15,6 +16,7 @@ import (
 	"lacheck/cmd/lacheck/internal/render"
 	"lacheck/dynamics"
 	"lacheck/examples"
+	"lacheck/internal/slice"
 	"lacheck/theorems"
 )
 
@@ -86,8 +88,11 @@ func addMethodFlags(cmd *cobra.Command, o *analysis.Options) {
 func addAnalysisFlags(cmd *cobra.Command, o *analysis.Options) {
 	addMethodFlags(cmd, o)
 	cmd.Flags().BoolVar(&o.NoRefine, "no-refine", false, "analyze at the start as it is, stationary or not")
-	cmd.Flags().Var((*counts)(&o.K), "k", "the `PERIODS` of the α table, as in 5,19,33")
+	cmd.Flags().Var((*counts)(&o.K), "k", "the `PERIODS` of the α table, as in 5,19,33 or 1:10")
 	cmd.Flags().StringVar(&o.Alpha, "alpha", "", "with one --k, the `RATE` of a setting to check")
+	addScheduleFlag(cmd, o)
+	addMarginFlag(cmd, o)
+	cmd.Flags().Var((*count)(&o.Stages), "stages", "also find the best schedule of up to `N` stages")
 	cmd.Flags().Var((*count)(&o.KMax), "k-max", "search windows and the best setting up to period `N`")
 	cmd.Flags().Var((*count)(&o.Digits), "digits", fmt.Sprintf("print `N` correct digits, up to %d", analysis.MaxDigits))
 	cmd.Flags().BoolVar(&o.Prove, "prove", false, "prove the results at any size")
@@ -128,7 +133,7 @@ func (c *count) Set(text string) error {
 	return nil
 }
 
-// counts is a flag of several counts, with commas between them.
+// counts is a flag of several counts, with commas between them. FROM:TO stands for all of those.
 type counts []int
 
 func (c *counts) String() string { return strings.Trim(fmt.Sprint(*c), "[]") }
@@ -136,11 +141,20 @@ func (c *counts) Type() string   { return "ints" }
 
 func (c *counts) Set(text string) error {
 	for part := range strings.SplitSeq(text, ",") {
-		var n count
-		if err := n.Set(part); err != nil {
-			return err
+		from, to, isRange := strings.Cut(part, ":")
+		var first, last count
+		if !isRange {
+			to = from
 		}
-		*c = append(*c, int(n))
+		switch err := cmp.Or(first.Set(from), last.Set(to)); {
+		case err != nil:
+			return err
+		case last < first:
+			return errors.New("a range must rise, as in 1:10")
+		case int(last-first) >= analysis.MaxRows-len(*c):
+			return fmt.Errorf("it is past the limit of %d numbers", analysis.MaxRows)
+		}
+		*c = append(*c, slice.Count(int(first), int(last-first)+1)...)
 	}
 	return nil
 }
@@ -194,6 +208,16 @@ func refuseLostFlags(cmd *cobra.Command, _ []string) (err error) {
 func addSettingFlags(cmd *cobra.Command, o *analysis.Options) {
 	cmd.Flags().Var(period{(*counts)(&o.K)}, "k", "Lookahead's `PERIOD`")
 	cmd.Flags().StringVar(&o.Alpha, "alpha", "", "Lookahead's `RATE`; by default the best at --k")
+	addScheduleFlag(cmd, o)
+	addMarginFlag(cmd, o)
+}
+
+func addScheduleFlag(cmd *cobra.Command, o *analysis.Options) {
+	cmd.Flags().StringVar(&o.Schedule, "schedule", "", "`STAGES` in place of --k and --alpha: 30:0.45,140:0.4, or nested, 4*(6:0.4):0.78")
+}
+
+func addMarginFlag(cmd *cobra.Command, o *analysis.Options) {
+	cmd.Flags().StringVar(&o.Margin, "margin", "", "the `SHARE` by which the field may be weaker or stronger, for what is recommended; 0.1 by default")
 }
 
 // A period is a list of one count.

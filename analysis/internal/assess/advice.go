@@ -27,7 +27,7 @@ func (j Job) advise(ctx context.Context, at *linearize.Point, p *report.Point) *
 		p.Evidence != report.Proved || !p.SpeaksOfRuns() || !mayBeEquilibrium(p) {
 		return nil
 	}
-	j.K, j.Alpha, j.KMax, j.Digits, j.Brief = nil, nil, 0, 0, true
+	j.K, j.Given, j.KMax, j.Digits, j.Brief = nil, nil, 0, 0, true
 	for _, j.Method = range j.alternatives(r.Stable == theorems.Holds) {
 		a, err := j.Answer(progress.With(ctx, nil), at)
 		other := a.Deciding()

@@ -5,9 +5,9 @@ package assess
 import (
 	"context"
 	"errors"
-	"math/big"
 
 	"lacheck/analysis/internal/linearize"
+	"lacheck/analysis/internal/schedule"
 	"lacheck/analysis/internal/source"
 	"lacheck/dynamics"
 	"lacheck/game"
@@ -18,8 +18,8 @@ import (
 
 // A Question is what is asked, read and checked.
 type Question struct {
-	K        []int    // the periods of the α table
-	Alpha    *big.Rat // with one K, a setting to check
+	K        []int            // the periods of the α table
+	Given    []schedule.Stage // a setting to check
 	KMax     int
 	State    dynamics.Policy
 	Digits   int

@@ -10,7 +10,6 @@ import (
 	"lacheck/analysis/internal/cycle"
 	"lacheck/analysis/internal/linearize"
 	"lacheck/analysis/internal/source"
-	"lacheck/ball"
 	"lacheck/eigen"
 	"lacheck/game"
 	"lacheck/internal/progress"
@@ -146,8 +145,8 @@ func (a *attempt) giveUp(reason string) {
 	p.Eigenvalues, p.Corollary7, p.Corollary8 = []report.Eigenvalue{}, open, open
 	p.Ranges = report.Ranges{Stable: theorems.Undecided, Goal: theorems.UnknownGoal, Theorem4: open, Theorem5: open, Basis: report.Numerical,
 		Windows: [][2]int{}, UndecidedK: [][2]int{}, Alpha: []report.AlphaRow{}}
-	if a.Alpha != nil {
-		p.Setting = &report.Setting{K: a.K[0], Alpha: a.notation().Exact(a.Given(ball.Plain).Alpha), Verdict: theorems.Undecided}
+	if a.Given != nil {
+		p.Setting = &report.Setting{Plan: a.notation().Plan(a.Given), Verdict: theorems.Undecided}
 	}
 }
 

@@ -50,8 +50,8 @@ func (a *attempt) ranges(s cycle.Spec) (r report.Ranges, err error) {
 	for _, k := range a.tablePeriods(&r) {
 		r.Alpha = append(r.Alpha, a.rows(c, &r, k)...)
 	}
-	if a.Alpha != nil {
-		r.Setting, err = a.setting(c, a.Given(a.accuracy.Prec), true)
+	if a.Given != nil {
+		r.Setting, err = a.setting(c, a.Given, true)
 	}
 	return r, err
 }
@@ -153,7 +153,7 @@ func (a *attempt) best(c cycle.Cycle, r *report.Ranges, periods []int) (_ *repor
 	if !found {
 		return nil, false
 	}
-	setting, err := a.setting(c, schedule.Stage{K: optimum.K, Alpha: optimum.Alpha}, false)
+	setting, err := a.setting(c, []schedule.Stage{{K: optimum.K, Alpha: optimum.Alpha}}, false)
 	if err != nil || setting.Radius == nil {
 		return nil, true
 	}
@@ -166,22 +166,17 @@ func (a *attempt) best(c cycle.Cycle, r *report.Ranges, periods []int) (_ *repor
 	return setting, false
 }
 
-func (j Job) setting(c cycle.Cycle, s schedule.Stage, withEigenvalues bool) (*report.Setting, error) {
-	outcome, images, err := c.Outcome(s)
+func (j Job) setting(c cycle.Cycle, stages []schedule.Stage, withEigenvalues bool) (*report.Setting, error) {
+	outcome, images, err := c.Outcome(stages)
 	if err != nil {
 		return nil, err
 	}
 	w := j.notation()
-	setting := &report.Setting{K: s.K, Alpha: w.Exact(s.Alpha), Radius: w.Size(outcome.Radius), Rate: w.Size(outcome.Rate(s.K)), Verdict: outcome.Verdict}
+	setting := &report.Setting{Plan: w.Plan(stages), Radius: w.Size(outcome.Radius), Rate: w.Size(outcome.Rate(theorems.Steps(stages))), Verdict: outcome.Verdict}
 	if setting.RadiusRange, setting.RateRange = setting.Radius.Range(), setting.Rate.Range(); withEigenvalues {
 		setting.Eigenvalues = byFallingModulus(images())
 	}
 	return setting, nil
-}
-
-// Given returns the setting to check, at a precision that keeps α exact however many digits it has.
-func (q Question) Given(prec ball.Prec) schedule.Stage {
-	return schedule.Stage{K: q.K[0], Alpha: ball.Rat(q.Alpha, max(prec, ball.Double+ball.Prec(q.Alpha.Denom().BitLen())))}
 }
 
 // byFallingModulus sorts eigenvalues, and leaves out those that overflow float64.

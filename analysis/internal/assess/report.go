@@ -65,7 +65,7 @@ func ends(x ball.Real) [2]float64 { return [2]float64{x.Lo(), x.Hi()} }
 func (j Job) view(a Answer) view.View {
 	c := a.cycles[len(a.cycles)-1]
 	return view.View{Surface: c.Surface(), Vague: slices.ContainsFunc(a.focus, linearize.Wide(a.focus)), Spectrum: slice.Map(a.focus, func(v eigen.Value) complex128 { return 1 + v.Complex128() }),
-		Evaluate: func(k int, alpha ball.Real) (*report.Setting, error) {
-			return j.setting(c, schedule.Stage{K: k, Alpha: alpha}, true)
+		Evaluate: func(stages []schedule.Stage) (*report.Setting, error) {
+			return j.setting(c, stages, true)
 		}}
 }

@@ -21,7 +21,7 @@ type Cycle interface {
 	Alpha(k int) ([]theorems.Range, theorems.Verdict)
 	Fastest(periods []int) (theorems.Optimum, bool)
 	// Outcome also returns a function that estimates the cycle's eigenvalues.
-	Outcome(schedule.Stage) (theorems.Outcome, func() []complex128, error)
+	Outcome([]schedule.Stage) (theorems.Outcome, func() []complex128, error)
 	// Sampled reports that the ranges rest on samples, not on a proof.
 	Sampled() bool
 	// Surface returns what figures draw, or nil if J was never formed.
@@ -80,9 +80,9 @@ func (c polynomial) Alpha(k int) ([]theorems.Range, theorems.Verdict) {
 	return []theorems.Range{r}, verdict
 }
 
-func (c polynomial) Outcome(s schedule.Stage) (theorems.Outcome, func() []complex128, error) {
-	return c.Setting(s.K, s.Alpha), func() []complex128 {
-		return slice.Map(c.spectrum, func(v eigen.Value) complex128 { return s.OnEigenvalue(1 + v.Complex128()) })
+func (c polynomial) Outcome(stages []schedule.Stage) (theorems.Outcome, func() []complex128, error) {
+	return c.Schedule(stages), func() []complex128 {
+		return slice.Map(c.spectrum, func(v eigen.Value) complex128 { return schedule.OnEigenvalue(stages, 1+v.Complex128()) })
 	}, nil
 }
 

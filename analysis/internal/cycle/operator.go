@@ -33,11 +33,12 @@ func (operator) Surface() view.Surface                          { return nil }
 // longestProduct limits the period of a setting whose every product takes k base steps.
 const longestProduct = 10_000
 
-func (c operator) Outcome(s schedule.Stage) (theorems.Outcome, func() []complex128, error) {
-	if s.K > longestProduct {
-		return theorems.Outcome{}, nil, option.Errorf(c.ctx, "{Options.K} is %d, past the limit of %d for {Options.Top} with optimizer state", s.K, longestProduct)
+func (c operator) Outcome(stages []schedule.Stage) (theorems.Outcome, func() []complex128, error) {
+	k := theorems.Steps(stages)
+	if k > longestProduct {
+		return theorems.Outcome{}, nil, option.Errorf(c.ctx, "{Options.Top} with optimizer state takes no cycle of %d steps, which is past the limit of %d", k, longestProduct)
 	}
-	values, err := c.Leading(schedule.Schedule{Stages: []schedule.Stage{s}, State: c.State})
+	values, err := c.Leading(schedule.Schedule{Stages: stages, State: c.State})
 	if err != nil {
 		return theorems.Outcome{}, nil, fmt.Errorf("the Jacobian of the cycle: %w", err)
 	}
@@ -45,7 +46,7 @@ func (c operator) Outcome(s schedule.Stage) (theorems.Outcome, func() []complex1
 		values = stateful.WithoutNull(values, c.Null, ball.Int(1), false)
 	}
 	radius := theorems.New(values, ball.Plain).Radius
-	outcome := theorems.Outcome{Radius: radius, Verdict: c.Problem.Judge(c.Problem.Meets(radius, c.Problem.Target(s.K)))}
+	outcome := theorems.Outcome{Radius: radius, Verdict: c.Problem.Judge(c.Problem.Meets(radius, c.Problem.Target(k)))}
 	return outcome, func() []complex128 {
 		return slice.Map(values, func(v eigen.Value) complex128 { return v.Complex128() + 1 })
 	}, nil

@@ -78,8 +78,8 @@ func (c withState) Alpha(k int) ([]theorems.Range, theorems.Verdict) {
 	return ranges, c.weaken(verdict)
 }
 
-func (c withState) Outcome(s schedule.Stage) (theorems.Outcome, func() []complex128, error) {
-	outcome, images := c.Setting(s.K, s.Alpha)
+func (c withState) Outcome(stages []schedule.Stage) (theorems.Outcome, func() []complex128, error) {
+	outcome, images := c.Schedule(stages)
 	outcome.Verdict = c.weaken(outcome.Verdict).And(c.possible)
 	return outcome, func() []complex128 { return images }, nil
 }

@@ -15,6 +15,7 @@ import (
 	"lacheck/eigen"
 	"lacheck/internal/parallel"
 	"lacheck/report"
+	"lacheck/theorems"
 )
 
 // A Point keeps the decompositions of H, which serve every method. It is safe for concurrent use.
@@ -113,7 +114,7 @@ func (s step) leading(cycle schedule.Schedule) (eigen.Spectrum, error) {
 		if err := run.Cycle(dst, u); err != nil {
 			dst[0], failure = math.NaN(), fmt.Errorf("%v: %w", s.Method, err)
 		}
-	}, s.Rows, s.Top, eigen.Noise{Relative: s.accuracy.Noise, Absolute: s.stepNoise().Absolute * float64(max(1, cycle.Steps()))})
+	}, s.Rows, s.Top, eigen.Noise{Relative: s.accuracy.Noise, Absolute: s.stepNoise().Absolute * float64(theorems.Steps(cycle.Stages))})
 	for i, v := range values {
 		values[i] = eigen.NewValue(v.Sub(ball.Complex{Re: ball.Int(1)}))
 	}

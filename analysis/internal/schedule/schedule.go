@@ -10,28 +10,17 @@ import (
 	"math"
 	"math/cmplx"
 
-	"lacheck/ball"
 	"lacheck/dynamics"
+	"lacheck/theorems"
 )
 
-// A Stage is K base steps, and then a sync at an exact rate Alpha.
-type Stage struct {
-	K     int
-	Alpha ball.Real
-}
+// A Stage is K base steps, or K passes through inner stages, and then a sync.
+type Stage = theorems.Stage
 
 // A Schedule takes its stages in turn. Without any it is the base method.
 type Schedule struct {
 	Stages []Stage
 	State  dynamics.Policy
-}
-
-// Steps returns the base steps of one cycle.
-func (s Schedule) Steps() (steps int) {
-	for _, stage := range s.Stages {
-		steps += stage.K
-	}
-	return steps
 }
 
 // A Sync says what the end of a stage does to each coordinate, parameters first. Those below
@@ -57,11 +46,17 @@ func OnBlock[T any](s Sync, block []T, average func(entry T, diagonal bool) T) {
 	}
 }
 
-// OnEigenvalue estimates 1 − α + αλᵏ, for a sync that averages every coordinate.
-func (s Stage) OnEigenvalue(lambda complex128) complex128 {
-	modulus, angle := cmplx.Polar(lambda)
-	alpha, k := s.Alpha.Float64(), float64(s.K)
-	image := complex(1-alpha, 0) + cmplx.Rect(alpha*math.Pow(modulus, k), angle*k)
+// OnEigenvalue estimates Π(1 − α + αλᵏ), for a sync that averages every coordinate.
+func OnEigenvalue(stages []Stage, lambda complex128) complex128 {
+	if stages == nil {
+		return lambda
+	}
+	image := complex(1, 0)
+	for _, s := range stages {
+		modulus, angle := cmplx.Polar(OnEigenvalue(s.Inner, lambda))
+		alpha, k := s.Alpha.Float64(), float64(s.K)
+		image *= complex(1-alpha, 0) + cmplx.Rect(alpha*math.Pow(modulus, k), angle*k)
+	}
 	if imag(lambda) == 0 {
 		return complex(real(image), 0)
 	}

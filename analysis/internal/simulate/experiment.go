@@ -11,12 +11,12 @@ import (
 	"lacheck/analysis/internal/linearize"
 	"lacheck/analysis/internal/schedule"
 	"lacheck/analysis/internal/source"
-	"lacheck/ball"
 	"lacheck/internal/option"
 	"lacheck/internal/output/wording"
 	"lacheck/internal/parallel"
 	"lacheck/internal/slice"
 	"lacheck/report"
+	"lacheck/theorems"
 )
 
 // Limits and defaults.
@@ -80,9 +80,7 @@ func (e *experiment) plan(o Options, outputs source.Outputs) (err error) {
 	if err := e.readStart(o.From, outputs); err != nil {
 		return err
 	}
-	if e.job.Alpha != nil {
-		e.stages = []schedule.Stage{e.job.Given(ball.Plain)}
-	}
+	e.stages = e.job.Given
 	if n := e.game.Dim(); o.Predict || n <= linearize.ProvedByDefault || n <= quickBilinear && e.game.Bilinear() && e.job.Method.SplitsBilinear() {
 		e.predict(o.From != "" || e.game.Saved != nil)
 	} else {
@@ -101,7 +99,7 @@ func (e *experiment) plan(o Options, outputs source.Outputs) (err error) {
 		e.note(wording.NoSetting)
 		e.Steps = cmp.Or(o.Steps, defaultSteps)
 	default:
-		k := e.stages[0].K
+		k := theorems.Steps(e.stages)
 		if e.Steps = cmp.Or(o.Steps, k*min(max(defaultCycles, slice.Chunks(defaultSteps, k)), MaxSteps/k)); e.Steps%k != 0 {
 			e.note(wording.WithinCycle, e.Steps, k)
 		}

@@ -9,7 +9,6 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"lacheck/analysis/internal/linearize"
-	"lacheck/analysis/internal/schedule"
 	"lacheck/analysis/internal/source"
 	"lacheck/internal/output/wording"
 	"lacheck/internal/slice"
@@ -42,7 +41,7 @@ func (e *experiment) predictRates(at *linearize.Point) error {
 	if job.Method.NeedsFreeze() {
 		return errors.New("the second moment of Adam keeps changing")
 	}
-	if job.K != nil { // windows are needed only to choose the period
+	if job.K != nil || job.Given != nil { // windows are needed only to choose the period
 		job.Brief, job.KMax = true, 1
 	}
 	p, err := job.Answer(e.ctx, at)
@@ -59,14 +58,14 @@ func (e *experiment) predictRates(at *linearize.Point) error {
 		e.note(wording.FrozenRates)
 	}
 	setting := r.Best
-	if job.K != nil {
+	if job.K != nil || job.Given != nil {
 		setting = r.Setting
 		for _, row := range r.Alpha {
 			setting = cmp.Or(setting, row.Best)
 		}
 	}
 	if e.predicted[0] = r.Radius; setting != nil {
-		e.stages, e.predicted[1] = []schedule.Stage{{K: setting.K, Alpha: setting.Alpha.Enclosure()}}, setting.Rate
+		e.stages, e.predicted[1] = setting.Exact(), setting.Rate
 	}
 	return nil
 }

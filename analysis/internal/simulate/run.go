@@ -26,7 +26,10 @@ func (e *experiment) perform(ctx context.Context, which int) (*report.Run, error
 	}
 	r, plan := &report.Run{Predicted: e.predicted[which], PredictedRange: e.predicted[which].Range(), Final: slices.Clone(e.Start)}, schedule.Schedule{State: e.job.State}
 	if which == 1 {
-		plan.Stages, r.K, r.Alpha = e.stages, e.stages[0].K, e.stages[0].Alpha.Float64()
+		written := report.Notation(0).Plan(e.stages)
+		if plan.Stages, r.K, r.Stages = e.stages, written.K, written.Stages; r.Stages == nil {
+			r.Alpha = written.Alpha.Float64()
+		}
 	}
 	run, x, h, t := plan.Start(base, n), base.Point()[:n], e.newHistory(max(r.K, 1)), &r.Trajectory
 	keep := func() { t.Steps, t.Points = append(t.Steps, r.Steps), append(t.Points, r.Final...) }

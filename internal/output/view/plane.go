@@ -60,7 +60,9 @@ func (v *View) zoomAlpha(helps [][][2]float64) [2]float64 {
 			lo, hi = min(lo, piece[0]), max(hi, piece[1])
 		}
 	}
-	if v.Setting != nil && lo <= hi {
+	if v.Setting != nil && v.Setting.Stages != nil {
+		return [2]float64{0, 1}
+	} else if v.Setting != nil && lo <= hi {
 		lo, hi = min(lo, v.Setting.Alpha.Float64()), max(hi, v.Setting.Alpha.Float64())
 	}
 	switch {

@@ -39,7 +39,7 @@ type View struct {
 	Partial  bool // only part of the spectrum is known
 
 	Surface  Surface // nil if J was never formed and the state is kept or reset
-	Evaluate func(k int, alpha ball.Real) (*report.Setting, error)
+	Evaluate func([]theorems.Stage) (*report.Setting, error)
 }
 
 // A Surface estimates the rate at any setting.
@@ -91,9 +91,9 @@ func (v *View) Featured() (*report.Setting, error) {
 		return v.Setting, nil
 	}
 	if v.Best != nil {
-		return v.Evaluate(v.Best.K, v.Best.Alpha.Enclosure())
+		return v.Evaluate(v.Best.Exact())
 	}
-	return v.Evaluate(5, ball.Float(0.5).At(ball.Double))
+	return v.Evaluate(theorems.Usual())
 }
 
 // Blocks holds what another program needs to compute the eigenvalues of a

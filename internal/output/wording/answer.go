@@ -107,7 +107,7 @@ func summarize(ctx context.Context, subject string, p *report.Point, r *report.R
 	}
 	answer += "."
 	if b := r.Best; b != nil {
-		answer += fmt.Sprintf(" Fastest: k = %d, α = %s, rate %s a step.", b.K, b.Alpha, b.Rate)
+		answer += fmt.Sprintf(" Fastest: %s, rate %s a step.", b.Name(), b.Rate)
 	}
 	return append(lines, answer)
 }
@@ -155,7 +155,7 @@ func advice(p *report.Point, terms Terms) string {
 	case a == nil:
 		return ""
 	case a.Setting != nil:
-		return fmt.Sprintf(" With %s, Lookahead %s at k = %d, α = %s.", a.Method, terms.Below, a.Setting.K, a.Setting.Alpha)
+		return fmt.Sprintf(" With %s, Lookahead %s at %s.", a.Method, terms.Below, a.Setting.Name())
 	default:
 		return fmt.Sprintf(" Without Lookahead, %s %s with radius %s.", a.Method, terms.Below, a.Radius)
 	}

@@ -47,7 +47,7 @@ func pointReason(ctx context.Context, p *report.Point) string {
 	case p.Goal == theorems.Converge && p.Stable == theorems.Holds:
 		return "the base method already " + TermsFor(p, p.Deciding()).Below
 	case p.Goal == theorems.Converge && p.Deciding().Best != nil:
-		return fmt.Sprintf("Lookahead %s at k = %d, α = %s", TermsFor(p, p.Deciding()).Below, p.Deciding().Best.K, p.Deciding().Best.Alpha)
+		return "Lookahead " + TermsFor(p, p.Deciding()).Below + " at " + p.Deciding().Best.Name()
 	}
 	names := []string{"Theorem 4", "Theorem 5", "Corollary 7", "Corollary 8"}
 	r := p.Deciding()
@@ -72,7 +72,7 @@ func pointReason(ctx context.Context, p *report.Point) string {
 func settingReason(p *report.Point) string {
 	r, verdict := p.Focus(), p.Setting.Verdict
 	s, terms := r.Setting, TermsFor(p, r)
-	text := fmt.Sprintf("k = %d, α = %s", s.K, s.Alpha)
+	text := s.Name()
 	if s.Radius == nil {
 		return text + " cannot be judged, as its radius could not be computed"
 	}

@@ -22,10 +22,11 @@ func (p *Problem) newBlock(b Block) *block {
 		stretch := p.base.LogTarget(1).Neg().Expm1().At(d.Prec()) // 1/ρ0 − 1
 		d = d.Scale(stretch.Add(ball.Int(1))).Add(ball.Identity(d.Rows).Scale(stretch))
 	}
-	// (I + a)(I + b) − I, so that tiny steps keep their digits.
-	compose := func(a, b ball.Matrix) ball.Matrix { return a.Mul(b.Add(ball.Identity(b.Rows))).Add(b) }
 	return &block{Block: b, sync: schedule.NewSync(p.state, b.Params, d.Rows), increment: newPowers(d, compose)}
 }
+
+// compose returns (I + a)(I + b) − I, so that tiny steps keep their digits.
+func compose(a, b ball.Matrix) ball.Matrix { return a.Mul(b.Add(ball.Identity(b.Rows))).Add(b) }
 
 // powers composes a matrix with itself k times in O(log k) products, which
 // keeps error bounds small, and in one product when k rises step by step.
@@ -58,18 +59,6 @@ func (p *powers) at(k int) ball.Matrix {
 		p.latest[low] = power{k, p.compose(p.at(rest), p.squares[low])}
 	}
 	return p.latest[low].matrix
-}
-
-// cycle returns the cycle's Jacobian over its target, less I.
-func (b *block) cycle(k int, alpha, gamma ball.Real) ball.Matrix {
-	m := b.power(k)
-	schedule.OnBlock(b.sync, m.Data, func(x ball.Real, diagonal bool) ball.Real {
-		if diagonal {
-			return x.Mul(alpha).Add(gamma)
-		}
-		return x.Mul(alpha)
-	})
-	return m
 }
 
 // power returns a copy of E, on the rows that the sync carries.

@@ -103,11 +103,11 @@ func keptState(parameter, state ball.Real) *Problem {
 
 func TestASettingIsJudgedAgainstTheGoal(t *testing.T) {
 	// λ = −1/2 and 1/8, so the cycle has 1 − 3α/2 and 1/8.
-	outcome, _ := keptState(ball.Float(-1.5), ball.Float(-0.875)).Setting(1, ball.Float(0.5))
+	outcome, _ := keptState(ball.Float(-1.5), ball.Float(-0.875)).Schedule([]theorems.Stage{{K: 1, Alpha: ball.Float(0.5)}})
 	if outcome.Verdict != theorems.Holds || !outcome.Radius.Contains(ball.Float(0.25)) || outcome.Radius.Radius() > 1e-12 {
 		t.Errorf("accelerating gives %+v", outcome)
 	}
-	if outcome, _ = keptState(ball.Around(-2, 1e-3), ball.Float(-0.875)).Setting(1, ball.Float(0.5)); outcome.Verdict != theorems.Undecided {
+	if outcome, _ = keptState(ball.Around(-2, 1e-3), ball.Float(-0.875)).Schedule([]theorems.Stage{{K: 1, Alpha: ball.Float(0.5)}}); outcome.Verdict != theorems.Undecided {
 		t.Errorf("a radius that may be 1 gives %+v", outcome)
 	}
 }

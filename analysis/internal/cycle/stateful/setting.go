@@ -4,24 +4,21 @@ import (
 	"cmp"
 	"slices"
 
+	"lacheck/analysis/internal/schedule"
 	"lacheck/ball"
 	"lacheck/eigen"
 	"lacheck/theorems"
 )
 
-// Setting evaluates Lookahead with period k and an exact rate α. It also returns
+// Schedule evaluates stages that are taken in turn. It also returns
 // the eigenvalues of the cycle's Jacobian.
-func (p *Problem) Setting(k int, alpha ball.Real) (theorems.Outcome, []complex128) {
-	var gamma ball.Real
-	if p.accelerating() {
-		gamma = p.scale(k).position(ball.Int(1).Sub(alpha))
-	}
-	target := p.logUnit(k).Exp()
+func (p *Problem) Schedule(stages []schedule.Stage) (theorems.Outcome, []complex128) {
+	target := p.logUnit(theorems.Steps(stages)).Exp()
 	var spectrum eigen.Spectrum
 	var prec ball.Prec
 	for _, b := range p.blocks {
 		prec = b.D.Prec()
-		values, err := p.spectrum(b.cycle(k, alpha.At(prec), gamma.At(prec)))
+		values, err := p.spectrum(p.pass(b, stages))
 		if err != nil {
 			return theorems.Outcome{Radius: ball.Undefined(), Verdict: theorems.Undecided}, nil
 		}
@@ -37,6 +34,33 @@ func (p *Problem) Setting(k int, alpha ball.Real) (theorems.Outcome, []complex12
 	relative := theorems.New(spectrum, prec)
 	verdict := p.base.Judge(p.base.Meets(relative.LogRadius(), ball.Int(0)))
 	return theorems.Outcome{Radius: relative.Radius.Mul(target), Verdict: verdict}, images
+}
+
+// pass returns the Jacobian of one pass through the stages over its target, less I.
+func (p *Problem) pass(b *block, stages []schedule.Stage) (product ball.Matrix) {
+	for i, s := range stages {
+		var m ball.Matrix
+		if s.Inner == nil {
+			m = b.power(s.K)
+		} else {
+			m = newPowers(p.pass(b, s.Inner), compose).at(s.K).Slice(0, b.sync.Carried, 0, b.sync.Carried)
+		}
+		alpha, gamma := s.Alpha.At(b.D.Prec()), ball.Int(0)
+		if p.accelerating() {
+			gamma = p.scale(theorems.Steps(stages[i : i+1])).position(ball.Int(1).Sub(s.Alpha)).At(b.D.Prec())
+		}
+		schedule.OnBlock(b.sync, m.Data, func(x ball.Real, diagonal bool) ball.Real {
+			if diagonal {
+				return x.Mul(alpha).Add(gamma)
+			}
+			return x.Mul(alpha)
+		})
+		if i > 0 {
+			m = compose(m, product)
+		}
+		product = m
+	}
+	return product
 }
 
 func (p *Problem) spectrum(m ball.Matrix) (eigen.Spectrum, error) {

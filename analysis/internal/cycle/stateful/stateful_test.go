@@ -128,7 +128,7 @@ func TestRangesMatchTheCyclesRadius(t *testing.T) {
 					continue
 				}
 				claimed := slices.ContainsFunc(ranges, func(a theorems.Range) bool { return a.Min.Less(ball.Float(alpha)) && ball.Float(alpha).Less(a.Max) })
-				outcome, _ := p.Setting(k, ball.Float(alpha))
+				outcome, _ := p.Schedule([]theorems.Stage{{K: k, Alpha: ball.Float(alpha)}})
 				if claimed != (ratio < 1) || (outcome.Verdict == theorems.Holds) != claimed {
 					t.Fatalf("trial %d, k = %d, α = %v: ratio %v, ranges %v, setting %s", trial, k, alpha, ratio, ranges, outcome.Verdict)
 				}

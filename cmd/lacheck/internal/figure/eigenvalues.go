@@ -1,7 +1,6 @@
 package figure
 
 import (
-	"fmt"
 	"math"
 	"math/cmplx"
 	"slices"
@@ -36,7 +35,7 @@ func Eigenvalues(v *view.View) (*Figure, error) {
 	}
 	f := &Figure{Title: title(v), height: 76 + axisHeight + 4 + lineHeight + 3, key: []entry{
 		{label: "base step", marker: baseMarker},
-		{label: fmt.Sprintf("Lookahead, k = %d, α = %s", s.K, s.Alpha), marker: lookaheadMarker},
+		{label: "Lookahead, " + s.Name(), marker: lookaheadMarker},
 		{label: "unit circle", line: circleLine},
 	}}
 	if after.goal < 1 {

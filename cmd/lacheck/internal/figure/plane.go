@@ -57,8 +57,8 @@ func Plane(v *view.View, lastK int) (*Figure, error) {
 		}
 		p.frame()
 		for _, s := range settings {
-			if s.Setting != nil {
-				p.mark(s.marker, point{float64(s.K), s.Alpha.Float64()})
+			for _, stage := range plainStages(s.Setting) {
+				p.mark(s.marker, point{float64(stage.K), stage.Alpha.Float64()})
 			}
 		}
 	}
@@ -81,10 +81,18 @@ func LastPeriod(v *view.View) int {
 		last = max(last, t.Beta2.Float64())
 	}
 	last = min(max(last*room, fewest), float64(max(v.KMax, fewest)))
-	if v.Setting != nil {
-		last = max(last, min(float64(v.Setting.K)*room, theorems.MaxK))
+	for _, stage := range plainStages(v.Setting) {
+		last = max(last, min(float64(stage.K)*room, theorems.MaxK))
 	}
 	return int(math.Ceil(last))
+}
+
+// plainStages returns the stages of a setting, which may be nil, that have a place in the plane.
+func plainStages(s *report.Setting) []theorems.Stage {
+	if s == nil {
+		return nil
+	}
+	return slices.DeleteFunc(s.Exact(), func(stage theorems.Stage) bool { return stage.Inner != nil })
 }
 
 // applicable returns the theorem that gives an interval, if one does.
@@ -98,7 +106,7 @@ func applicable(v *view.View) *report.Theorem {
 }
 
 func describe(s *report.Setting) string {
-	text := fmt.Sprintf("k = %d, α = %s", s.K, s.Alpha)
+	text := s.Name()
 	if s.Rate != nil {
 		text += ", rate " + s.Rate.String()
 	}

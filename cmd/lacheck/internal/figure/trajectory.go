@@ -56,7 +56,7 @@ func Trajectory(s *report.Simulation, field func(dst, x []float64)) (*Figure, er
 func runKey(s *report.Simulation) []entry {
 	key := []entry{{label: "base method", line: baseLine}}
 	if la := s.Lookahead; la != nil {
-		key = append(key, entry{label: fmt.Sprintf("Lookahead, k = %d, α = %s", la.K, number(la.Alpha, 15)), line: lookaheadLine})
+		key = append(key, entry{label: "Lookahead, " + la.Setting(), line: lookaheadLine})
 	}
 	return key
 }

@@ -109,6 +109,7 @@ func TestEveryResultIsRequired(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
+	games = append(slices.DeleteFunc(games, func(game string) bool { return strings.Contains(game, "rock") }), "testdata/rock-paper-scissors.game") // those without later fields
 	for _, game := range games {
 		f, err := read(goldenPath(game))
 		if err != nil {

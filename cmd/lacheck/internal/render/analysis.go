@@ -211,7 +211,11 @@ func settings(p *report.Point, name string) *Table {
 	if p.Setting.Verdict != theorems.Undecided {
 		verdict += " (" + basis + ")"
 	}
-	t.Rows = [][]Cell{{text(label), integer(s.K), number(&s.Alpha), number(s.Radius), number(s.Rate), text(verdict)}}
+	alpha := number(&s.Alpha)
+	if s.Stages != nil {
+		t.Header[1], t.Header[2], alpha = "Steps", "Stages", text(s.Schedule())
+	}
+	t.Rows = [][]Cell{{text(label), integer(s.K), alpha, number(s.Radius), number(s.Rate), text(verdict)}}
 	return t
 }
 

@@ -1,7 +1,6 @@
 package render
 
 import (
-	"fmt"
 	"strconv"
 	"strings"
 
@@ -21,7 +20,7 @@ func Simulation(s *report.Simulation) Document {
 	}
 	lines := []string{"The base method " + s.Base.Summary}
 	if r := s.Lookahead; r != nil {
-		lines = append(lines, fmt.Sprintf("Lookahead with k = %d, α = %g %s", r.K, r.Alpha, r.Summary))
+		lines = append(lines, "Lookahead with "+r.Setting()+" "+r.Summary)
 	}
 	return append(Document{{Facts: facts}, {Lines: lines}}.withNotes(s.Notes), Section{Table: runs(s)})
 }

@@ -36,9 +36,13 @@ func newSliders(v *view.View, lastK int) (*sliders, error) {
 	if !ok {
 		return nil, fmt.Errorf("with optimizer state they need all of the Jacobian, in blocks within the limit of %d rows", mostRows)
 	}
-	start, err := v.Featured()
+	featured, err := v.Featured()
 	if err != nil {
 		return nil, err
+	}
+	start := featured.Exact()[0] // the sliders move one stage
+	for start.Inner != nil {
+		start = start.Inner[0]
 	}
 	s := &sliders{Blocks: blocks, Goal: v.Goal, LogTarget: v.LogTarget(), Terms: v.Terms, LeftOut: v.LeftOut, Partial: v.Partial,
 		K: start.K, LastK: max(start.K, cmp.Or(lastK, figure.LastPeriod(v))), Alpha: min(start.Alpha.Float64(), 1-1e-9)}
