@@ -127,7 +127,6 @@ func TestComparisonsAgreeWithRationals(t *testing.T) {
 			"Same":        {x.Same(y), same},
 			"Overlaps":    {x.Overlaps(y), overlaps},
 			"Contains":    {x.Contains(y), xLo.Cmp(yLo) <= 0 && xHi.Cmp(yHi) >= 0},
-			"Inside":      {x.Inside(y), xLo.Cmp(yLo) > 0 && xHi.Cmp(yHi) < 0},
 			"Positive":    {x.Positive(), xLo.Sign() > 0},
 			"Negative":    {x.Negative(), xHi.Sign() < 0},
 			"NonNegative": {x.NonNegative(), xLo.Sign() >= 0},
@@ -175,7 +174,7 @@ func TestUndefinedPoisonsEverything(t *testing.T) {
 					t.Errorf("result %d with %v is %v", i, x, z)
 				}
 			}
-			for i, f := range []func(x, y Real) bool{Real.Less, Real.LessEq, Real.Equal, Real.Same, Real.Overlaps, Real.Contains, Real.Inside} {
+			for i, f := range []func(x, y Real) bool{Real.Less, Real.LessEq, Real.Equal, Real.Same, Real.Overlaps, Real.Contains} {
 				if f(x, u) || f(u, x) {
 					t.Errorf("comparison %d with %v is true", i, x)
 				}

@@ -99,9 +99,6 @@ func (x Real) Contains(y Real) bool {
 	return bothDefined(x, y) && !y.low().below(x.low()) && !x.high().below(y.high())
 }
 
-// Inside reports whether x is bounded and lies in the interior of y.
-func (x Real) Inside(y Real) bool { return y.low().below(x.low()) && x.high().below(y.high()) }
-
 // Same reports whether x and y have the same members.
 func (x Real) Same(y Real) bool {
 	return x.lo == y.lo && x.hi == y.hi && (x.ext == y.ext || x.Contains(y) && y.Contains(x))

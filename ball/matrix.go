@@ -126,19 +126,6 @@ func (a Matrix) Sub(b Matrix) Matrix { return a.zip(b, Real.Sub) }
 // Scale returns s·a.
 func (a Matrix) Scale(s Real) Matrix { return a.Map(s.Mul) }
 
-// Pow returns a^k for a square a and k ≥ 0.
-func (a Matrix) Pow(k int) Matrix {
-	switch {
-	case k < 0 || a.Rows != a.Cols:
-		panic(fmt.Sprintf("ball: cannot raise a %d×%d matrix to the power %d", a.Rows, a.Cols, k))
-	case k == 0:
-		return Identity(a.Rows).WithPrec(a.Prec())
-	case k == 1:
-		return Matrix{a.Rows, a.Cols, slices.Clone(a.Data)}
-	}
-	return repeat(a, uint(k), Matrix.Mul)
-}
-
 // Mid returns the midpoints, rounded.
 func (a Matrix) Mid() *mat.Dense {
 	if len(a.Data) == 0 {

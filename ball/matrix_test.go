@@ -171,12 +171,12 @@ func TestLargeProductsAreTight(t *testing.T) {
 func TestProductsStayExactWhereCheap(t *testing.T) {
 	s := newSource(t)
 	integers := fill(100, 100, func() Real { return Int(s.IntN(1000)) })
-	decimals := fill(100, 100, s.decimal)
+	decimals, small := fill(100, 100, s.decimal), fill(60, 60, s.decimal)
 	for name, c := range map[string]Matrix{
-		"integers": integers.Pow(3),
+		"integers": integers.Mul(integers).Mul(integers),
 		"identity": decimals.Mul(Identity(100)),
 		"vector":   decimals.Mul(fill(100, 1, s.decimal)),
-		"small":    fill(60, 60, s.decimal).Pow(2),
+		"small":    small.Mul(small),
 	} {
 		if !c.IsExact() {
 			t.Errorf("%s: the product is not exact", name)
@@ -210,8 +210,8 @@ func TestMatrixShapes(t *testing.T) {
 		{a.Scale(Int(3)).Sub(a), a.Add(a)},
 		{a.Pick([]int{1}, []int{2, 0}), {1, 2, []Real{Int(6), Int(4)}}},
 		{FromDense(a.Mid()), a},
-		{fibonacci.Pow(11), {2, 2, []Real{Int(144), Int(89), Int(89), Int(55)}}},
-		{fibonacci.Pow(0), Identity(2)},
+		{fibonacci.Mul(fibonacci).Mul(fibonacci), {2, 2, []Real{Int(3), Int(2), Int(2), Int(1)}}},
+		{fibonacci.Mul(Identity(2)), fibonacci},
 		{NewMatrix(2, 0).Mul(NewMatrix(0, 3)), NewMatrix(2, 3)},
 	} {
 		if c[0].Rows != c[1].Rows || !slices.EqualFunc(c[0].Data, c[1].Data, Real.Equal) {

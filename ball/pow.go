@@ -27,21 +27,16 @@ func (x Real) PowInt(n int) Real {
 	return x.power(size).At(p)
 }
 
-// power is tight for an x of one sign.
+// power returns x^n by repeated squaring. It is tight for an x of one sign.
 func (x Real) power(n uint) Real {
 	if n == 0 {
 		return one
 	}
-	return repeat(x, n, Real.Mul)
-}
-
-// repeat returns the product of n ≥ 1 copies of x, by repeated squaring.
-func repeat[T Real | Matrix](x T, n uint, mul func(T, T) T) T {
 	z := x
 	for i := bits.Len(n) - 2; i >= 0; i-- {
-		z = mul(z, z)
+		z = z.Mul(z)
 		if n>>i&1 == 1 {
-			z = mul(z, x)
+			z = z.Mul(x)
 		}
 	}
 	return z

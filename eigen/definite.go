@@ -48,9 +48,32 @@ func Definite(a ball.Matrix) Definiteness {
 	return spectrum.definiteness()
 }
 
-// EstimateDefinite is Definite with estimated errors. It reads the symmetric
+// EstimateDefiniteWithin is the class of every symmetric matrix within a 2-norm
+// of absolute of a's symmetric part, with estimated errors. It keeps a.
+func EstimateDefiniteWithin(a *mat.Dense, absolute float64) Definiteness {
+	switch {
+	case absolute == 0:
+		return estimateDefinite(a)
+	case estimateDefinite(shifted(a, -absolute)) == Positive:
+		return Positive
+	case estimateDefinite(shifted(a, absolute)) == Indefinite:
+		return Indefinite
+	}
+	return Unknown
+}
+
+// shifted returns a + cI.
+func shifted(a *mat.Dense, c float64) *mat.Dense {
+	b := mat.DenseCopyOf(a)
+	for i := range min(b.RawMatrix().Rows, b.RawMatrix().Cols) {
+		b.Set(i, i, b.At(i, i)+c)
+	}
+	return b
+}
+
+// estimateDefinite is Definite with estimated errors. It reads the symmetric
 // part of a, and keeps a.
-func EstimateDefinite(a *mat.Dense) Definiteness {
+func estimateDefinite(a *mat.Dense) Definiteness {
 	n, cols := a.Dims()
 	if n != cols || !isFinite(a) {
 		return Unknown
@@ -75,27 +98,6 @@ func EstimateDefinite(a *mat.Dense) Definiteness {
 	return estimated.Spectrum(nil, 0).definiteness()
 }
 
-// EstimateDefiniteWithin is the class of every symmetric matrix within a 2-norm
-// of absolute of a's symmetric part, with estimated errors. It keeps a.
-func EstimateDefiniteWithin(a *mat.Dense, absolute float64) Definiteness {
-	shifted := func(by float64) Definiteness {
-		b := mat.DenseCopyOf(a)
-		for i := range min(b.RawMatrix().Rows, b.RawMatrix().Cols) {
-			b.Set(i, i, b.At(i, i)+by)
-		}
-		return EstimateDefinite(b)
-	}
-	switch {
-	case absolute == 0:
-		return EstimateDefinite(a)
-	case shifted(-absolute) == Positive:
-		return Positive
-	case shifted(absolute) == Indefinite:
-		return Indefinite
-	}
-	return Unknown
-}
-
 // hasNegativeMinor looks for a negative diagonal entry, or a zero one in a row that is not zero.
 func hasNegativeMinor(diagonal []ball.Real, nonzero relation) bool {
 	return slices.ContainsFunc(diagonal, ball.Real.Negative) || !everyPair(len(diagonal), func(i, j int) bool {
@@ -118,11 +120,8 @@ func equilibration(diagonal []ball.Real) []int {
 // clearlyPositive reports whether an equilibrated matrix keeps a Cholesky
 // factor when its diagonal is lowered by more than rounding can explain.
 func clearlyPositive(a *mat.Dense) bool {
-	lowered := mat.DenseCopyOf(a)
 	n, _ := a.Dims()
-	for i := range n {
-		lowered.Set(i, i, a.At(i, i)-backwardError(n)*float64(n))
-	}
+	lowered := shifted(a, -backwardError(n)*float64(n))
 	_, ok := lapack64.Potrf(asSymmetric(lowered).RawSymmetric())
 	return ok
 }

@@ -1,8 +1,8 @@
 // Package eigen encloses the eigenvalues and singular values of real matrices.
 //
-// Enclose, EncloseSingular and Definite are proved for every matrix in their
-// argument: they approximate first, and then verify in ball arithmetic with no
-// trust in the approximation. Estimate, EstimateSingular and EstimateDefinite
+// Enclose, EncloseSingularContext and Definite are proved for every matrix in their
+// argument: they approximate first, and then verify in ball arithmetic with no trust
+// in the approximation. Estimate, EstimateSingularContext and EstimateDefiniteWithin
 // answer in the same types from float64 alone, with estimated errors.
 //
 // A box never settles a tie, so a Value also carries exact facts. They come

@@ -272,7 +272,7 @@ func TestBadInput(t *testing.T) {
 	} {
 		_, enclose := Enclose(ball.FromDense(a), General)
 		_, estimate := Estimate(a)
-		if enclose == nil || estimate == nil || Definite(ball.FromDense(a)) != Unknown || EstimateDefinite(a) != Unknown {
+		if enclose == nil || estimate == nil || Definite(ball.FromDense(a)) != Unknown || EstimateDefiniteWithin(a, 0) != Unknown {
 			t.Errorf("%s: accepted", name)
 		}
 		_, enclose = EncloseSingularContext(context.Background(), ball.FromDense(a))

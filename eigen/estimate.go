@@ -122,7 +122,7 @@ func (e *Estimated) Within(ctx context.Context, deciding []int, noise Noise) (Sp
 	return spectrum, ctx.Err()
 }
 
-// EstimateSingularContext is EncloseSingular with estimated errors. It keeps a.
+// EstimateSingularContext is EncloseSingularContext with estimated errors. It keeps a.
 func EstimateSingularContext(ctx context.Context, a *mat.Dense) ([]ball.Real, error) {
 	if !isFinite(a) {
 		return nil, errNotFinite

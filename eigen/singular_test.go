@@ -132,7 +132,7 @@ func TestDefinite(t *testing.T) {
 		"barely regular": {parse([]string{"2", "-1", "-1"}, []string{"-1", "2", "-1"}, []string{"-1", "-1", "2.00000000000000000000001"}), Positive, Unknown},
 	} {
 		plain := c.a.at(ball.Plain)
-		got := [...]Definiteness{Definite(c.a.at(ball.Double)), Definite(plain), EstimateDefinite(plain.Mid())}
+		got := [...]Definiteness{Definite(c.a.at(ball.Double)), Definite(plain), EstimateDefiniteWithin(plain.Mid(), 0)}
 		if want := [...]Definiteness{c.exact, c.estimate, c.estimate}; got != want {
 			t.Errorf("%s: exact, plain, estimated = %v, want %v", name, got, want)
 		}

@@ -108,9 +108,7 @@ func (s *search) disturbedShift() (float64, error) {
 		g[i], h[i] = s.random.NormFloat64(), s.random.NormFloat64()
 	}
 	second := &search{wanted: s.wanted, uncertainty: s.uncertainty}
-	if s.progress != nil {
-		second.progress = func(products, _ int) { s.progress(s.products+products, s.converged) }
-	}
+	second.progress = func(products, _ int) { s.progress(s.products+products, s.converged) }
 	size := s.h.Cols
 	s.basis = kernel.Matrix{} // one basis at a time
 	second.arnoldi = newArnoldi(s.ctx, func(dst, u []float64) {

@@ -35,8 +35,8 @@ const (
 // eigenvalue to which its random vectors are almost orthogonal.
 //
 // apply(dst, u) sets dst to the operator times u, and keeps u. The errors allow for a change
-// in the operator of 2-norm noise(‖A‖), as far as products show ‖A‖. Unless progress is nil, it
-// hears the counts of products and of converged eigenvalues after each product.
+// in the operator of 2-norm noise(‖A‖), as far as products show ‖A‖. After each product,
+// progress gets the counts of products and of converged eigenvalues.
 func Leading(ctx context.Context, apply func(dst, u []float64), n, m int, noise func(norm float64) float64, progress func(products, converged int)) (Result, error) {
 	if n < 1 || m < 1 {
 		return Result{}, fmt.Errorf("cannot find %d eigenvalues of an operator of order %d", m, n)

@@ -82,9 +82,7 @@ func (s *search) extend() error {
 
 func (s *search) advance() error {
 	err := s.step()
-	if s.progress != nil {
-		s.progress(s.products, s.converged)
-	}
+	s.progress(s.products, s.converged)
 	return err
 }
 
