@@ -3,6 +3,8 @@ package ball
 import (
 	"math/big"
 	"slices"
+
+	"lacheck/internal/slice"
 )
 
 // exactBudget is about a second of work.
@@ -41,10 +43,7 @@ func rowBasis(a Matrix, work *budget) ([]int, bool) {
 	if !ok {
 		return nil, false
 	}
-	norms := make([]int, len(rows))
-	for i, row := range rows {
-		norms[i] = row.normBits()
-	}
+	norms := slice.Map(rows, integerRow.normBits)
 	slices.SortFunc(norms, func(x, y int) int { return y - x })
 	var basis []int
 	for used := 0; len(basis) < full; used++ {
@@ -168,7 +167,8 @@ func LeastNorm(a, b Matrix) (x Matrix, solvable, ok bool) {
 	if !ok || len(basis) == 0 {
 		return Matrix{}, false, ok
 	}
-	if x, ok = leastNormOfIndependent(a.pickRows(basis), b.pickRows(basis), p, work); !ok || len(basis) == a.Rows {
+	basisRows := func(m Matrix) Matrix { return m.Pick(basis, slice.Count(0, m.Cols)) }
+	if x, ok = leastNormOfIndependent(basisRows(a), basisRows(b), p, work); !ok || len(basis) == a.Rows {
 		return x, ok, ok
 	}
 	image, ok := mulExact(a, x, p, work)

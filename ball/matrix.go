@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"slices"
 
+	"lacheck/internal/slice"
+
 	"gonum.org/v1/gonum/mat"
 )
 
@@ -76,14 +78,6 @@ func (a Matrix) Pick(rows, cols []int) Matrix {
 	return s
 }
 
-func (a Matrix) pickRows(rows []int) Matrix {
-	s := NewMatrix(len(rows), a.Cols)
-	for i, from := range rows {
-		copy(s.row(i), a.row(from))
-	}
-	return s
-}
-
 func mustFit(fit bool, operation string, a, b Matrix) {
 	if !fit {
 		panic(fmt.Sprintf("ball: cannot %s matrices of shapes %d×%d and %d×%d", operation, a.Rows, a.Cols, b.Rows, b.Cols))
@@ -92,11 +86,7 @@ func mustFit(fit bool, operation string, a, b Matrix) {
 
 // Map returns the matrix of f(x) for the entries x of a.
 func (a Matrix) Map(f func(Real) Real) Matrix {
-	c := NewMatrix(a.Rows, a.Cols)
-	for i, x := range a.Data {
-		c.Data[i] = f(x)
-	}
-	return c
+	return Matrix{a.Rows, a.Cols, slice.Map(a.Data, f)}
 }
 
 func (a Matrix) zip(b Matrix, f func(x, y Real) Real) Matrix {
@@ -131,11 +121,7 @@ func (a Matrix) Mid() *mat.Dense {
 	if len(a.Data) == 0 {
 		return new(mat.Dense)
 	}
-	data := make([]float64, len(a.Data))
-	for i, x := range a.Data {
-		data[i] = x.Float64()
-	}
-	return mat.NewDense(a.Rows, a.Cols, data)
+	return mat.NewDense(a.Rows, a.Cols, slice.Map(a.Data, Real.Float64))
 }
 
 // WithPrec returns a copy with every entry at precision p.

@@ -2,7 +2,6 @@ package ball
 
 import (
 	"context"
-
 	"math/big"
 )
 

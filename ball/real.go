@@ -161,8 +161,7 @@ func (x Real) Float64() float64 {
 	case above:
 		return x.lo
 	case x.hasRat():
-		f, _ := x.ext.rat.Float64()
-		return f
+		return NearestFloat(x.ext.rat)
 	case x.hasBigEnds():
 		f, _ := x.ext.ends.mid(x.ext.prec).Float64()
 		return f

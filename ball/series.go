@@ -51,8 +51,7 @@ func (s *series) odd(x, t Real) Real { return x.Add(x.Mul(s.tail(t))) }
 func (s *series) tabulate() {
 	g := big.NewRat(1, s.first)
 	for k, size := int64(0), 1.0; size > unitRoundoff/16; k++ {
-		f, _ := g.Float64()
-		s.floats = append(s.floats, f)
+		s.floats = append(s.floats, NearestFloat(g))
 		num, den := s.ratio(k)
 		g.Mul(g, big.NewRat(num, den))
 		size = mulUp(size, divUp(mulUp(s.reach, float64(num)), float64(den)))

@@ -4,6 +4,9 @@ import (
 	"context"
 	"math"
 	"math/big"
+	"slices"
+
+	"lacheck/internal/slice"
 
 	"gonum.org/v1/gonum/lapack/lapack64"
 )
@@ -95,10 +98,7 @@ func equilibrate(a, b Matrix) []int {
 			}
 		}
 	}
-	scales := make([]int, a.Cols)
-	for j, largest := range columnMaxima(a) {
-		scales[j] = -largest.exponent()
-	}
+	scales := slice.Map(columnMaxima(a), func(largest Real) int { return -largest.exponent() })
 	for i, x := range a.Data {
 		a.Data[i] = x.scale(scales[i%a.Cols])
 	}
@@ -147,13 +147,8 @@ func approximateInverse(ctx context.Context, a Matrix) (Matrix, bool) {
 // invertBig is Gauss–Jordan elimination in place, with partial pivoting.
 func invertBig(ctx context.Context, a Matrix, p Prec) (Matrix, bool) {
 	n := a.Rows
-	rows, order := make([][]*big.Float, n), make([]int, n)
-	for i := range rows {
-		order[i] = i
-		for _, x := range a.row(i) {
-			rows[i] = append(rows[i], x.ends(p).mid(p))
-		}
-	}
+	middles := slice.Map(a.Data, func(x Real) *big.Float { return x.ends(p).mid(p) })
+	rows, order := slices.Collect(slices.Chunk(middles, n)), slice.Count(0, n)
 	for k := range n {
 		best := largestInColumn(rows, k)
 		if pivot := rows[best][k]; ctx.Err() != nil || pivot.Sign() == 0 || exponent(pivot) < -maxExponent/n {

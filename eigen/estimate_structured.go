@@ -61,17 +61,10 @@ func estimateSymmetric(ctx context.Context, a *mat.Dense) (structuredBlock, erro
 	if err != nil {
 		return nil, err
 	}
-	values := make([]ball.Real, len(computed))
-	for i, x := range computed {
-		values[i] = ball.Float(x)
-	}
+	values := slice.Map(computed, ball.Float)
 	return func(noise Noise) Spectrum {
-		spectrum := make(Spectrum, len(values))
 		noise.Relative += backwardError(len(values))
-		for i, x := range noise.relative().widenAll(values) {
-			spectrum[i] = realValue(x)
-		}
-		return noise.ofNormal(spectrum)
+		return noise.ofNormal(slice.Map(noise.relative().widenAll(values), realValue))
 	}, nil
 }
 

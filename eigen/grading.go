@@ -5,6 +5,8 @@ import (
 	"math"
 	"slices"
 
+	"lacheck/internal/slice"
+
 	"gonum.org/v1/gonum/floats"
 )
 
@@ -48,11 +50,7 @@ func gradingExponents(ctx context.Context, n int, size func(i, j int) float64) [
 	if spread(g.d) < worthwhile {
 		return nil
 	}
-	exponents := make([]int, n)
-	for i, x := range g.d {
-		exponents[i] = int(math.Round(x))
-	}
-	return exponents
+	return slice.Map(g.d, func(x float64) int { return int(math.Round(x)) })
 }
 
 func spread(x []float64) float64 { return floats.Max(x) - floats.Min(x) }

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"lacheck/ball"
+	"lacheck/internal/slice"
 )
 
 // isolateRoots encloses the roots of a square-free f with f(0) ≠ 0 in disjoint
@@ -35,10 +36,7 @@ func isolateRoots(ctx context.Context, f polynomial, accuracy ball.Prec) (Spectr
 // w_i = f(z_i)/(lead·∏(z_i − z_j)), the roots are the eigenvalues of
 // diag(z) − w·1ᵀ, whose Gershgorin discs lie within n|w_i| of z_i.
 func verifyRoots(f polynomial, guesses []ball.Complex, p ball.Prec) (Spectrum, bool) {
-	coefficients := make([]ball.Real, len(f))
-	for i, c := range f {
-		coefficients[i] = ball.Big(new(big.Float).SetInt(c), p)
-	}
+	coefficients := slice.Map(f, func(c *big.Int) ball.Real { return ball.Big(new(big.Float).SetInt(c), p) })
 	boxes := make(Spectrum, len(guesses))
 	for i, z := range guesses {
 		var value ball.Complex

@@ -3,6 +3,8 @@ package eigen
 import (
 	"math/big"
 	"slices"
+
+	"lacheck/internal/slice"
 )
 
 // A polynomial has integer coefficients, from the constant up to a nonzero
@@ -36,11 +38,7 @@ func (p polynomial) primitive() polynomial {
 	for _, c := range p {
 		content.GCD(nil, nil, content, c)
 	}
-	q := newPolynomial(p.degree())
-	for i, c := range p {
-		q[i].Quo(c, content)
-	}
-	return q
+	return slice.Map(p, func(c *big.Int) *big.Int { return new(big.Int).Quo(c, content) })
 }
 
 func (p polynomial) derivative() polynomial {

@@ -8,6 +8,7 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"lacheck/ball"
+	"lacheck/internal/slice"
 )
 
 // EncloseSingularContext returns intervals that are proved to hold the min(rows,
@@ -27,10 +28,7 @@ func EncloseSingularContext(ctx context.Context, a ball.Matrix) ([]ball.Real, er
 		}
 	}
 	values = descending(values, min(a.Rows, a.Cols))
-	for i, sigma := range values {
-		values[i] = sigma.At(p)
-	}
-	return values, nil
+	return slice.Map(values, func(sigma ball.Real) ball.Real { return sigma.At(p) }), nil
 }
 
 func singularOfBlock(ctx context.Context, a ball.Matrix, p ball.Prec) []ball.Real {
@@ -132,11 +130,7 @@ func verifySingular(a, v ball.Matrix) []ball.Real {
 }
 
 func squareRoots(squares Spectrum) []ball.Real {
-	roots := make([]ball.Real, len(squares))
-	for i, v := range squares {
-		roots[i] = positivePart(v.Re).Sqrt()
-	}
-	return roots
+	return slice.Map(squares, func(v Value) ball.Real { return positivePart(v.Re).Sqrt() })
 }
 
 // normBound returns √(‖a‖₁‖a‖∞), rounded up, which is at least ‖a‖₂.

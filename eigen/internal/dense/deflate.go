@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"lacheck/internal/kernel"
+	"lacheck/internal/slice"
 )
 
 const minWindow, maxWindow = 24, 96
@@ -32,8 +33,8 @@ func (q *qr) deflateAndSweep(ctx context.Context, lo, hi int) error {
 	}
 	bulges := pairShifts(kept)
 	bulges = bulges[:min(len(bulges), order/3)]
-	chains := (len(bulges) + chainLength - 1) / chainLength
-	for chain := range slices.Chunk(bulges, (len(bulges)+chains-1)/chains) {
+	chains := slice.Chunks(len(bulges), chainLength)
+	for chain := range slices.Chunk(bulges, slice.Chunks(len(bulges), chains)) {
 		q.sweepChain(lo, hi-deflated, chain)
 	}
 	return nil

@@ -6,6 +6,7 @@ import (
 	"math/rand/v2"
 
 	"lacheck/internal/kernel"
+	"lacheck/internal/slice"
 )
 
 // SampledFrom is the order from which Sample estimates condition numbers.
@@ -36,7 +37,7 @@ func (e *Eigenvalues) Sample(ctx context.Context) (gaps, conditions []float64, e
 	const batch, mostParts = 128, 16
 	n := len(e.Values)
 	gaps, conditions = make([]float64, n), make([]float64, n)
-	parts := min(mostParts, (n+batch-1)/batch)
+	parts := min(mostParts, slice.Chunks(n, batch))
 	spaces := make(chan matrix, parts)
 	kernel.Parallel(parts, func(part int) {
 		var space matrix

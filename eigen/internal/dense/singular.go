@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"gonum.org/v1/gonum/blas"
+	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 
 	"lacheck/internal/kernel"
@@ -47,9 +48,7 @@ func Singular(ctx context.Context, a *mat.Dense) (values, errs []float64, err er
 	kernel.AddScaled(errs, iterationError, values)
 	rescale(errs, e)
 	if e < 0 { // scaling back may round to a subnormal number
-		for i := range errs {
-			errs[i] += math.SmallestNonzeroFloat64
-		}
+		floats.AddConst(math.SmallestNonzeroFloat64, errs)
 	}
 	return values, errs, restore(values, e)
 }
