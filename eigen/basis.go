@@ -18,12 +18,6 @@ func (mate pairing) parts(i int) (re, im int, conjugated bool) {
 	return min(i, mate[i]), max(i, mate[i]), mate[i] < i
 }
 
-// A basis holds would-be eigenvectors. No proof depends on how good they are.
-type basis struct {
-	x    ball.Matrix
-	mate pairing
-}
-
 // A transformed matrix is t = X⁻¹AX for a basis X.
 type transformed struct {
 	t    ball.Matrix
@@ -35,10 +29,11 @@ func untransformed(a ball.Matrix) transformed {
 	return transformed{a, slice.Count(0, a.Rows)}
 }
 
-// transform encloses X⁻¹AX. It fails if X is not proved regular.
-func transform(ctx context.Context, a ball.Matrix, b basis) (transformed, bool) {
-	t, ok := ball.SolveContext(ctx, b.x, a.MulContext(ctx, b.x))
-	return transformed{t, b.mate}, ok && t.Finite()
+// transform encloses X⁻¹AX. It fails if X is not proved regular. The columns of X
+// are approximate eigenvectors, and no proof depends on how good they are.
+func transform(ctx context.Context, a, x ball.Matrix, mate pairing) (transformed, bool) {
+	t, ok := ball.SolveContext(ctx, x, a.MulContext(ctx, x))
+	return transformed{t, mate}, ok && t.Finite()
 }
 
 // at returns an entry of C, which is A in the basis of the complex vectors.

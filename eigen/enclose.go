@@ -60,7 +60,7 @@ func encloseBlock(ctx context.Context, a ball.Matrix, s Structure, p ball.Prec) 
 
 // encloseByDiscs is the route that serves any matrix.
 func encloseByDiscs(ctx context.Context, a ball.Matrix, s Structure, p ball.Prec) Spectrum {
-	balanced, exponent := balanceGraded(ctx, a, p)
+	balanced, exponent := balance(a, p, gradingOf(ctx, a))
 	var spectrum Spectrum
 	if p <= ball.Double {
 		spectrum = searchBases(ctx, balanced.WithPrec(ball.Plain))

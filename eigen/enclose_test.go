@@ -135,7 +135,7 @@ func TestSpoiledBasesProveNothingFalse(t *testing.T) {
 			mate = slice.Count(0, n)
 			mate[0], mate[n-1] = mate[n-1], mate[0]
 		}
-		if m, ok := transform(t.Context(), a, basis{ball.FromDense(x), mate}); ok {
+		if m, ok := transform(t.Context(), a, ball.FromDense(x), mate); ok {
 			verified++
 			s, _ := m.spectrum()
 			for i, v := range s {

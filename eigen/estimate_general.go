@@ -29,7 +29,7 @@ type generalBlock struct {
 
 func estimateGeneral(ctx context.Context, a *mat.Dense) (*generalBlock, error) {
 	gain := grade(ctx, a)
-	e, err := dense.EigenToSample(ctx, a)
+	e, err := dense.Eigen(ctx, a, true)
 	if err != nil {
 		return nil, err
 	}

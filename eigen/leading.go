@@ -17,7 +17,7 @@ import (
 
 // Approximate returns the eigenvalues of a, which it may overwrite, with no error estimate.
 func Approximate(a *mat.Dense) ([]complex128, error) {
-	e, err := dense.Eigen(context.Background(), a)
+	e, err := dense.Eigen(context.Background(), a, false)
 	if err != nil {
 		return nil, err
 	}

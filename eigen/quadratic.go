@@ -11,7 +11,7 @@ func encloseTwoByTwo(a ball.Matrix, s Structure, p ball.Prec) Spectrum {
 	const safeExponent = 200 // products of entries stay far inside the range of float64
 	for _, x := range a.Data {
 		if e := exponent(x); !x.IsZero() && max(e, -e) > safeExponent {
-			balanced, e := balance(a, p)
+			balanced, e := balance(a, p, nil)
 			spectrum := characteristicQuadratic(balanced, s, p).roots()
 			for i, v := range spectrum {
 				spectrum[i] = withNorm(complexTimesPow2(v.Complex, e), timesPow2(v.Norm, 2*e))

@@ -26,7 +26,7 @@ func refineBasis(ctx context.Context, a ball.Matrix, p ball.Prec) Spectrum {
 		within, mate, across := newCorrection(m).factors(ctx)
 		x = x.MulContext(ctx, across).Map(point).MulContext(ctx, within).Map(point)
 		var ok bool
-		if m, ok = transform(ctx, a, basis{x, mate}); !ok {
+		if m, ok = transform(ctx, a, x, mate); !ok {
 			break
 		}
 		s, _ := m.spectrum()

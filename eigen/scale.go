@@ -6,6 +6,7 @@ import (
 	"math/big"
 
 	"lacheck/ball"
+	"lacheck/internal/slice"
 )
 
 // zeroExponent stands for the exponent of 0. A few of them add without overflow.
@@ -66,34 +67,24 @@ func complexTimesPow2(z ball.Complex, e int) ball.Complex {
 	return ball.Complex{Re: timesPow2(z.Re, e), Im: timesPow2(z.Im, e)}
 }
 
-// balance returns b = 2^−e D⁻¹ a D at precision p, with a diagonal D of powers
-// of two that evens out rows and columns. The largest entry of b is about 1.
-func balance(a ball.Matrix, p ball.Prec) (b ball.Matrix, e int) {
-	return balanceFrom(a, p, make([]int, a.Rows))
-}
-
-// balanceGraded is balance for a matrix that may be a long band.
-func balanceGraded(ctx context.Context, a ball.Matrix, p ball.Prec) (b ball.Matrix, e int) {
-	d := gradingExponents(ctx, a.Rows, func(i, j int) float64 {
+// gradingOf is gradingExponents for a matrix of intervals.
+func gradingOf(ctx context.Context, a ball.Matrix) []int {
+	return gradingExponents(ctx, a.Rows, func(i, j int) float64 {
 		x := a.At(i, j)
 		if e := exponent(x); !x.IsZero() && max(e, -e) > 1000 {
 			return float64(e)
 		}
 		return log2(max(-x.Lo(), x.Hi()))
 	})
-	if d == nil {
-		return balance(a, p)
-	}
-	return balanceFrom(a, p, d)
 }
 
-// balanceFrom starts from the exponents d of D.
-func balanceFrom(a ball.Matrix, p ball.Prec, d []int) (b ball.Matrix, e int) {
+// balance returns b = 2^−e D⁻¹ a D at precision p, with a diagonal D of powers
+// of two that evens out rows and columns. The largest entry of b is about 1.
+// The exponents of D start from grading, which a long band needs, or from 0 if that is nil.
+func balance(a ball.Matrix, p ball.Prec, grading []int) (b ball.Matrix, e int) {
 	n := a.Rows
-	exponents := make([]int, n*n)
-	for k, x := range a.Data {
-		exponents[k] = exponent(x)
-	}
+	exponents, d := slice.Map(a.Data, exponent), make([]int, n)
+	copy(d, grading)
 	improveBalance(n, exponents, d)
 	e = zeroExponent
 	for k, size := range exponents {

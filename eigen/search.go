@@ -56,7 +56,7 @@ func encloseInEigenbasis(ctx context.Context, a ball.Matrix, perturbation float6
 	if !ok {
 		return nil, 0
 	}
-	m, ok := transform(ctx, a, basis{ball.FromDense(x), mate})
+	m, ok := transform(ctx, a, ball.FromDense(x), mate)
 	if !ok {
 		return nil, 0
 	}

@@ -24,16 +24,8 @@ type Eigenvalues struct {
 }
 
 // Eigen returns the eigenvalues of the square matrix a, which it may overwrite.
-func Eigen(ctx context.Context, a *mat.Dense) (*Eigenvalues, error) {
-	return eigen(ctx, a, false)
-}
-
-// EigenToSample is Eigen in the random basis that Sample needs.
-func EigenToSample(ctx context.Context, a *mat.Dense) (*Eigenvalues, error) {
-	return eigen(ctx, a, a.RawMatrix().Rows >= SampledFrom)
-}
-
-func eigen(ctx context.Context, a *mat.Dense, random bool) (*Eigenvalues, error) {
+// With toSample it works in the random basis that Sample needs.
+func Eigen(ctx context.Context, a *mat.Dense, toSample bool) (*Eigenvalues, error) {
 	h, err := square(a)
 	if err != nil {
 		return nil, err
@@ -46,7 +38,7 @@ func eigen(ctx context.Context, a *mat.Dense, random bool) (*Eigenvalues, error)
 		h = padded(h.Rows, h.Cols)
 		kernel.Copy(h, kernel.Of(a.RawMatrix()))
 	}
-	if random {
+	if toSample && h.Rows >= SampledFrom {
 		randomizeStart(h)
 	}
 	hessenberg(ctx, h)

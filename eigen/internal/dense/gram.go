@@ -91,7 +91,7 @@ func refine(ctx context.Context, a matrix, t *tridiagonal, squares []float64, no
 func gramError(ctx context.Context, a matrix, t *tridiagonal) (estimate float64) {
 	const steps, safety = 3, 3
 	x, y, image := kernel.New(1, a.Cols), kernel.New(1, a.Cols), make([]float64, a.Rows)
-	fillRandom(x.Data, rand.New(rand.NewPCG(1, 1)))
+	FillRandom(x.Data, rand.New(rand.NewPCG(1, 1)))
 	for range steps {
 		floats.Scale(1/norm(x.Data), x.Data)
 		kernel.MulVec(image, 1, a, x.Data, 0)
@@ -109,7 +109,8 @@ func gramError(ctx context.Context, a matrix, t *tridiagonal) (estimate float64)
 	return estimate
 }
 
-func fillRandom(x []float64, random *rand.Rand) {
+// FillRandom fills x with normal deviates.
+func FillRandom(x []float64, random *rand.Rand) {
 	for i := range x {
 		x[i] = random.NormFloat64()
 	}

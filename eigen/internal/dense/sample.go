@@ -18,7 +18,7 @@ func randomizeStart(a matrix) {
 	n := a.Rows
 	left, right := kernel.New(2, n), kernel.New(2, n)
 	v, av, va := left.Row(0), left.Row(1), right.Row(0)
-	fillRandom(v, rand.New(rand.NewPCG(1, 1)))
+	FillRandom(v, rand.New(rand.NewPCG(1, 1)))
 	_, tau := reflector(v)
 	copy(right.Row(1), v)
 	kernel.MulVec(av, tau, a, v, 0)
@@ -28,7 +28,7 @@ func randomizeStart(a matrix) {
 }
 
 // Sample returns, for every value λ, its distance to the nearest other, and √n‖Pe₁‖ for its
-// projector P. After EigenToSample, that is the condition number times about the size of a
+// projector P. After Eigen with toSample, that is the condition number times about the size of a
 // normal deviate. It means nothing for a value that rounding cannot tell from another.
 //
 // Pe₁ = x·Πβ/p′(λ), where β is the subdiagonal, p the characteristic polynomial, and x
@@ -47,7 +47,7 @@ func (e *Eigenvalues) Sample(ctx context.Context) (gaps, conditions []float64, e
 			space = padded(n+1, min(n, batch)+1)
 		}
 		for start := part * batch; start < n; start += parts * batch {
-			lo, hi := e.whole(start), e.whole(min(n, start+batch))
+			lo, hi := WholePairs(e.normalized, start), WholePairs(e.normalized, start+batch)
 			logs := e.form.hyman(ctx, e.normalized[lo:hi], space.ColRange(0, hi-lo))
 			for i := lo; i < hi; i++ {
 				if imag(e.normalized[i]) < 0 {
@@ -63,9 +63,9 @@ func (e *Eigenvalues) Sample(ctx context.Context) (gaps, conditions []float64, e
 	return gaps, conditions, ctx.Err()
 }
 
-// whole returns a count of values, or one more if it would split a pair.
-func (e *Eigenvalues) whole(count int) int {
-	if count > 0 && imag(e.normalized[count-1]) > 0 {
+// WholePairs returns a count of leading values, one more if it would split a conjugate pair, and at most all.
+func WholePairs(values []complex128, count int) int {
+	if count = min(count, len(values)); count > 0 && imag(values[count-1]) > 0 {
 		return count + 1
 	}
 	return count

@@ -84,7 +84,7 @@ func (t *tridiagonal) vectors(ctx context.Context, values []float64, offset floa
 	lower, diagonal, upper := bands.Row(0), bands.Row(1), bands.Row(2)
 	for i, value := range values {
 		v, earlier := vt.Row(i), vt.RowRange(0, i)
-		fillRandom(v, random)
+		FillRandom(v, random)
 		for range 3 {
 			copy(lower, t.beside)
 			copy(upper, t.beside)

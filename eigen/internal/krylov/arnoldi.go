@@ -7,6 +7,7 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
+	"lacheck/eigen/internal/dense"
 	"lacheck/internal/kernel"
 )
 
@@ -122,9 +123,7 @@ func (a *arnoldi) redirect() {
 	}
 	a.resketch(a.k)
 	w, column := a.basis.Row(a.k), make([]float64, a.k)
-	for i := range w {
-		w[i] = a.random.NormFloat64()
-	}
+	dense.FillRandom(w, a.random)
 	a.project(w, 0, column)
 	a.project(w, 0, column)
 	a.admit(w, length(w))
@@ -132,9 +131,7 @@ func (a *arnoldi) redirect() {
 
 func (a *arnoldi) resketch(vectors int) {
 	weights := a.weights[:vectors]
-	for i := range weights {
-		weights[i] = a.random.NormFloat64()
-	}
+	dense.FillRandom(weights, a.random)
 	kernel.MulVec(a.sketch, 1, a.basis.RowRange(0, vectors).T(), weights, 0)
 }
 

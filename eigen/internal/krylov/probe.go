@@ -4,6 +4,8 @@ import (
 	"math"
 	"math/cmplx"
 	"slices"
+
+	"lacheck/eigen/internal/dense"
 )
 
 // missChance is about the chance that a probe overlooks a hidden copy.
@@ -60,12 +62,12 @@ func (s *search) suspects() (suspects []suspect) {
 func (s *search) harmless(r *ritz) int {
 	const maxPart = 0.3
 	suspects, count, part := s.suspects(), len(s.locked), 0.0
-	for limit := s.keep(r, count); count < limit; count = r.whole(count + 1) {
+	for limit := s.keep(r, count); count < limit; count = dense.WholePairs(r.Values, count+1) {
 		gap := math.Inf(1)
 		for _, p := range suspects {
 			gap = min(gap, cmplx.Abs(p.value-r.Values[count]))
 		}
-		if part = math.Hypot(part, length(r.spike[count:r.whole(count+1)])/gap); !(part <= maxPart) {
+		if part = math.Hypot(part, length(r.spike[count:dense.WholePairs(r.Values, count+1)])/gap); !(part <= maxPart) {
 			break
 		}
 	}

@@ -27,14 +27,6 @@ func (a *arnoldi) ritz(first int) (*ritz, error) {
 	return r, nil
 }
 
-// whole returns the count of leading values, one more if it would split a pair, and at most all.
-func (r *ritz) whole(count int) int {
-	if count = min(count, len(r.Values)); count > 0 && imag(r.Values[count-1]) > 0 {
-		return count + 1
-	}
-	return count
-}
-
 // radius is the distance of the farthest value from their mean. For I - lr·H it is of the
 // size of lr·H, so accuracy is measured against the part that matters.
 func (r *ritz) radius() (radius float64) {

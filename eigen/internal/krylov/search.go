@@ -6,6 +6,8 @@ import (
 	"math"
 	"math/cmplx"
 	"slices"
+
+	"lacheck/eigen/internal/dense"
 )
 
 // maxSweeps limits the products, in multiples of the size of the basis.
@@ -88,7 +90,7 @@ func (s *search) advance() error {
 
 // keep returns how many Schur vectors survive a restart: the needed ones and half of the others.
 func (s *search) keep(r *ritz, needed int) int {
-	return r.whole(needed + (len(r.Values)-needed)/2)
+	return dense.WholePairs(r.Values, needed+(len(r.Values)-needed)/2)
 }
 
 // exceeds reports whether x is larger in modulus than y, beyond the accuracy of either.
@@ -105,7 +107,7 @@ func (s *search) needed(r *ritz) int {
 		}
 		count++
 	}
-	return r.whole(count)
+	return dense.WholePairs(r.Values, count)
 }
 
 // lock merges the first needed Schur vectors of r into the locked ones. Nearly converged
@@ -124,7 +126,7 @@ func (s *search) lock(r *ritz, needed int) error {
 	if err != nil {
 		return err
 	}
-	s.locked = merged.Values[:merged.whole(s.wanted)]
+	s.locked = merged.Values[:dense.WholePairs(merged.Values, s.wanted)]
 	s.restart(merged, len(s.locked))
 	s.assess(merged, len(s.locked))
 	return nil
