@@ -74,11 +74,11 @@ func ratEnds(r *big.Rat, p Prec) ends {
 	if lo.Acc() == big.Exact {
 		return ends{lo, lo}
 	}
-	return ends{lo, nudge(lo, p, up)}
+	return ends{lo, neighbour(lo, p, up)}
 }
 
-// nudge returns the p-bit neighbour of a nonzero p-bit x.
-func nudge(x *big.Float, p Prec, mode big.RoundingMode) *big.Float {
+// neighbour returns the p-bit neighbour of a nonzero p-bit x.
+func neighbour(x *big.Float, p Prec, mode big.RoundingMode) *big.Float {
 	sign := -1
 	if mode == up {
 		sign = 1
@@ -122,7 +122,7 @@ func sqrtEnd(a *big.Float, p Prec, mode big.RoundingMode) *big.Float {
 	}
 	s := newEnd(p, big.ToNearestEven).Set(newEnd(p+guardBits, down).Sqrt(a))
 	for exactProduct(s, s).Cmp(a) == wrongSide {
-		s = nudge(s, p, mode)
+		s = neighbour(s, p, mode)
 	}
 	return s
 }

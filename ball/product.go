@@ -20,11 +20,11 @@ func (a Matrix) MulContext(ctx context.Context, b Matrix) Matrix {
 	mustFit(a.Cols == b.Rows, "multiply", a, b)
 	p := max(a.Prec(), b.Prec())
 	c := a.definedProduct(ctx, b, p)
-	c.poison(a, b)
+	c.markUndefined(a, b)
 	return c
 }
 
-// definedProduct picks a method. Entries with an Undefined factor are left to poison.
+// definedProduct picks a method. Entries with an Undefined factor are left to markUndefined.
 func (a Matrix) definedProduct(ctx context.Context, b Matrix, p Prec) Matrix {
 	if ctx.Err() != nil {
 		return NewMatrix(a.Rows, b.Cols).Map(func(Real) Real { return wholeLine() })
@@ -98,8 +98,8 @@ func mulTerms(a, b Matrix, p Prec) Matrix {
 	return c
 }
 
-// poison makes Undefined each entry of c = a·b that has an Undefined factor.
-func (c Matrix) poison(a, b Matrix) {
+// markUndefined makes Undefined each entry of c = a·b that has an Undefined factor.
+func (c Matrix) markUndefined(a, b Matrix) {
 	var undefined []bool
 	for at, y := range b.Data {
 		if !y.Defined() {

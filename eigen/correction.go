@@ -42,8 +42,8 @@ func (c correction) gap(i, j int) ball.Complex {
 	return c.mid(j, j).Sub(c.mid(i, i))
 }
 
-// entangled reports whether i and j are too strongly coupled for Newton's method.
-func (c correction) entangled(i, j int) bool {
+// stronglyCoupled reports whether i and j are too strongly coupled for Newton's method.
+func (c correction) stronglyCoupled(i, j int) bool {
 	coupling := max(c.size[i*c.n+j], c.size[j*c.n+i])
 	return complexExponent(c.gap(i, j)) <= coupling+bits.Len(uint(c.n))+3
 }
@@ -51,7 +51,7 @@ func (c correction) entangled(i, j int) bool {
 // factors returns the better basis as X·across·within, and its pairing.
 func (c correction) factors(ctx context.Context) (within ball.Matrix, mate pairing, across ball.Matrix) {
 	within, across, mate = ball.Identity(c.n), ball.Identity(c.n), slices.Clone(c.mate)
-	linked := func(i, j int) bool { return c.entangled(i, j) || c.entangled(c.mate[i], c.mate[j]) }
+	linked := func(i, j int) bool { return c.stronglyCoupled(i, j) || c.stronglyCoupled(c.mate[i], c.mate[j]) }
 	for _, group := range components(c.n, linked) {
 		if slices.ContainsFunc(group, func(i int) bool { return c.mate[i] < group[0] }) {
 			continue // the mirror image of an earlier group

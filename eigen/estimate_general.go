@@ -169,7 +169,7 @@ func (b *generalBlock) spectrum(ctx context.Context, change float64) Spectrum {
 		if len(cluster) < 3 {
 			continue
 		}
-		box := b.outline(ctx, slice.Map(cluster, func(k int) complex128 { return b.Values[ill[k]] }), change)
+		box := b.clusterBox(ctx, slice.Map(cluster, func(k int) complex128 { return b.Values[ill[k]] }), change)
 		for i, z := range b.Values {
 			if !b.measured[i] && box.Overlaps(around(z, 0)) {
 				s[i].Complex = ball.Complex{Re: ball.Hull(s[i].Re, box.Re), Im: ball.Hull(s[i].Im, box.Im)}
@@ -182,9 +182,9 @@ func (b *generalBlock) spectrum(ctx context.Context, change float64) Spectrum {
 	return s
 }
 
-// outline returns a box around the part of the pseudospectrum that holds a cluster. From the
+// clusterBox returns a box around the part of the pseudospectrum that holds a cluster. From the
 // outermost member on each side, it goes out until the change can make no eigenvalue there.
-func (b *generalBlock) outline(ctx context.Context, cluster []complex128, change float64) ball.Complex {
+func (b *generalBlock) clusterBox(ctx context.Context, cluster []complex128, change float64) ball.Complex {
 	var ends [4]float64
 	for side, outward := range [4]complex128{-1, 1, -1i, 1i} {
 		along := func(z complex128) float64 { return real(z / outward) }

@@ -21,7 +21,7 @@ func (s Spectrum) pinRationals(ctx context.Context, a ball.Matrix, p ball.Prec) 
 		if !v.Im.HasZero() || !v.Re.Finite() || slices.ContainsFunc(candidates, v.Re.Contains) || len(s.meeting(v.Complex)) == 1 {
 			continue
 		}
-		if r := ball.Simplest(v.Re); isNoAccident(r, v.Re) {
+		if r := ball.Simplest(v.Re); isUnusuallySimple(r, v.Re) {
 			candidates = append(candidates, ball.Rat(r, p))
 		}
 	}
@@ -50,8 +50,8 @@ func (s Spectrum) pinNullity(a ball.Matrix, r ball.Real) {
 	}
 }
 
-// isNoAccident reports whether r is much simpler than the simplest rational in
+// isUnusuallySimple reports whether r is much simpler than the simplest rational in
 // most intervals as wide as x.
-func isNoAccident(r *big.Rat, x ball.Real) bool {
+func isUnusuallySimple(r *big.Rat, x ball.Real) bool {
 	return 2*r.Denom().BitLen()+exponent(width(x)) < -4
 }

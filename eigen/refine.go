@@ -14,7 +14,7 @@ const guardBits = 64
 // standard basis on, it verifies and corrects in turn, until the boxes are as
 // narrow as the entries allow or have stopped shrinking.
 func refineBasis(ctx context.Context, a ball.Matrix, p ball.Prec) Spectrum {
-	const patience = 3
+	const maxStalls = 3
 	working := p + guardBits
 	// Exact entries would keep every step in ever longer rationals.
 	inexact := ball.Int(1).At(working).Widen(timesPow2(ball.Int(1).At(working), -int(working)))
@@ -22,7 +22,7 @@ func refineBasis(ctx context.Context, a ball.Matrix, p ball.Prec) Spectrum {
 	x := ball.Identity(a.Rows).WithPrec(working)
 	m := untransformed(a)
 	best, _ := m.spectrum()
-	for stalls := 0; stalls < patience && !m.explains(best, p); {
+	for stalls := 0; stalls < maxStalls && !m.explains(best, p); {
 		within, mate, across := newCorrection(m).factors(ctx)
 		x = x.MulContext(ctx, across).Map(point).MulContext(ctx, within).Map(point)
 		var ok bool

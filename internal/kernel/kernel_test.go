@@ -293,7 +293,7 @@ func TestPanicReachesTheCaller(t *testing.T) {
 	for failing := range 2 {
 		cause := panicOf(func() {
 			Parallel(2, func(part int) {
-				time.Sleep(10 * patience) // leaves the other part to a worker
+				time.Sleep(10 * spinTime) // leaves the other part to a worker
 				if part == failing {
 					panic(part)
 				}

@@ -22,7 +22,7 @@ func Mul(c Matrix, alpha float64, a, b Matrix, beta float64) {
 		c, a, b = c.T(), b.T(), a.T()
 	}
 	p := product{c: c, a: a, b: b, alpha: alpha, beta: beta, diagonal: -c.Rows}
-	if p.settle() {
+	if p.finishDirectly() {
 		return
 	}
 	m, n, k := c.Rows, c.Cols, a.Cols
@@ -43,7 +43,7 @@ func Mul(c Matrix, alpha float64, a, b Matrix, beta float64) {
 func MulUpper(c Matrix, alpha float64, a, b Matrix, beta float64) {
 	mustFit(c.rowMajor() && c.Rows == c.Cols)
 	p := product{c: c, a: a, b: b, alpha: alpha, beta: beta}
-	if p.settle() {
+	if p.finishDirectly() {
 		return
 	}
 	n := c.Rows
@@ -70,8 +70,8 @@ type product struct {
 	diagonal    int
 }
 
-// settle checks the product, and finishes it if it is no work for the assembly.
-func (p *product) settle() bool {
+// finishDirectly checks the product, and finishes it if it is no work for the assembly.
+func (p *product) finishDirectly() bool {
 	a, b, c := &p.a, &p.b, &p.c
 	mustFit(a.Rows == c.Rows && b.Cols == c.Cols && a.Cols == b.Rows && a.valid() && b.valid() && c.valid())
 	switch {

@@ -12,9 +12,9 @@ import (
 const (
 	maxParts = 64
 
-	// patience is how long a thread spins before it sleeps. Waking one costs as much as a
+	// spinTime is how long a thread spins before it sleeps. Waking one costs as much as a
 	// mid-sized product, and a factorization asks for thousands of those in a row.
-	patience = 300 * time.Microsecond
+	spinTime = 300 * time.Microsecond
 )
 
 // A job is the work of one call to Parallel.
@@ -114,7 +114,7 @@ func serve(worker int) {
 
 func spinUntil(ready func() bool) bool {
 	for start := time.Now(); !ready(); {
-		if time.Since(start) > patience {
+		if time.Since(start) > spinTime {
 			return false
 		}
 	}

@@ -17,10 +17,10 @@ type Eigenvalues struct {
 	Norm   float64      // the Frobenius norm of the balanced matrix, at most MaxFloat64
 	Gain   float64      // the most by which balancing has enlarged a change in the matrix
 
-	exponent   int          // form is the balanced matrix over 2^exponent
-	blur       float64      // the normalized distance within which values count as one, if more than rounding
-	form       packed       // normalized
-	normalized []complex128 // the eigenvalues of form
+	exponent        int          // form is the balanced matrix over 2^exponent
+	clusterDistance float64      // the normalized distance within which values count as one, if more than rounding
+	form            packed       // normalized
+	normalized      []complex128 // the eigenvalues of form
 }
 
 // Eigen returns the eigenvalues of the square matrix a, which it may overwrite.
@@ -59,7 +59,7 @@ func Eigen(ctx context.Context, a *mat.Dense, toSample bool) (*Eigenvalues, erro
 func Known(h kernel.Matrix, values []complex128, change float64) *Eigenvalues {
 	h = h.Clone()
 	exponent, _ := normalize(h)
-	e := &Eigenvalues{Values: values, Gain: 1, blur: math.Ldexp(change, -exponent), exponent: exponent, form: pack(h)}
+	e := &Eigenvalues{Values: values, Gain: 1, clusterDistance: math.Ldexp(change, -exponent), exponent: exponent, form: pack(h)}
 	e.Norm = min(math.Ldexp(e.form.norm, exponent), math.MaxFloat64)
 	e.normalized = slice.Map(values, e.normalize)
 	return e
@@ -79,7 +79,7 @@ func (e *Eigenvalues) Resolvent(z complex128) float64 {
 // O(n) memory, and is safe for concurrent use.
 func (e *Eigenvalues) Condition(i int) float64 {
 	z := e.normalized[i]
-	return e.form.condition(complex(real(z), math.Abs(imag(z))), e.blur)
+	return e.form.condition(complex(real(z), math.Abs(imag(z))), e.clusterDistance)
 }
 
 // Conditions is Condition for several eigenvalues, on all cores where that pays. Once ctx has ended, it leaves zeros.

@@ -23,7 +23,7 @@ func (q *qr) moveUp(i int) int {
 	}
 	m := kernel.Mixer{Order: order, Q: identity}
 	spanInvariant(&m.Q, sylvester(&d, above, below, epsilon*size), above, below)
-	if !(leak(&d, &m, below) <= 10*epsilon*size) {
+	if !(largestBelowBlock(&d, &m, below) <= 10*epsilon*size) {
 		return first
 	}
 	q.similarity(&m, first)
@@ -110,8 +110,8 @@ func reflect3(q *small, v []float64) {
 	}
 }
 
-// leak returns the largest entry of Q'DQ below its leading block of the given order.
-func leak(d *small, m *kernel.Mixer, order int) (largest float64) {
+// largestBelowBlock returns the largest entry of Q'DQ below its leading block of the given order.
+func largestBelowBlock(d *small, m *kernel.Mixer, order int) (largest float64) {
 	q := &m.Q
 	for j := range order {
 		var image [4]float64

@@ -81,7 +81,7 @@ func (a *arnoldi) step() error {
 		a.redirect()
 	} else {
 		a.h.Set(a.k, k, rest)
-		a.admit(w, rest)
+		a.setNext(w, rest)
 	}
 	return nil
 }
@@ -105,8 +105,8 @@ func (a *arnoldi) orthogonalize(w, column []float64) float64 {
 	return 0
 }
 
-// admit makes w, of the given length, the vector v.
-func (a *arnoldi) admit(w []float64, length float64) {
+// setNext makes w, of the given length, the vector v.
+func (a *arnoldi) setNext(w []float64, length float64) {
 	if length < 0x1p-1000 { // its inverse may overflow
 		floats.Scale(0x1p100, w)
 		length *= 0x1p100
@@ -126,7 +126,7 @@ func (a *arnoldi) redirect() {
 	dense.FillRandom(w, a.random)
 	a.project(w, 0, column)
 	a.project(w, 0, column)
-	a.admit(w, length(w))
+	a.setNext(w, length(w))
 }
 
 func (a *arnoldi) resketch(vectors int) {

@@ -56,10 +56,10 @@ func (s *search) suspects() (suspects []suspect) {
 	return suspects
 }
 
-// harmless returns how many Schur vectors of r can stay in the basis during a probe.
+// keptInProbe returns how many Schur vectors of r can stay in the basis during a probe.
 // Rounding may have let part of a copy z into a vector with value θ, where the probe would not
 // see it, but no more than about its residual over |z - θ|.
-func (s *search) harmless(r *ritz) int {
+func (s *search) keptInProbe(r *ritz) int {
 	const maxPart = 0.3
 	suspects, count, part := s.suspects(), len(s.locked), 0.0
 	for limit := s.keep(r, count); count < limit; count = dense.WholePairs(r.Values, count+1) {

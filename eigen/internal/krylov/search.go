@@ -117,7 +117,7 @@ func (s *search) lock(r *ritz, needed int) error {
 	s.assess(r, needed)
 	if r.first == 0 {
 		s.locked = r.Values[:needed]
-		s.restart(r, s.harmless(r))
+		s.restart(r, s.keptInProbe(r))
 		return nil
 	}
 	s.restart(r, needed)
