@@ -77,6 +77,7 @@ const (
 	MaxDigits = 1000               // for Options.Digits
 	MaxKMax   = 10_000_000         // for Options.KMax
 	MaxRows   = 10_000             // entries of Options.K
+	MaxStages = 16                 // for Options.Stages
 	MaxTop    = 500                // for Options.Top
 	MaxDense  = linearize.MaxDense // rows of a Jacobian that is formed; past it only the top is computed
 
@@ -92,14 +93,19 @@ type OptionError = option.Error
 // question reads and checks what is asked at a point.
 func (o Options) question(ctx context.Context) (q assess.Question, err error) {
 	errs := []error{within(ctx, "{Options.Digits}", o.Digits, MaxDigits), within(ctx, "{Options.KMax}", o.KMax, MaxKMax),
-		within(ctx, "{Options.Top}", o.Top, MaxTop), within(ctx, "the length of {Options.K}", len(o.K), MaxRows)}
+		within(ctx, "{Options.Top}", o.Top, MaxTop), within(ctx, "{Options.Stages}", o.Stages, MaxStages), within(ctx, "the length of {Options.K}", len(o.K), MaxRows)}
 	for _, k := range o.K {
 		if k < 1 || k > theorems.MaxK {
 			errs = append(errs, option.Errorf(ctx, "{Options.K}"+outOfRange, k, theorems.MaxK))
 		}
 	}
 	q = assess.Question{K: slices.Clone(o.K), KMax: o.KMax, Digits: o.Digits, Prove: o.Prove, Top: o.Top, NoRefine: o.NoRefine,
-		Converge: o.Goal == theorems.Converge, Transverse: o.Transverse}
+		Converge: o.Goal == theorems.Converge, Transverse: o.Transverse, Stages: o.Stages}
+	if margin, err := source.Numbers(ctx, "{Options.Margin}", o.Margin); len(margin) == 1 && margin[0].Sign() >= 0 && margin[0].Cmp(big.NewRat(9, 10)) <= 0 {
+		q.Margin = margin[0]
+	} else if o.Margin != "" {
+		errs = append(errs, err, option.Errorf(ctx, "{Options.Margin} must be one number from 0 to 0.9, as in 0.2 for 20%%, not %s", strings.TrimSpace(o.Margin)))
+	}
 	if o.Goal != "" && !q.Converge {
 		errs = append(errs, option.Errorf(ctx, "{Options.Goal} can only be converge, not %q; without it the goal follows from the base method's radius", o.Goal))
 	}

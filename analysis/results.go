@@ -7,37 +7,38 @@ import (
 
 // The results are the plain values of package [report], so that one import serves a program.
 type (
-	Report     = report.Report
-	Heading    = report.Heading
-	Variable   = report.Variable
-	Leftover   = report.Leftover
-	Evidence   = report.Evidence
-	Point      = report.Point
-	Eigenvalue = report.Eigenvalue
-	Ranges     = report.Ranges
-	Theorem    = report.Theorem
-	Assumption = report.Assumption
-	AlphaRow   = report.AlphaRow
-	Setting    = report.Setting
-	Plan       = report.Plan
-	Stage      = report.Stage
-	Number     = report.Number
-	Range      = report.Range
-	Equilibria = report.Equilibria
-	Advice     = report.Advice
-	Simulation = report.Simulation
-	Run        = report.Run
-	Ending     = report.Ending
-	Value      = report.Value
-	Trajectory = report.Trajectory
-	Comparison = report.Comparison
-	Standing   = report.Standing
-	Score      = report.Score
-	Skipped    = report.Skipped
-	Series     = report.Series
-	Row        = report.Row
-	Question   = report.Question
-	Change     = report.Change
+	Report         = report.Report
+	Heading        = report.Heading
+	Variable       = report.Variable
+	Leftover       = report.Leftover
+	Evidence       = report.Evidence
+	Point          = report.Point
+	Eigenvalue     = report.Eigenvalue
+	Ranges         = report.Ranges
+	Theorem        = report.Theorem
+	Assumption     = report.Assumption
+	AlphaRow       = report.AlphaRow
+	Setting        = report.Setting
+	Recommendation = report.Recommendation
+	Plan           = report.Plan
+	Stage          = report.Stage
+	Number         = report.Number
+	Range          = report.Range
+	Equilibria     = report.Equilibria
+	Advice         = report.Advice
+	Simulation     = report.Simulation
+	Run            = report.Run
+	Ending         = report.Ending
+	Value          = report.Value
+	Trajectory     = report.Trajectory
+	Comparison     = report.Comparison
+	Standing       = report.Standing
+	Score          = report.Score
+	Skipped        = report.Skipped
+	Series         = report.Series
+	Row            = report.Row
+	Question       = report.Question
+	Change         = report.Change
 )
 
 // Their constants.

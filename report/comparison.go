@@ -12,13 +12,13 @@ type Comparison struct {
 	Skipped  []Skipped  `json:"skipped"`
 }
 
-// A Standing is how fast one method is, alone and with its best Lookahead.
+// A Standing is how fast one method is, alone and with its recommended Lookahead.
 type Standing struct {
 	Method    string  `json:"method"`    // without its step size
 	Gradients float64 `json:"gradients"` // evaluations of the field in a base step
 	Implicit  bool    `json:"implicit"`  // a step also solves a system, whose cost is not counted
 	Alone     Score   `json:"alone"`
-	Lookahead *Score  `json:"lookahead"` // nil if no setting is known to help
+	Lookahead *Score  `json:"lookahead"` // nil if no setting is recommended at the full margin
 }
 
 // A Score is the rate of one choice of step size and setting.
@@ -28,6 +28,8 @@ type Score struct {
 	Alpha       *Number          `json:"alpha,omitempty"`
 	Rate        Number           `json:"rate"` // per base step
 	PerGradient Number           `json:"rate_per_gradient"`
+	WorstRate   *Number          `json:"worst_rate,omitempty"` // of Lookahead, a step: an estimate from samples of the margin
+	Margin      float64          `json:"margin,omitempty"`
 	Converges   theorems.Verdict `json:"converges"` // undecided for frozen Adam, and away from a stationary point
 	AtEdge      bool             `json:"at_edge"`   // the step size is the smallest or the largest tried
 	Evidence    Evidence         `json:"evidence"`

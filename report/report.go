@@ -77,6 +77,7 @@ type Point struct {
 	Digits      int          `json:"digits"` // significant digits that are right in the radius, β, α and rate
 	Eigenvalues []Eigenvalue `json:"eigenvalues"`
 	Neutral     int          `json:"neutral"` // eigenvalues that are 1, or cannot be told from it although their error is small
+	Guidance
 	Ranges
 	Corollary7 Theorem          `json:"corollary7"`
 	Corollary8 Theorem          `json:"corollary8"`
@@ -204,9 +205,11 @@ func (r *Ranges) Applicable() Theorem {
 	return r.Theorem4
 }
 
-// Periods writes the integers in (β1, β2), as in "1 to 176", or "none".
+// Periods writes the integers in (β1, β2), as in "1 to 176", or says that there are none.
 func (t Theorem) Periods() string {
 	switch {
+	case t.K == nil && t.Beta1 != nil && t.Beta2 != nil && t.Beta2.value.LessEq(t.Beta1.value):
+		return "empty interval"
 	case t.K == nil:
 		return "none"
 	case t.K[0].Cmp(t.K[1]) == 0:

@@ -5,6 +5,7 @@ package assess
 import (
 	"context"
 	"errors"
+	"math/big"
 
 	"lacheck/analysis/internal/linearize"
 	"lacheck/analysis/internal/schedule"
@@ -27,11 +28,13 @@ type Question struct {
 	Top      int
 	NoRefine bool
 
-	Converge   bool // the goal, whatever the base method does
-	Transverse bool // assume that the null directions of H are a manifold of equilibria
+	Margin     *big.Rat // nil for the default
+	Stages     int      // of the schedule to find
+	Converge   bool     // the goal, whatever the base method does
+	Transverse bool     // assume that the null directions of H are a manifold of equilibria
 
-	Brief     bool // one of many in a row: no default α table, windows over two turns only, and no transverse part unless it decides
-	SpotCheck bool // check only some periods of a method with state
+	Brief bool // one of many in a row: no default α table, windows over two turns only, and no transverse part unless it decides
+	Rough bool // recommend on samples alone, and only at the full margin
 }
 
 // A Job is a question about a method on a source. To ask another, change a copy.

@@ -111,7 +111,7 @@ func (a *attempt) analyze() (err error) {
 			return err
 		}
 	}
-	p.focus = spec.Spectrum
+	p.focus = spec
 	lr := a.Method.Option("lr")
 	bilinear := theorems.Bilinear{Is: a.Source.Bilinear(), Transverse: a.forTheorems(spec),
 		OneStepSize: !slices.ContainsFunc(lr, func(r *big.Rat) bool { return r.Cmp(lr[0]) != 0 }),
@@ -126,7 +126,7 @@ func (a *attempt) analyze() (err error) {
 }
 
 func (a *attempt) pose(spectrum eigen.Spectrum, transverse, local bool) cycle.Spec {
-	return cycle.Spec{Linearization: a.linear, Route: a.route, State: a.State, Transverse: transverse, Spectrum: spectrum, Thorough: a.KMax > 0, SpotCheck: a.SpotCheck,
+	return cycle.Spec{Linearization: a.linear, Route: a.route, State: a.State, Transverse: transverse, Spectrum: spectrum, Thorough: a.KMax > 0,
 		Problem: theorems.Rules{Converge: a.Converge, Local: local}.Pose(spectrum, a.linear.Unseen, a.accuracy.Prec)}
 }
 

@@ -11,7 +11,6 @@ import (
 	"lacheck/analysis/internal/source"
 	"lacheck/ball"
 	"lacheck/dynamics"
-	"lacheck/eigen"
 	"lacheck/internal/output/decimal"
 	"lacheck/report"
 	"lacheck/theorems"
@@ -21,10 +20,10 @@ import (
 type Answer struct {
 	report.Point
 
-	cycles      []cycle.Cycle  // one for each of AllRanges
-	focus       eigen.Spectrum // of the last of them
-	nullityOpen bool           // the field is affine, but the rank of H is not known
-	unconfirmed bool           // error bounds did not confirm a best setting
+	cycles      []cycle.Cycle // one for each of AllRanges
+	focus       cycle.Spec    // of the last of them
+	nullityOpen bool          // the field is affine, but the rank of H is not known
+	unconfirmed bool          // error bounds did not confirm a best setting
 }
 
 // How many digits must be right before the precision stops rising, unless the question says.

@@ -47,6 +47,7 @@ func (a *attempt) ranges(s cycle.Spec) (r report.Ranges, err error) {
 		r.Theorem5 = r.Theorem4
 	}
 	a.searchPeriods(c, &r, search{len(s.Spectrum), a.kMax(problem), r.Goal, r.Basis, a.accuracy.Noise})
+	a.searchFarther(c, &r, problem)
 	for _, k := range a.tablePeriods(&r) {
 		r.Alpha = append(r.Alpha, a.rows(c, &r, k)...)
 	}
@@ -81,6 +82,22 @@ func (a *attempt) searchPeriods(c cycle.Cycle, r *report.Ranges, s search) {
 	a.answer.unconfirmed = a.answer.unconfirmed || unconfirmed && r.Basis != report.Sampled
 }
 
+// searchFarther looks for a faster setting beyond the windows, where those end before the slowest rotation has turned twice.
+func (a *attempt) searchFarther(c cycle.Cycle, r *report.Ranges, problem *theorems.Problem) {
+	const ratio, mostCost = 1.05, 20
+	last := int(min(problem.TwoTurns(), theorems.MaxK))
+	if a.KMax > 0 || a.Brief || r.KMax == 0 || r.KMax >= last || r.Obstacle != nil || c.Surface() == nil || c.Sampled() && c.Surface().RateCost() > mostCost {
+		return
+	}
+	optimum, found := cycle.Narrow(cycle.Spread(r.KMax+1, last, ratio), ratio, last, c.Fastest)
+	if !found {
+		return
+	}
+	if best, _ := a.best(c, r, []int{optimum.K}); best != nil && (r.Best == nil || best.Rate.Enclosure().Less(r.Best.Rate.Enclosure())) {
+		r.Best = best
+	}
+}
+
 func (a *attempt) kMax(problem *theorems.Problem) int {
 	least := float64(leastKMax)
 	if a.Brief {
@@ -104,8 +121,10 @@ func runs(ascending []int) [][2]int {
 
 // tablePeriods returns those asked for, or about a dozen periods across the first window and the best one.
 func (a *attempt) tablePeriods(r *report.Ranges) []int {
-	if a.K != nil || a.Brief || len(r.Windows) == 0 {
+	if a.K != nil || a.Brief || len(r.Windows) == 0 && r.Best == nil {
 		return a.K
+	} else if len(r.Windows) == 0 {
+		return []int{r.Best.K}
 	}
 	first, last := r.Windows[0][0], r.Windows[0][1]
 	step := max(1, r.Stride)

@@ -27,6 +27,9 @@ func (j Job) Report(ctx context.Context, disposable bool) (view.Analysis, error)
 		at := &linearize.Point{Point: found.Points[i], Disposable: disposable && !j.Transverse && j.Source.Info().Dim > advisedUpTo}
 		a, err := j.Answer(ctx, at)
 		if err == nil {
+			err = j.Guide(ctx, &a)
+		}
+		if err == nil && a.Recommended == nil {
 			a.Advice = j.advise(ctx, at, &a.Point)
 		}
 		return a, err
@@ -56,7 +59,7 @@ func (j Job) Report(ctx context.Context, disposable bool) (view.Analysis, error)
 	} else if len(r.Points) == 0 || r.Left != nil {
 		r.Verdict = r.Verdict.And(theorems.Undecided)
 	}
-	wording.Explain(ctx, r)
+	wording.Explain(ctx, r, ball.NearestFloat(j.margins()[0]))
 	return view.Analysis{Report: r, Views: views}, nil
 }
 
@@ -64,7 +67,7 @@ func ends(x ball.Real) [2]float64 { return [2]float64{x.Lo(), x.Hi()} }
 
 func (j Job) view(a Answer) view.View {
 	c := a.cycles[len(a.cycles)-1]
-	return view.View{Surface: c.Surface(), Vague: slices.ContainsFunc(a.focus, linearize.Wide(a.focus)), Spectrum: slice.Map(a.focus, func(v eigen.Value) complex128 { return 1 + v.Complex128() }),
+	return view.View{Surface: c.Surface(), Vague: slices.ContainsFunc(a.focus.Spectrum, linearize.Wide(a.focus.Spectrum)), Spectrum: slice.Map(a.focus.Spectrum, func(v eigen.Value) complex128 { return 1 + v.Complex128() }),
 		Evaluate: func(stages []schedule.Stage) (*report.Setting, error) {
 			return j.setting(c, stages, true)
 		}}

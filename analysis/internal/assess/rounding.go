@@ -16,6 +16,7 @@ func survivors(sharp, blurred Answer) Answer {
 		blurred.Doubts = append(blurred.Doubts, report.Rounding)
 		return blurred
 	}
+	sharp.focus = blurred.focus // a recommendation must survive it too
 	changed := sharp.Equilibria != nil && blurred.Equilibria != nil && *sharp.Equilibria != *blurred.Equilibria
 	sharp.Equilibria = blurred.Equilibria
 	for i, t := range sharp.Theorems() {

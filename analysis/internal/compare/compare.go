@@ -39,7 +39,7 @@ func Run(ctx context.Context, job assess.Job, also []string, tune bool) (*report
 	if err != nil {
 		return nil, err
 	}
-	job.Top, job.Brief = found.Top, true
+	job.Top, job.Brief, job.Rough = found.Top, true, true
 	c.State, c.Point, c.Notes = &job.State, at.X(), append(c.Notes, found.Notes...)
 	if job.Top > 0 && tune {
 		tune, c.Notes = false, append(c.Notes, wording.NoTuning)

@@ -40,7 +40,12 @@ func (c contender) prepare(method *dynamics.Method) (_ *dynamics.Method, err err
 
 // standing analyzes the method at its own step size.
 func (c contender) standing() (*report.Standing, error) {
-	p, err := c.Answer(c.ctx, c.at)
+	quick := c.Job
+	quick.KMax = 1 // no windows are needed
+	p, err := quick.Answer(c.ctx, c.at)
+	if err == nil {
+		err = c.Guide(c.ctx, &p)
+	}
 	if err != nil {
 		return nil, err
 	}
@@ -58,9 +63,9 @@ func (c contender) standing() (*report.Standing, error) {
 			PerGradient: *perGradient, PerGradientRange: perGradient.Range(), Converges: stable, Evidence: p.Evidence, Neutral: p.LeftOut()}
 	}
 	s := &report.Standing{Method: wording.MethodWithout(c.Method, "lr"), Gradients: gradients, Implicit: c.Method.Implicit(), Alone: score(r.Radius, p.Stable)}
-	if b := r.Best; b != nil && b.Rate != nil {
-		s.Lookahead = new(score(b.Rate, theorems.Holds))
-		s.Lookahead.K, s.Lookahead.Alpha = b.K, &b.Alpha
+	if b := p.Recommended; b != nil {
+		s.Lookahead = new(score(&b.Rate, theorems.Below(b.Rate.Enclosure(), ball.Int(1))))
+		s.Lookahead.K, s.Lookahead.Alpha, s.Lookahead.WorstRate, s.Lookahead.Margin = b.K, &b.Alpha, &b.WorstRate, b.Margin
 	}
 	return s, nil
 }

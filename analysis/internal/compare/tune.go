@@ -10,6 +10,7 @@ import (
 	"lacheck/ball"
 	"lacheck/internal/output/decimal"
 	"lacheck/report"
+	"lacheck/theorems"
 )
 
 // The search for a step size tries lr·|μ|max from 10^leastPower to 10^mostPower, and then closes in on the best.
@@ -43,12 +44,12 @@ type try struct {
 // tune returns the best scores that it finds, alone and with Lookahead. They are never worse than the given ones.
 func (c contender) tune(given *report.Standing, size float64) *report.Standing {
 	t := &tuner{contender: c, triesPerPower: 6, refinements: 5, tries: []try{{given.Alone.LR[0], given}}}
-	t.SpotCheck, t.KMax = true, cmp.Or(c.KMax, 100)
 	if c.Source.Info().Dim > thoroughUpTo {
-		t.triesPerPower, t.refinements, t.KMax = 2, 3, cmp.Or(c.KMax, 30)
+		t.triesPerPower, t.refinements = 2, 3
 	}
+	t.shorten(given)
 	unit := given.Alone.LR[0] / slices.Max(given.Alone.LR) / size / c.Method.LargestGain()
-	for i := leastPower * t.triesPerPower; i <= mostPower*t.triesPerPower; i++ {
+	for i := mostPower * t.triesPerPower; i >= leastPower*t.triesPerPower; i-- {
 		lr := unit * math.Pow(10, float64(i)/float64(t.triesPerPower))
 		t.try(lr, lr/20)
 	}
@@ -78,8 +79,17 @@ func (t *tuner) try(lr, slack float64) {
 		own := t.contender
 		own.Method = method
 		next.standing, _ = own.standing() // a step size that fails is no candidate
+		t.shorten(next.standing)
 	}
 	t.tries = slices.Insert(t.tries, place, next)
+}
+
+// shorten ends later searches where even a cycle that gains a factor of 100 at worst would be slower than this one.
+func (t *tuner) shorten(s *report.Standing) {
+	if s != nil && s.Lookahead != nil {
+		last := min(math.Ceil(-math.Log(100)/math.Log1p(worstCost(s.Lookahead))), theorems.MaxK)
+		t.KMax = min(cmp.Or(t.KMax, theorems.MaxK), max(int(last), s.Lookahead.K))
+	}
 }
 
 // best halves the gaps beside the leading step size a few times, and returns its score, or nil if none has one.
@@ -88,7 +98,7 @@ func (t *tuner) best(of func(*report.Standing) *report.Score) *report.Score {
 		var leader *report.Score
 		var place int
 		for i, try := range t.tries {
-			if try.standing != nil && cost(of(try.standing)) < cost(leader) {
+			if try.standing != nil && worstCost(of(try.standing)) < worstCost(leader) {
 				leader, place = of(try.standing), i
 			}
 		}
@@ -105,4 +115,12 @@ func (t *tuner) best(of func(*report.Standing) *report.Score) *report.Score {
 			t.try((lr+neighbour)/2, math.Abs(lr-neighbour)/5)
 		}
 	}
+}
+
+// worstCost is cost at the worst strength of the field, where that is known, so that no lucky step size wins.
+func worstCost(s *report.Score) float64 {
+	if s == nil || s.WorstRate == nil {
+		return cost(s)
+	}
+	return s.WorstRate.Enclosure().Sub(ball.Int(1)).Float64()
 }

@@ -44,7 +44,6 @@ type Spec struct {
 	Spectrum   eigen.Spectrum    // of J − I, without those
 	Problem    *theorems.Problem // posed for Spectrum
 	Thorough   bool              // the search of the periods may work twenty times as long
-	SpotCheck  bool              // or only check some of them, when just the fastest setting is wanted
 }
 
 // IsPolynomial reports that the cycle's Jacobian is (1 − α)I + αJᵏ, of which the theorems speak.

@@ -46,9 +46,6 @@ func newWithState(ctx context.Context, s Spec) Cycle {
 	if c.Problem = stateful.New(ctx, s.Problem, blocks, s.State, s.Route.Prove); c.Unbeatable() && !c.partial {
 		c.possible = theorems.Fails
 	}
-	if s.SpotCheck && c.possible == theorems.Holds && !c.partial && !c.Sampled() {
-		return spotCheck{c, s.Problem}
-	}
 	return c
 }
 

@@ -30,7 +30,7 @@ func (s step) singularBlocks() ([]Block, error) {
 			if err != nil {
 				return nil, err
 			}
-			blocks = append(blocks, Block{Block: b, mostNull: roomIf(sigma.HasZero(), 2)})
+			blocks = append(blocks, Block{Block: b, mostNull: roomIf(sigma.HasZero(), 2), sigma: &sigma})
 		}
 	}
 	rank := len(blocks)
@@ -99,19 +99,20 @@ func eigenBlocks(method *dynamics.Method, spectrum eigen.Spectrum) ([]Block, err
 		} else {
 			b.Values = b.Values[:half]
 		}
-		blocks[i] = Block{Block: b, mostNull: roomIf(mu.HasZero(), 1)}
+		blocks[i] = Block{Block: b, mostNull: roomIf(mu.HasZero(), 1), mu: &mu}
 	}
 	return blocks, nil
 }
 
 // spectralBlocks decomposes H with its rows scaled. Without a scale, that serves every such method.
-func (s step) spectralBlocks() (_ []Block, err error) {
+// With ties, a small rational J is one block.
+func (s step) spectralBlocks(ties bool) (_ []Block, err error) {
 	scale, _ := s.Method.RowScale(s.accuracy.Prec)
 	var spectrum eigen.Spectrum
 	switch {
 	case !s.accuracy.Prove:
 		spectrum, err = s.estimateScaled(scale)
-	case s.smallAndRational():
+	case ties && s.smallAndRational():
 		return s.wholeBlock()
 	case scale == nil:
 		spectrum, err = s.point.enclosed.Get(s.accuracy, func() (eigen.Spectrum, error) { return s.encloseScaled(nil) })
@@ -166,9 +167,7 @@ func (s step) estimateScaled(scale []ball.Real) (_ eigen.Spectrum, err error) {
 		return nil, err
 	}
 	// A first pass without errors shows which eigenvalues of H decide.
-	blocks, err := eigenBlocks(s.Method, slice.Map(estimated.Values(), func(z complex128) eigen.Value {
-		return eigen.NewValue(ball.Complex{Re: ball.Float(real(z)), Im: ball.Float(imag(z))})
-	}))
+	blocks, err := eigenBlocks(s.Method, slice.Map(estimated.Values(), pointValue))
 	if err != nil {
 		return nil, err
 	}

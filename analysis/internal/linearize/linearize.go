@@ -41,6 +41,8 @@ type Linearization struct {
 
 	// Leading, where J is not formed, returns the leading eigenvalues of a schedule's cycle, less 1.
 	Leading func(schedule.Schedule) (eigen.Spectrum, error)
+
+	step step // that made it
 }
 
 // A step is the work of one call of [Point.Linearize].
@@ -71,12 +73,13 @@ func (p *Point) Linearize(ctx context.Context, r Route, a source.Accuracy) (l Li
 	case singular:
 		l.Blocks, err = s.singularBlocks()
 	case spectral:
-		l.Blocks, err = s.spectralBlocks()
+		l.Blocks, err = s.spectralBlocks(true)
 	case whole:
 		l.Blocks, err = s.wholeBlock()
 	}
 	if err == nil {
-		step{r, ctx, p, a}.markNull(&l)
+		l.step = step{r, ctx, p, a}
+		l.step.markNull(&l)
 	}
 	return l, err
 }

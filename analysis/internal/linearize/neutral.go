@@ -18,7 +18,9 @@ type Block struct {
 	dynamics.Block
 	Null []int // the places in Values that stand for null directions
 
-	mostNull int // that H's own structure leaves room for
+	mostNull int          // that H's own structure leaves room for
+	mu       *eigen.Value // the eigenvalue of H, or
+	sigma    *ball.Real   // the singular value, that it comes from
 }
 
 // Spectrum lists the eigenvalues of J − I, block by block; if transverse, without those of the null directions.

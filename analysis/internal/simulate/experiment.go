@@ -26,6 +26,7 @@ const (
 
 	defaultSteps, defaultCycles   = 1000, 20
 	defaultPoints, defaultNumbers = 10_000, 1_000_000 // of a trajectory, at most
+	mostUnasked                   = 20_000_000        // default steps, where the analysis chose the period
 	quickBilinear                 = 4000              // variables up to which a bilinear game is analyzed unasked
 )
 
@@ -100,7 +101,11 @@ func (e *experiment) plan(o Options, outputs source.Outputs) (err error) {
 		e.Steps = cmp.Or(o.Steps, defaultSteps)
 	default:
 		k := theorems.Steps(e.stages)
-		if e.Steps = cmp.Or(o.Steps, k*min(max(defaultCycles, slice.Chunks(defaultSteps, k)), MaxSteps/k)); e.Steps%k != 0 {
+		most := MaxSteps
+		if e.job.K == nil && e.job.Given == nil {
+			most = mostUnasked
+		}
+		if e.Steps = cmp.Or(o.Steps, k*min(max(defaultCycles, slice.Chunks(defaultSteps, k)), most/k), most); e.Steps%k != 0 {
 			e.note(wording.WithinCycle, e.Steps, k)
 		}
 	}

@@ -12,6 +12,7 @@ import (
 	"lacheck/analysis/internal/source"
 	"lacheck/internal/output/wording"
 	"lacheck/internal/slice"
+	"lacheck/report"
 )
 
 // predict finds the stationary point, and the rates there. A game that cannot be analyzed still runs.
@@ -56,6 +57,17 @@ func (e *experiment) predictRates(at *linearize.Point) error {
 	}
 	if job.Method.Adaptive() {
 		e.note(wording.FrozenRates)
+	}
+	if job.K == nil && job.Given == nil {
+		if err := job.Guide(e.ctx, &p); err != nil {
+			return err
+		}
+		if c := p.Recommended; c != nil {
+			e.stages, e.predicted = c.Exact(), [2]*report.Number{r.Radius, &c.Rate}
+			return nil
+		} else if r.Best != nil {
+			e.note(wording.OnlyFastest)
+		}
 	}
 	setting := r.Best
 	if job.K != nil || job.Given != nil {

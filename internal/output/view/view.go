@@ -2,6 +2,7 @@
 package view
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -30,6 +31,7 @@ type Analysis struct {
 // are neutral directions it is the transverse part. It is not safe for concurrent use.
 type View struct {
 	*report.Ranges
+	report.Guidance
 	Title    string           // the method and the point
 	State    *dynamics.Policy // nil for a method without state
 	Spectrum []complex128     // of J
@@ -56,7 +58,7 @@ func (v View) Describe(r *report.Report, p *report.Point) *View {
 	if p.X != nil {
 		v.Title += " at " + wording.Point(r.Variables, p.X)
 	}
-	v.LeftOut, v.Terms = p.LeftOut(), wording.TermsFor(p, p.Focus())
+	v.Guidance, v.LeftOut, v.Terms = p.Guidance, p.LeftOut(), wording.TermsFor(p, p.Focus())
 	return &v
 }
 
@@ -84,11 +86,14 @@ func (v *View) LogTarget() float64 {
 	return ball.Max(v.Radius.Enclosure().Upper(), ball.Float(standsForZero)).Log().Float64()
 }
 
-// Featured returns the setting to show, with its eigenvalues: the one given, else
-// the best, else the customary k = 5, α = 0.5.
+// Featured returns the setting to show, with its eigenvalues: the one given, else the schedule that was
+// asked for, the recommended one, the best or the customary k = 5, α = 0.5.
 func (v *View) Featured() (*report.Setting, error) {
 	if v.Setting != nil {
 		return v.Setting, nil
+	}
+	if c := cmp.Or(v.Schedule, v.Recommended); c != nil {
+		return v.Evaluate(c.Exact())
 	}
 	if v.Best != nil {
 		return v.Evaluate(v.Best.Exact())

@@ -12,10 +12,10 @@ import (
 	"lacheck/theorems"
 )
 
-// Explain fills in the sentences of a report.
-func Explain(ctx context.Context, r *report.Report) {
+// Explain fills in the sentences of a report, for which that margin was asked.
+func Explain(ctx context.Context, r *report.Report, margin float64) {
 	for i := range r.Points {
-		explainPoint(ctx, &r.Heading, &r.Points[i])
+		explainPoint(ctx, &r.Heading, &r.Points[i], margin)
 	}
 	r.Reason = reason(ctx, r)
 }
@@ -40,7 +40,7 @@ func TermsFor(p *report.Point, r *report.Ranges) Terms {
 	return Terms{"converges", "is unstable"}
 }
 
-func explainPoint(ctx context.Context, h *report.Heading, p *report.Point) {
+func explainPoint(ctx context.Context, h *report.Heading, p *report.Point, margin float64) {
 	method, _, _ := strings.Cut(strings.Replace(h.Method, GivenMap, "the map", 1), "(")
 	if p.Stationary != theorems.Holds {
 		method = "the linearization of " + method
@@ -52,7 +52,7 @@ func explainPoint(ctx context.Context, h *report.Heading, p *report.Point) {
 	if p.X != nil {
 		subject = "At " + Point(h.Variables, p.X) + ", " + method
 	}
-	p.Notes = pointNotes(ctx, h, p)
+	p.Notes, p.Headline = pointNotes(ctx, h, p), headline(ctx, method, margin, p)
 	switch e := p.Equilibria; {
 	case p.Radius == nil:
 		p.Summary = []string{subject + " cannot be analyzed: " + p.Theorem4.Reason + "."}
@@ -81,35 +81,64 @@ func neutralDirections(p *report.Point) string {
 	}
 }
 
-func summarize(ctx context.Context, subject string, p *report.Point, r *report.Ranges) []string {
-	terms, behaviour := TermsFor(p, r), "may or may not converge"
+// Behaviour says what the base method does, as in "converges".
+func Behaviour(p *report.Point, r *report.Ranges) string {
 	switch {
 	case r.Stable == theorems.Holds:
-		behaviour = terms.Below
+		return TermsFor(p, r).Below
 	case r.Stable == theorems.Fails && ball.Int(1).Less(r.Radius.Enclosure()):
-		behaviour = terms.Above
+		return TermsFor(p, r).Above
 	case r.Stable == theorems.Fails:
-		behaviour = "does not converge"
+		return "does not converge"
 	}
-	lines := []string{subject + " " + behaviour + " (" + radius(p, r.Radius) + ")."}
-	if len(r.Windows) == 0 {
+	return "may or may not converge"
+}
+
+func summarize(ctx context.Context, subject string, p *report.Point, r *report.Ranges) []string {
+	terms, lines := TermsFor(p, r), []string{subject + " " + Behaviour(p, r) + " (" + radius(p, r.Radius) + ")."}
+	if len(r.Windows) == 0 && r.Best == nil && p.Recommended == nil {
 		return append(lines, option.Spell(ctx, whyNothingHelps(p, r))+advice(p, terms))
 	}
 	answer := "Lookahead " + terms.Below
 	if r.Goal == theorems.Accelerate {
 		answer = "Lookahead is faster"
 	}
-	switch answer += " for k = " + Runs(r.Windows[:1], 1); {
-	case len(r.Windows) > 1 && r.Stride > 0:
-		answer += " and at " + Count(len(r.Windows)-1, "later sample") + " of k"
-	case len(r.Windows) > 1:
-		answer += " and in " + Count(len(r.Windows)-1, "later window")
+	if answer += " for " + periods(r); len(r.Windows) > 0 && r.Best != nil && r.Best.K > r.KMax {
+		answer += ", and for some beyond that search"
 	}
 	answer += "."
 	if b := r.Best; b != nil {
 		answer += fmt.Sprintf(" Fastest: %s, rate %s a step.", b.Name(), b.Rate)
 	}
 	return append(lines, answer)
+}
+
+// periods says which k help.
+func periods(r *report.Ranges) string {
+	if len(r.Windows) == 0 {
+		return "periods that the search for windows did not reach"
+	}
+	first, later := "k = "+Runs(r.Windows[:1], 1), len(r.Windows)-1
+	switch {
+	case isEveryOdd(r.Windows) && r.Windows[later][0]+2 > r.KMax:
+		return fmt.Sprintf("every odd k up to %d", r.KMax)
+	case isEveryOdd(r.Windows):
+		return fmt.Sprintf("every odd k up to %d", r.Windows[later][0])
+	case later == 0:
+		return first
+	case r.Stride > 0:
+		return first + " and at " + Count(later, "later sample") + " of k"
+	}
+	return first + " and in " + Count(later, "later window")
+}
+
+func isEveryOdd(windows [][2]int) bool {
+	for i, w := range windows {
+		if w != [2]int{2*i + 1, 2*i + 1} {
+			return false
+		}
+	}
+	return len(windows) > 2
 }
 
 // radius writes "radius 0.9", or a lower bound where nothing bounds the eigenvalues that were not given.

@@ -23,6 +23,7 @@ const (
 	SweepSampled    = "The windows rest on samples of k or α, so a window may be missed. Radii and rates have error bounds."
 
 	NotAnalyzed = "The game is large, so it is not analyzed and no rate is predicted; {SimulateOptions.Predict} asks for that."
+	OnlyFastest = "No setting is recommended, so the run takes the fastest one."
 	NoSetting   = "No setting is known to help, so only the base method runs; give one with {Options.K} and {Options.Alpha}."
 	WithinCycle = "The Lookahead run ends within a cycle, as %d is no multiple of k = %d."
 	NoState     = "%s holds no state of %s, so the optimizer starts afresh."
@@ -68,7 +69,7 @@ func pointNotes(ctx context.Context, h *report.Heading, p *report.Point) []strin
 		add(true, fmt.Sprintf("The point is taken as given, with a largest gradient entry of %.3g. The theorems speak of stationary points only.", *p.Residual))
 	}
 	if p.Nash != nil && *p.Nash == string(game.NotNash) && p.Stationary == theorems.Holds {
-		stabilized := r.Stable != theorems.Holds && len(r.Windows) > 0
+		stabilized := r.Stable != theorems.Holds && (len(r.Windows) > 0 || r.Best != nil || p.Recommended != nil)
 		add(stabilized, "Lookahead would stabilize a point that is not a Nash equilibrium: a player could improve on it alone.")
 		add(r.Stable == theorems.Holds, "The base method "+TermsFor(p, r).Below+" at a point that is not a Nash equilibrium: a player could improve on it alone.")
 		add(r.Stable == theorems.Fails && !stabilized, "The point is not a Nash equilibrium, so a method is right to leave it.")

@@ -3,17 +3,22 @@ package stateful
 import (
 	"math"
 	"math/bits"
+	"slices"
+	"sync"
 
 	"lacheck/analysis/internal/schedule"
 	"lacheck/ball"
+	"lacheck/eigen"
 )
 
 // A block holds the powers of one summand of J, relative to the target.
 type block struct {
 	Block
-	sync      schedule.Sync // it carries the rows of the cycle's Jacobian
-	increment *powers       // of J/ρ0 − I when accelerating, else of J − I
-	exterior  *powers       // of all the minors of J, over Growth; made when first needed
+	isRealForm bool               // of a complex matrix, with no eigenvalue to leave out
+	sync       schedule.Sync      // it carries the rows of the cycle's Jacobian
+	increment  *powers            // of J/ρ0 − I when accelerating, else of J − I
+	wide       func() *widePowers // of the same
+	exterior   *powers            // of all the minors of J, over Growth; made when first needed
 }
 
 func (p *Problem) newBlock(b Block) *block {
@@ -22,7 +27,14 @@ func (p *Problem) newBlock(b Block) *block {
 		stretch := p.base.LogTarget(1).Neg().Expm1().At(d.Prec()) // 1/ρ0 − 1
 		d = d.Scale(stretch.Add(ball.Int(1))).Add(ball.Identity(d.Rows).Scale(stretch))
 	}
-	return &block{Block: b, sync: schedule.NewSync(p.state, b.Params, d.Rows), increment: newPowers(d, compose)}
+	return &block{Block: b, isRealForm: b.Params%2 == 0 && b.Neutral == 0 && isRealForm(b.D), sync: schedule.NewSync(p.state, b.Params, d.Rows), increment: newPowers(d, compose),
+		wide: sync.OnceValue(func() *widePowers { return newWidePowers(d) })}
+}
+
+func isRealForm(d ball.Matrix) bool {
+	return d.Rows%2 == 0 && slices.EqualFunc(d.Data, eigen.RealForm(d.Rows/2, func(i, j int) ball.Complex {
+		return ball.Complex{Re: d.At(2*i, 2*j), Im: d.At(2*i+1, 2*j)}
+	}).Data, ball.Real.Same)
 }
 
 // compose returns (I + a)(I + b) − I, so that tiny steps keep their digits.
@@ -64,6 +76,14 @@ func (p *powers) at(k int) ball.Matrix {
 // power returns a copy of E, on the rows that the sync carries.
 func (b *block) power(k int) ball.Matrix {
 	return b.increment.at(k).Slice(0, b.sync.Carried, 0, b.sync.Carried)
+}
+
+// tightPower is power, with more care for a block that stands for a range of J.
+func (b *block) tightPower(k int) ball.Matrix {
+	if b.wide() == nil {
+		return b.power(k)
+	}
+	return b.wide().narrow(b.increment.at(k), k).Slice(0, b.sync.Carried, 0, b.sync.Carried)
 }
 
 // minors adds up, at (i, j), the principal minors of −E that take i parameters and j states,

@@ -16,16 +16,17 @@ import (
 // A probe measures the cycle's radius at one period, in plain float64.
 type probe struct {
 	*Problem
-	blocks []*block
-	powers []*mat.Dense // E of each block
-	sc     scale
-	target float64
+	blocks          []*block
+	powers, scratch []*mat.Dense // E of each block, and room for its cycle
+	sc              scale
+	target          float64
 }
 
 func (p *Problem) probe(k int) probe {
 	pr := probe{Problem: p, blocks: slices.Clone(p.blocks), sc: p.scale(k), target: p.logUnit(k).Exp().Float64()}
 	for _, b := range p.blocks {
-		pr.powers = append(pr.powers, b.power(k).Mid())
+		e := b.power(k).Mid()
+		pr.powers, pr.scratch = append(pr.powers, e), append(pr.scratch, mat.DenseCopyOf(e))
 	}
 	return pr
 }
@@ -45,14 +46,15 @@ func (pr probe) slowest(t float64) (slowest *block, logRadius float64) {
 	}
 	excess := -1 + 0x1p-53
 	for i, b := range pr.blocks {
-		m := mat.DenseCopyOf(pr.powers[i])
+		m := pr.scratch[i]
+		m.Copy(pr.powers[i])
 		schedule.OnBlock(b.sync, m.RawMatrix().Data, func(x float64, diagonal bool) float64 {
 			if diagonal {
 				return float64(alpha*x) + gamma
 			}
 			return alpha * x
 		})
-		spectrum, err := eigen.Approximate(m)
+		spectrum, err := b.estimate(m)
 		if err != nil || pr.ctx.Err() != nil {
 			return b, math.Inf(1)
 		}
@@ -66,6 +68,27 @@ func (pr probe) slowest(t float64) (slowest *block, logRadius float64) {
 		}
 	}
 	return slowest, math.Log1p(excess) / 2
+}
+
+// estimate returns the eigenvalues of one of the block's cycles; of a real form, only one of each conjugate pair.
+func (b *block) estimate(m *mat.Dense) ([]complex128, error) {
+	if !b.isRealForm || m.RawMatrix().Rows > 4 {
+		return eigen.Approximate(m)
+	}
+	at := func(i, j int) complex128 { return complex(m.At(2*i, 2*j), m.At(2*i+1, 2*j)) }
+	values := []complex128{at(0, 0)}
+	if m.RawMatrix().Rows == 4 {
+		mean, gap := (at(0, 0)+at(1, 1))/2, (at(0, 0)-at(1, 1))/2
+		root := cmplx.Sqrt(gap*gap + at(0, 1)*at(1, 0))
+		if real(mean*cmplx.Conj(root)) < 0 {
+			root = -root
+		}
+		values = []complex128{mean + root, (at(0, 0)*at(1, 1) - at(0, 1)*at(1, 0)) / (mean + root)} // the smaller without cancellation
+	}
+	if slices.ContainsFunc(values, func(z complex128) bool { return cmplx.IsNaN(z) || cmplx.IsInf(z) }) {
+		return eigen.Approximate(m)
+	}
+	return values, nil
 }
 
 // grid lists where t is sampled, as shares of its reach: closely near 0, where

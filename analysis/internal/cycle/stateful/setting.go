@@ -41,7 +41,7 @@ func (p *Problem) pass(b *block, stages []schedule.Stage) (product ball.Matrix) 
 	for i, s := range stages {
 		var m ball.Matrix
 		if s.Inner == nil {
-			m = b.power(s.K)
+			m = b.tightPower(s.K)
 		} else {
 			m = newPowers(p.pass(b, s.Inner), compose).at(s.K).Slice(0, b.sync.Carried, 0, b.sync.Carried)
 		}

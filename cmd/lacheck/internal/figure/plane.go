@@ -16,10 +16,11 @@ import (
 )
 
 var (
-	boundaryLine = solid(color.Black, 0.7)
-	betaLine     = dashed(color.Gray{50}, 0.7)
-	bestMarker   = marker{shape: draw.CircleGlyph{}, radius: 2.1, fill: color.White, rim: color.Black}
-	givenMarker  = marker{shape: draw.BoxGlyph{}, radius: 2.1, fill: color.Black, rim: color.White}
+	boundaryLine      = solid(color.Black, 0.7)
+	betaLine          = dashed(color.Gray{50}, 0.7)
+	bestMarker        = marker{shape: draw.CircleGlyph{}, radius: 2.1, fill: color.White, rim: color.Black}
+	recommendedMarker = marker{shape: draw.PyramidGlyph{}, radius: 2.6, fill: color.Black, rim: color.White}
+	givenMarker       = marker{shape: draw.BoxGlyph{}, radius: 2.1, fill: color.Black, rim: color.White}
 )
 
 // Plane colours the settings (k, α) by their rate a step, and outlines those that
@@ -36,11 +37,15 @@ func Plane(v *view.View, lastK int) (*Figure, error) {
 		betas = []float64{t.Beta1.Float64(), t.Beta2.Float64()}
 		f.key = append(f.key, entry{label: fmt.Sprintf("(β1, β2) = (%s, %s)", t.Beta1, t.Beta2), line: betaLine})
 	}
+	var recommended *report.Setting
+	if c := cmp.Or(v.Schedule, v.Recommended); c != nil {
+		recommended = &report.Setting{Plan: c.Plan, Rate: &c.Rate}
+	}
 	settings := []struct {
 		name string
 		*report.Setting
 		marker
-	}{{"best", v.Best, bestMarker}, {"given", v.Setting, givenMarker}}
+	}{{"fastest", v.Best, bestMarker}, {"recommended", recommended, recommendedMarker}, {"given", v.Setting, givenMarker}}
 	for _, s := range settings {
 		if s.Setting != nil {
 			f.key = append(f.key, entry{label: s.name + ": " + describe(s.Setting), marker: s.marker})
@@ -81,7 +86,11 @@ func LastPeriod(v *view.View) int {
 		last = max(last, t.Beta2.Float64())
 	}
 	last = min(max(last*room, fewest), float64(max(v.KMax, fewest)))
-	for _, stage := range plainStages(v.Setting) {
+	marked := plainStages(v.Setting)
+	if c := cmp.Or(v.Schedule, v.Recommended); c != nil {
+		marked = append(marked, c.Exact()...)
+	}
+	for _, stage := range marked {
 		last = max(last, min(float64(stage.K)*room, theorems.MaxK))
 	}
 	return int(math.Ceil(last))

@@ -15,6 +15,7 @@ const (
 	provedTolerance    = 1e-9
 	estimatedTolerance = 1e-6 // for evidence other than proved
 	optimumTolerance   = 1e-3 // for a best α, at which the rate is flat
+	searchedTolerance  = 0.02 // for what is recommended
 
 	coarseDigits = 11 // up to here a unit of the last digit may be above provedTolerance
 	floatDigits  = 16
@@ -98,7 +99,9 @@ func (a accuracy) near(field string, golden, now *big.Float) bool {
 	if fromOne.Cmp(size) < 0 && name != "x" && name != "im" {
 		size, floor = fromOne, a.nearOne
 	}
-	switch {
+	switch searched := strings.Contains(field, ".recommended.") || strings.Contains(field, ".schedule."); {
+	case searched && name != "margin": // a flat optimum, and a bound that stops within 1%
+		tolerance = big.NewFloat(searchedTolerance)
 	case slices.Contains([]string{"k", "k_max", "windows", "undecided_k", "neutral", "shape", "schema"}, name):
 		return false
 	case strings.HasSuffix(field, "best.alpha"):

@@ -29,25 +29,37 @@ func Overview(r *report.Report) Document {
 	d := Document{{Facts: reportFacts(r)}}.withNotes(r.Notes)
 	if len(r.Points) == 0 {
 		d = append(d, Section{Lines: []string{"Nothing can be analyzed: " + r.Reason + "."}})
+	} else if len(r.Points) > 1 {
+		d = append(d, Section{Table: index(r)})
 	}
 	return d
 }
 
 // Point is the part of [Analysis] for r.Points[i]. Its first section is the answer.
 func Point(r *report.Report, i int) Document {
-	return point(&r.Points[i], fmt.Sprintf("point %d: ", i+1))
+	d := point(&r.Points[i], fmt.Sprintf("point %d: ", i+1))
+	if len(r.Points) > 1 {
+		d[0].Lines = slices.Insert(d[0].Lines, 0, fmt.Sprintf("Point %d of %d.", i+1, len(r.Points)))
+	}
+	return d
 }
 
 // Verification lays out the result of lacheck verify.
 func Verification(r *report.Report) Document {
 	d := Document{{Lines: []string{string(r.Verdict) + ": " + r.Reason}}, {Facts: reportFacts(r)}}
 	d = d.withNotes(r.Notes)
+	if len(r.Points) > 1 {
+		d = append(d, Section{Table: index(r)})
+	}
 	for i := range r.Points {
 		p, name := &r.Points[i], fmt.Sprintf("point %d: ", i+1)
 		if p.Setting != nil {
 			d = append(d, Section{Lines: p.Summary[:1]}, Section{Table: settings(p, name)})
 		} else {
 			d = append(d, Section{Lines: p.Summary[:1]}, Section{Table: assumptions(p, name)})
+		}
+		if p.Recommended != nil {
+			d = append(d, Section{Lines: p.Headline})
 		}
 		d = d.withNotes(p.Notes)
 	}
@@ -102,7 +114,7 @@ func point(p *report.Point, name string) Document {
 	if p.Transverse != nil {
 		answer = slices.Concat(answer, p.Transverse.Summary)
 	}
-	d := Document{{Lines: answer}}.withNotes(p.Notes)
+	d := Document{{Lines: slices.Concat(p.Headline, answer)}}.withNotes(p.Notes)
 	if p.Radius == nil {
 		return d
 	}

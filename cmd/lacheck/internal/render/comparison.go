@@ -29,6 +29,9 @@ func Comparison(c *report.Comparison) Document {
 		}
 		d = append(d, Section{Table: t})
 	}
+	if i := slices.IndexFunc(c.Given, func(s report.Standing) bool { return s.Lookahead != nil }); i >= 0 {
+		notes = append(notes, fmt.Sprintf("Lookahead is at its recommended setting, the best in samples of fields up to %.4g%% weaker or stronger.", 100*c.Given[i].Lookahead.Margin))
+	}
 	if slices.ContainsFunc(c.Given, func(s report.Standing) bool { return s.Implicit }) {
 		notes = append(notes, "Methods that solve a system in each step come last, as that cost is not counted.")
 	}

@@ -174,7 +174,8 @@ func TestPageLoadsAndKeepsTextAsText(t *testing.T) {
 	if len(got.Widths) != 5 || slices.Min(got.Widths) == 0 {
 		t.Errorf("want five figures that load, got widths %v", got.Widths)
 	}
-	if best := must(analysis.Analyze(analysis.Input{Text: game}, analysis.Options{})).Points[0].Best; got.Radius != best.Radius.String() {
-		t.Errorf("the page opens with radius %s, but the best setting has %s", got.Radius, best.Radius)
+	c := must(analysis.Analyze(analysis.Input{Text: game}, analysis.Options{})).Points[0].Recommended
+	if want := fmt.Sprintf("%.6g", math.Pow(c.Rate.Float64(), float64(c.K))); got.Radius != want {
+		t.Errorf("the page opens with radius %s, but the recommended setting has %s", got.Radius, want)
 	}
 }

@@ -1,0 +1,161 @@
+package assess
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"math"
+	"math/big"
+	"slices"
+
+	"lacheck/analysis/internal/linearize"
+	"lacheck/analysis/internal/recommend"
+	"lacheck/ball"
+	"lacheck/eigen"
+	"lacheck/internal/progress"
+	"lacheck/report"
+	"lacheck/theorems"
+)
+
+// DefaultMargin returns the margin of a question that gives none.
+func DefaultMargin() *big.Rat { return big.NewRat(1, 10) }
+
+// margins returns the one asked for, and then its halves down to 0.01.
+func (q Question) margins() []*big.Rat {
+	all, least := []*big.Rat{cmp.Or(q.Margin, DefaultMargin())}, big.NewRat(1, 100)
+	for m := all[0]; m.Cmp(least) > 0 && !q.Rough; all = append(all, m) {
+		if m = new(big.Rat).Quo(m, big.NewRat(2, 1)); m.Cmp(least) < 0 {
+			m = least
+		}
+	}
+	return all
+}
+
+// Guide adds to an answer the recommended setting and, if asked for, a schedule.
+func (j Job) Guide(ctx context.Context, a *Answer) (err error) {
+	r := a.Focus()
+	switch {
+	case r.Radius == nil:
+	case a.Evidence == report.Partial || slices.ContainsFunc(a.focus.Spectrum, linearize.Wide(a.focus.Spectrum)):
+		a.Lacking = report.Uncertain
+	case r.Obstacle != nil && r.Goal != theorems.Accelerate || slices.ContainsFunc(a.focus.Spectrum, eigen.Value.HasZero):
+		a.Lacking = report.NothingHelps
+	default:
+		progress.Tell(ctx, "finding a robust setting")
+		if err = j.recommend(progress.With(ctx, nil), a); errors.Is(err, recommend.ErrTooLarge) {
+			a.Lacking, err = report.TooLarge, nil
+		} else if err != nil { // a scaled field overflows, or has no implicit step
+			a.Lacking, err = report.Uncertain, nil
+		} else if a.Recommended == nil {
+			a.Lacking = whyNone(r)
+		}
+	}
+	return cmp.Or(err, ctx.Err())
+}
+
+func whyNone(r *report.Ranges) report.Lack {
+	first := math.Inf(1)
+	if len(r.Windows) > 0 {
+		first = float64(r.Windows[0][0])
+	} else if r.Best != nil {
+		first = float64(r.Best.K)
+	}
+	switch {
+	case r.Stable == theorems.Holds:
+		return report.NothingToGain
+	case math.IsInf(first, 1):
+		return report.NothingHelps
+	case first*math.Log(r.Radius.Float64()) > math.Log(recommend.MostGrowth):
+		return report.TooMuchGrowth
+	}
+	return report.TooFragile
+}
+
+// recommend takes the largest margin at which a setting qualifies.
+func (j Job) recommend(ctx context.Context, a *Answer) error {
+	type search struct {
+		*recommend.Problem
+		recommend.Choice
+		found bool
+	}
+	at := func(margin *big.Rat) (s search, _ error) {
+		pieces, err := a.focus.Pieces(ball.Rat(margin, ball.Plain))
+		if err == nil {
+			s.Problem, err = recommend.New(ctx, a.focus.Route, j.State, pieces, ball.NearestFloat(margin), j.KMax)
+		}
+		if err == nil {
+			s.Choice, s.found, err = s.Setting()
+		}
+		return s, err
+	}
+	margins := j.margins()
+	for i, margin := range margins {
+		s, err := at(margin)
+		if err == nil && !s.found && i == 0 && len(margins) > 1 {
+			var least search
+			if least, err = at(margins[len(margins)-1]); !least.found {
+				return err
+			}
+		}
+		if err != nil {
+			return err
+		}
+		if s.found {
+			a.Recommended = j.recommendation(a, s.Problem, s.Choice, margin)
+		}
+		if a.Recommended != nil {
+			return j.compareWithOthers(a, s.Problem, s.Choice, margin)
+		}
+	}
+	return nil
+}
+
+// recommendation bounds the worst rate of a choice. It returns nil if that does not qualify.
+func (j Job) recommendation(a *Answer, p *recommend.Problem, c recommend.Choice, margin *big.Rat) *report.Recommendation {
+	nominal, err := j.setting(a.cycles[len(a.cycles)-1], c.Stages, false)
+	if err != nil || nominal.Rate == nil {
+		return nil
+	}
+	bound, verdict := ball.Undefined(), theorems.Undecided
+	if !j.Rough {
+		bound, verdict = p.Bound(c)
+	}
+	r := &report.Recommendation{Plan: nominal.Plan, Rate: *nominal.Rate, RateRange: nominal.RateRange, Margin: ball.NearestFloat(margin),
+		Verdict: verdict, Evidence: a.Evidence, Covers: "all"}
+	if a.Transverse != nil {
+		r.Covers = "transverse"
+	}
+	if verdict == theorems.Undecided {
+		r.Evidence, bound = report.Sampled, theorems.Complement(ball.Float(-math.Expm1(c.LogRate)))
+	} else if verdict == theorems.Fails {
+		return nil
+	}
+	r.WorstRate = *report.Notation(0).LowerEnd(ball.Max(bound, nominal.Rate.Enclosure()).Upper())
+	return r
+}
+
+// compareWithOthers sets the usual setting and a schedule beside the recommended one.
+func (j Job) compareWithOthers(a *Answer, p *recommend.Problem, single recommend.Choice, margin *big.Rat) (err error) {
+	if j.Brief {
+		return nil
+	}
+	if a.Usual, err = j.setting(a.cycles[len(a.cycles)-1], theorems.Usual(), false); err != nil || j.Stages == 0 {
+		const pays = 1.5
+		if gain := p.ScheduleGain(single); gain >= pays {
+			a.Gain = math.Floor(10*gain) / 10
+		}
+		return err
+	}
+	a.Schedule = new(*a.Recommended)
+	a.Schedule.Stages = j.notation().Stages(single.Stages)
+	choices, err := p.Schedules(single, j.Stages)
+	for _, c := range choices {
+		if c.LogRate >= math.Log(a.Schedule.WorstRate.Float64())*1.02 {
+			break
+		}
+		if r := j.recommendation(a, p, c, margin); r != nil && r.Verdict == a.Recommended.Verdict && r.WorstRate.Enclosure().Less(a.Schedule.WorstRate.Enclosure()) {
+			a.Schedule = r
+		}
+	}
+	return err
+}

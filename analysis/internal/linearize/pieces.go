@@ -1,0 +1,149 @@
+package linearize
+
+import (
+	"cmp"
+	"slices"
+	"sync"
+
+	"gonum.org/v1/gonum/mat"
+
+	"lacheck/ball"
+	"lacheck/eigen"
+	"lacheck/internal/slice"
+)
+
+// A Piece is a summand of J that moves with a parameter t as the field is scaled. It is safe for concurrent use.
+type Piece struct {
+	From, To float64 // the range of t, rounded outward
+	Rows     int
+
+	// Over encloses the block, in float64, for every t in an interval. It is nil where no error can be bounded.
+	Over func(t ball.Real) (Block, error)
+	// Near estimates the block at one t.
+	Near func(t float64) (Block, error)
+}
+
+// Pieces returns the summands of J for the field times every s in [1 − margin, 1 + margin], of equal ones only one.
+// The whole spectrum must be known.
+func (l Linearization) Pieces(margin ball.Real) (pieces []Piece, err error) {
+	s, scales := l.step, ball.Int(1).Widen(margin.At(ball.Plain))
+	if s.kind == spectral && l.Blocks[0].mu == nil { // an eigenvalue of H moves more simply than all of J
+		split := l
+		if split.Blocks, err = s.spectralBlocks(false); err != nil {
+			return nil, err
+		}
+		split.Null = 0
+		if s.markNull(&split); split.Null == l.Null {
+			l = split
+		}
+	}
+	var sigmas []ball.Real
+	seen := map[[4]float64]bool{}
+	for i, b := range l.Blocks {
+		switch {
+		case s.kind == singular && b.sigma != nil && b.Null == nil:
+			sigmas = append(sigmas, b.sigma.At(ball.Plain).Mul(scales))
+		case b.mu != nil && b.Null == nil:
+			if key := [4]float64{b.mu.Re.Lo(), b.mu.Re.Hi(), b.mu.Im.Lo(), b.mu.Im.Hi()}; !seen[key] {
+				seen[key], pieces = true, append(pieces, s.eigenPiece(*b.mu, scales))
+			}
+		case b.mu == nil && s.kind != singular:
+			return []Piece{s.wholePiece(l.Null, scales)}, nil
+		case len(b.Values) > len(b.Null) && (i == 0 || !slices.EqualFunc(b.D.Data, l.Blocks[i-1].D.Data, ball.Real.Same)):
+			b.D = b.D.WithPrec(ball.Plain) // the state's own decay, where H is 0
+			pieces = append(pieces, smallPiece(ball.Int(1), b.D.Rows, func(ball.Real) (Block, error) { return b, nil }))
+		}
+	}
+	for _, sigma := range joined(sigmas) {
+		pieces = append(pieces, smallPiece(sigma, 2*(1+s.Method.States()), func(t ball.Real) (Block, error) {
+			b, err := s.Method.SingularBlock(t)
+			return Block{Block: b}, err
+		}))
+	}
+	return pieces, nil
+}
+
+func smallPiece(t ball.Real, rows int, over func(ball.Real) (Block, error)) Piece {
+	return Piece{t.Lo(), t.Hi(), rows, over, func(t float64) (Block, error) { return over(ball.Float(t)) }}
+}
+
+// joined merges the intervals that overlap.
+func joined(intervals []ball.Real) (all []ball.Real) {
+	slices.SortFunc(intervals, func(a, b ball.Real) int { return cmp.Compare(a.Lo(), b.Lo()) })
+	for _, x := range intervals {
+		if last := len(all) - 1; last >= 0 && all[last].Overlaps(x) {
+			all[last] = ball.Hull(all[last], x)
+		} else {
+			all = append(all, x)
+		}
+	}
+	return all
+}
+
+func (s step) eigenPiece(mu eigen.Value, scales ball.Real) Piece {
+	re, im, norm := mu.Re.At(ball.Plain), mu.Im.At(ball.Plain), mu.Norm.At(ball.Plain)
+	return smallPiece(scales, 2*(1+s.Method.States()), func(t ball.Real) (Block, error) {
+		blocks, err := eigenBlocks(s.Method, eigen.Spectrum{{Complex: ball.Complex{Re: re.Mul(t), Im: im.Mul(t)}, Norm: norm.Mul(t.Sqr())}})
+		if err != nil {
+			return Block{}, err
+		}
+		return blocks[0], nil
+	})
+}
+
+// wholePiece is all of J, with that many null directions.
+func (s step) wholePiece(null int, scales ball.Real) Piece {
+	marked := func(b Block) Block {
+		order := slice.Count(0, len(b.Values))
+		slices.SortFunc(order, func(i, j int) int {
+			x, y := b.Values[i].Abs(), b.Values[j].Abs()
+			return cmp.Or(cmp.Compare(x.Lo(), y.Lo()), cmp.Compare(x.Hi(), y.Hi()))
+		})
+		b.Params, b.Null = s.dim, order[:null]
+		return b
+	}
+	p := Piece{From: scales.Lo(), To: scales.Hi(), Rows: s.dim * (1 + s.Method.States())}
+	estimate := sync.OnceValues(func() (*mat.Dense, error) { return s.jacobian().Estimate(s.ctx, false) })
+	p.Near = func(t float64) (b Block, _ error) {
+		h, err := estimate()
+		if err != nil {
+			return b, err
+		}
+		var scaled mat.Dense
+		scaled.Scale(t, h)
+		d, err := s.Method.EstimateIncrement(&scaled)
+		if err != nil {
+			return b, err
+		}
+		if s.Method.States() > 0 {
+			b.D = ball.FromDense(d)
+		}
+		values, err := eigen.EstimateContext(s.ctx, d)
+		if err != nil {
+			return b, err
+		}
+		b.Values = slice.Map(values.Values(), pointValue)
+		return marked(b), nil
+	}
+	if !s.accuracy.Prove {
+		return p
+	}
+	p.Over = func(t ball.Real) (b Block, _ error) {
+		h, err := s.jacobian().Enclose(s.ctx, s.accuracy)
+		if err == nil {
+			b.D, err = s.Method.Increment(h.WithPrec(ball.Plain).Scale(t))
+		}
+		if err == nil {
+			b.Values, err = eigen.EncloseContext(s.ctx, b.D, eigen.General)
+		}
+		if err != nil {
+			return b, err
+		}
+		return marked(b), nil
+	}
+	return p
+}
+
+func pointValue(z complex128) eigen.Value {
+	return eigen.NewValue(ball.Complex{Re: ball.Float(real(z)), Im: ball.Float(imag(z))})
+}

@@ -1,0 +1,122 @@
+package recommend
+
+import (
+	"cmp"
+	"math"
+	"slices"
+	"sort"
+
+	"lacheck/analysis/internal/cycle"
+	"lacheck/analysis/internal/schedule"
+	"lacheck/theorems"
+)
+
+// Setting returns the k and α with the lowest worst rate on the samples, if that is below 1 and the base method's.
+func (p *Problem) Setting() (c Choice, found bool, err error) {
+	ratio := 1 + min(max(p.margin, 0.025), 0.1)/5
+	periods := cycle.Spread(1, p.last, ratio)
+	if slices.ContainsFunc(p.arcs, func(a arc) bool { return a[0].angle > 3 }) { // odd and even periods differ
+		for _, k := range periods {
+			periods = append(periods, min(k+1, p.last))
+		}
+		slices.Sort(periods)
+		periods = slices.Compact(periods)
+	}
+	fastest := p.fastestOnArcs
+	if !p.isPolynomial() && len(periods) > 0 {
+		if periods, fastest = p.withState(periods); fastest == nil {
+			return c, false, ErrTooLarge
+		}
+	}
+	best, found := cycle.Narrow(periods, ratio, p.last, fastest)
+	return Choice{[]schedule.Stage{{K: best.K, Alpha: best.Alpha}}, best.LogRate}, found && best.LogRate < p.target(), nil
+}
+
+func (p *Problem) fastestOnArcs(periods []int) (theorems.Optimum, bool) {
+	var powers []power
+	k, found := theorems.FastestPeriod(periods, func(k int, level float64) float64 {
+		logRate, _ := p.minimize(k, min(level, p.target()), &powers)
+		return logRate
+	})
+	if !found {
+		return theorems.Optimum{}, false
+	}
+	logRate, alpha := p.minimize(k, math.Inf(1), &powers)
+	return theorems.Optimum{K: k, Alpha: stage(k, alpha).Alpha, LogRate: logRate}, true
+}
+
+// minimize returns the lowest worst log rate at k and its α in thousandths, or +Inf if that is above level.
+// On an arc the worst λ is at an end, or where it makes a whole turn. powers is scratch space.
+func (p *Problem) minimize(k int, level float64, powers *[]power) (logRate float64, alpha int) {
+	period := float64(k)
+	allowed, from, to := math.Expm1(2*period*level), 1.0/thousand, 1-1.0/thousand
+	*powers = (*powers)[:0]
+	for i, a := range p.arcs {
+		known := len(*powers)
+		*powers = append(*powers, a[0].power(period), a[1].power(period))
+		if log, found := a.wholeTurn(period); found {
+			*powers = append(*powers, mode{log: log}.power(period))
+		}
+		for _, w := range (*powers)[known:] {
+			root := math.Sqrt(w.re*w.re + w.norm*allowed)
+			if from, to = max(from, (w.re-root)/w.norm), min(to, (w.re+root)/w.norm); !(from <= to) {
+				copy(p.arcs[1:i+1], p.arcs[:i]) // it will probably rule out the next period too
+				p.arcs[0] = a
+				return math.Inf(1), 0
+			}
+		}
+	}
+	worst := func(alpha int) float64 {
+		excess := -1.0
+		for _, w := range *powers {
+			excess = max(excess, w.excess(float64(alpha)/thousand))
+		}
+		return excess
+	}
+	first, last := int(from*thousand+1e-9), min(thousand-1, int(to*thousand)+1)
+	alpha = first + sort.Search(last-first, func(i int) bool { return worst(first+i+1) >= worst(first+i) }) // it is convex
+	if excess := worst(alpha); excess < allowed {
+		return math.Log1p(max(excess, -1+0x1p-53)) / 2 / period, alpha
+	}
+	return math.Inf(1), 0
+}
+
+// stateBudget is the work allowed for sampled ranges of α, in the units of [view.Surface.RateCost].
+const stateBudget = 40_000
+
+// withState returns the periods to try where the state is kept or reset, and the search on the samples' true cycles.
+// That is nil if even one period is too dear.
+func (p *Problem) withState(periods []int) (_ []int, fastest func([]int) (theorems.Optimum, bool)) {
+	c := p.cycleOf(p.samples...)
+	turnsFully := func(k int) bool {
+		return slices.ContainsFunc(p.arcs, func(a arc) bool {
+			log, found := a.wholeTurn(float64(k))
+			return found && log > p.target()-0.1/float64(k)
+		})
+	}
+	periods = slices.DeleteFunc(periods, turnsFully)
+	const probes, fewest = 20, 2 // for each period; periods
+	if most := int(stateBudget / probes / c.Surface().RateCost()); c.Sampled() && most < fewest {
+		return nil, nil
+	} else if c.Sampled() && most < len(periods) { // those that are best if the state is averaged too
+		var powers []power
+		rates := map[int]float64{}
+		for _, k := range periods {
+			rates[k], _ = p.minimize(k, math.Inf(1), &powers)
+		}
+		slices.SortStableFunc(periods, func(j, k int) int { return cmp.Compare(rates[j], rates[k]) })
+		periods = slices.Sorted(slices.Values(periods[:most]))
+	}
+	return periods, func(periods []int) (theorems.Optimum, bool) {
+		best, found := c.Fastest(slices.DeleteFunc(periods, turnsFully))
+		if !found {
+			return best, false
+		}
+		alpha := min(max(int(best.Alpha.Float64()*thousand), 1), thousand-2)
+		rates := c.Surface().LogRates(best.K, []float64{float64(alpha) / thousand, float64(alpha+1) / thousand})
+		if rates[1] < rates[0] {
+			alpha++
+		}
+		return theorems.Optimum{K: best.K, Alpha: stage(best.K, alpha).Alpha, LogRate: slices.Min(rates)}, true
+	}
+}
