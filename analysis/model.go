@@ -7,6 +7,7 @@ import (
 
 	"lacheck/analysis/internal/assess"
 	"lacheck/analysis/internal/compare"
+	"lacheck/analysis/internal/cover"
 	"lacheck/analysis/internal/simulate"
 	"lacheck/analysis/internal/source"
 	"lacheck/analysis/internal/sweep"
@@ -40,6 +41,10 @@ type model struct {
 
 // ask checks the options, reads the input, and does the work until ctx ends.
 func ask[R any](ctx context.Context, m *model, o Options, work func(context.Context, assess.Job) (R, error)) (R, error) {
+	if o.For != nil {
+		var none R
+		return none, option.Errorf(ctx, "{Options.For} goes with an analysis or its verdict; a run, a comparison, a sweep or a figure takes one value at a time")
+	}
 	if o.Progress != nil {
 		ctx = progress.With(ctx, o.Progress)
 	}
@@ -87,6 +92,12 @@ func (o Options) method(ctx context.Context, s source.Source) (*dynamics.Method,
 }
 
 func (m *model) Analyze(ctx context.Context, o Options) (*Report, error) {
+	if ranges := o.For; ranges != nil {
+		o.For = nil
+		return ask(ctx, m, o, func(ctx context.Context, job assess.Job) (*Report, error) {
+			return cover.Run(ctx, job, ranges, func(s source.Source) (*dynamics.Method, error) { return o.method(ctx, s) }, o.LR != "")
+		})
+	}
 	analyzed, err := m.Views(ctx, o)
 	return analyzed.Report, err
 }

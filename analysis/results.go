@@ -11,6 +11,8 @@ type (
 	Heading        = report.Heading
 	Variable       = report.Variable
 	Leftover       = report.Leftover
+	Cover          = report.Cover
+	Parameter      = report.Parameter
 	Evidence       = report.Evidence
 	Point          = report.Point
 	Eigenvalue     = report.Eigenvalue

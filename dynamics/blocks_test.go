@@ -143,7 +143,7 @@ func blocksAt(m *Method, p ball.Prec) []Block {
 
 func TestValuesAreTightPartByPart(t *testing.T) {
 	forEachCall(t, []int{1, 1}, func(t *testing.T, m *Method) {
-		for _, m := range []*Method{m, must(m.With(Option{"lr", []*big.Rat{rat("1e-9")}}))} {
+		for _, m := range []*Method{m, must(m.With(Option{Name: "lr", Values: []*big.Rat{rat("1e-9")}}))} {
 			plain, fine := blocksAt(m, ball.Plain), blocksAt(m, 400)
 			for i := range fine {
 				for _, want := range fine[i].Values {

@@ -75,7 +75,7 @@ func (m *Method) floats() [][]float64 { return convert(m.exact, ball.NearestFloa
 func (m *Method) balls(p ball.Prec) [][]ball.Real {
 	enclosed, ok := m.enclosed.Load(p)
 	if !ok {
-		enclosed = convert(m.exact, func(r *big.Rat) ball.Real { return ball.Rat(r, p) })
+		enclosed = numbers(m, func(r *big.Rat) ball.Real { return ball.Rat(r, p) }, func(i int) ball.Real { return m.spans[i].enclose(p) })
 		m.enclosed.Store(p, enclosed)
 	}
 	return enclosed.([][]ball.Real)
@@ -83,7 +83,9 @@ func (m *Method) balls(p ball.Prec) [][]ball.Real {
 
 // shared reports whether all players have the same value of each of the options.
 func (m *Method) shared(options ...*option) bool {
-	return !slices.ContainsFunc(options, func(o *option) bool { return m.given[o] != nil && !allEqual(m.given[o], m.given[o][0]) })
+	return !slices.ContainsFunc(options, func(o *option) bool {
+		return len(m.given[o]) > 1 && (!allEqual(m.given[o], m.given[o][0]) || m.upper(o) != nil)
+	})
 }
 
 func allEqual(values []*big.Rat, to *big.Rat) bool {

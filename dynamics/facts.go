@@ -28,7 +28,7 @@ func (k circle) fact(v *eigen.Value) *bool {
 }
 
 // circleTests holds, for each circle, nil or a test that proves all the values of a block to lie on it.
-// The test takes a box of |x| and the gains.
+// The test takes a box of |x| and the gains, or the options that range.
 type circleTests [unitCircle + 1]func(box []ball.Real) bool
 
 // derivedFacts are a method's exact facts. Each is an identity in x and the gains, derived when first asked for.
@@ -44,10 +44,10 @@ type characteristic struct{ q, t, d polynomial }
 // symbolicIncrement runs the method in exact arithmetic on a small H, with a row for each player from the first.
 // It returns nil if D has more than two rows, or is too long to keep: there are then no facts.
 func (m *Method) symbolicIncrement(h []fraction, owner []int) []fraction {
-	if len(owner)*(1+m.States()) > 2 {
+	if len(owner)*(1+m.States()) > 2 || m.Ranged() && !m.spansAreVariables() {
 		return nil
 	}
-	t := &tangents[fraction]{algebra: closedForms[fraction]{}, h: h, numbers: convert(m.exact, constantFraction),
+	t := &tangents[fraction]{algebra: closedForms[fraction]{}, h: h, numbers: numbers(m, constantFraction, func(i int) fraction { return variableFraction(1 + i) }),
 		owner: owner, gain: []fraction{variableFraction(1), variableFraction(2)}, seeds: len(owner)}
 	d, err := t.increment(m, m.program)
 	if err != nil || slices.ContainsFunc(d, func(f fraction) bool { return f.lost }) {
@@ -145,6 +145,9 @@ func (m *Method) markCircles(values eigen.Spectrum, x ball.Real, derived func() 
 		box := []ball.Real{x.Abs()}
 		for player := 0; m.Adaptive() && player < min(2, len(m.sizes)); player++ {
 			box = append(box, m.gain(player, m.starts[player], x.Prec()))
+		}
+		for _, s := range m.spans {
+			box = append(box, s.enclose(x.Prec()))
 		}
 		if derived()[k](box) {
 			for i := range values {

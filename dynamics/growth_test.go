@@ -54,7 +54,7 @@ func simulateCycle(t *testing.T, m *Method, f Field, la *setting, start []float6
 	n := m.dim()
 	saved := State{Buffer: start[n:]}
 	if m.Adaptive() {
-		m = must(m.With(Option{"beta2", []*big.Rat{rat("0.99999999")}}))
+		m = must(m.With(Option{Name: "beta2", Values: []*big.Rat{rat("0.99999999")}}))
 		saved.Updates = []int{math.MaxInt32, math.MaxInt32}
 		for _, player := range m.owners() {
 			saved.SecondMoment = append(saved.SecondMoment, ball.NearestFloat(m.Option("second_moment")[player]))

@@ -17,12 +17,14 @@ type Method struct {
 	sizes   []int
 	starts  []int                  // each player's first variable, then the number of variables
 	given   map[*option][]*big.Rat // the options as given
+	spans   []span                 // those of them that range
 	uniform bool                   // all players have the same options
 
 	registers    []string      // the names of the vectors
 	kept         []int         // z, then the states that matter
 	coefficients []coefficient // those in use
 	exact        [][]*big.Rat  // their values, for each player
+	varies       []bool        // for each coefficient of a method with spans, that exact has only one of its values
 	program      []operation   // a base step
 	restart      []operation   // starts the kept states that do not start at zero
 	fromStart    []operation   // after FromStart, a step on states that are measured from their start
@@ -100,13 +102,14 @@ func (m *Method) Options() []Option {
 			values = []*big.Rat{lr.value(m, 0)}
 		}
 		if values != nil {
-			options = append(options, Option{c.name, cloneValues(values)})
+			options = append(options, Option{c.name, cloneValues(values), m.upper(c)})
 		}
 	}
 	return options
 }
 
 // Option returns each player's value of an option, defaults included.
+// Of a range it gives the lower end.
 // It returns nil if the method has no such option, and for a second_moment that was not given.
 func (m *Method) Option(name string) []*big.Rat {
 	o := m.findOption(name)
@@ -131,6 +134,9 @@ func (m *Method) With(o Option) (*Method, error) {
 	}
 	return changed, nil
 }
+
+// OneStepSize reports that all players are known to have the same lr.
+func (m *Method) OneStepSize() bool { return m.shared(lr) }
 
 // States returns the number of state vectors that enter J. Momentum 0 for all players has none.
 func (m *Method) States() int { return len(m.kept) - 1 }

@@ -80,7 +80,7 @@ func TestDescriptions(t *testing.T) {
 
 func TestWith(t *testing.T) {
 	m := method("eg", 1, 1)
-	changed := must(m.With(Option{"lr", []*big.Rat{rat("0.5"), rat("2")}}))
+	changed := must(m.With(Option{Name: "lr", Values: []*big.Rat{rat("0.5"), rat("2")}}))
 	if got := fmt.Sprint(changed.Option("extrapolation"), m.Option("lr"), m.Option("momentum")); got != "[1/2 2/1] [1/10 1/10] []" {
 		t.Errorf("got %s", got)
 	}
@@ -106,7 +106,7 @@ func TestFreeze(t *testing.T) {
 	if _, err := method("gd", 1, 1).Freeze([]float64{1, 1}); err == nil {
 		t.Error("gd took a second moment")
 	}
-	if must(must(m.Freeze([]float64{1, 4})).With(Option{"lr", []*big.Rat{rat("1")}})).NeedsFreeze() {
+	if must(must(m.Freeze([]float64{1, 4})).With(Option{Name: "lr", Values: []*big.Rat{rat("1")}})).NeedsFreeze() {
 		t.Error("With lost the frozen moment")
 	}
 	wide := method("adam", 2, 1)

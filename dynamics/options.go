@@ -23,6 +23,9 @@ const minMagnitude, maxMagnitude = 1e-300, 1e300
 type Option struct {
 	Name   string
 	Values []*big.Rat
+	// Upper, unless it is nil, makes each value any number from it up to this one.
+	// Enclosures and exact facts then hold for them all, and float64 takes Values.
+	Upper []*big.Rat
 }
 
 // An option declares a setting of a method.
@@ -32,6 +35,7 @@ type option struct {
 	domain   string
 	allows   func(*big.Rat) bool // nil allows any number
 	limit    float64             // on the work, unless it is 0
+	whole    bool                // it allows only whole numbers, and any other allows an interval
 	needs    *option             // if set, some player who uses this option must use that one too
 }
 
@@ -100,13 +104,22 @@ func (m *Method) accept(o Option) error {
 		return fmt.Errorf("option %s is given twice", o.Name)
 	case len(o.Values) != 1 && len(o.Values) != len(m.sizes):
 		return fmt.Errorf("option %s has %d values; give one, or one for each player (players: %d)", o.Name, len(o.Values), len(m.sizes))
+	case c.whole && o.Upper != nil && !slices.EqualFunc(o.Values, o.Upper, equal):
+		return fmt.Errorf("option %s is %s, so it cannot have a range", o.Name, c.domain)
+	case o.Upper != nil && len(o.Upper) != len(o.Values):
+		return fmt.Errorf("option %s has %d values, but %d upper ends", o.Name, len(o.Values), len(o.Upper))
 	}
-	for _, value := range o.Values {
+	for _, value := range slices.Concat(o.Values, o.Upper) {
 		if err := checkValue(c, value); err != nil {
 			return err
 		}
 	}
 	m.given[c] = cloneValues(o.Values)
+	for i, hi := range cloneValues(o.Upper) {
+		if lo := m.given[c][i]; !equal(lo, hi) {
+			m.spans = append(m.spans, span{c, i, lo, hi})
+		}
+	}
 	return nil
 }
 
@@ -132,9 +145,9 @@ func checkValue(spec *option, value *big.Rat) error {
 	case value.Sign() != 0 && (size < minMagnitude || size > maxMagnitude):
 		return fmt.Errorf("option %s is past the limit on magnitudes, %g to %g", spec.name, minMagnitude, maxMagnitude)
 	case spec.allows != nil && !spec.allows(value):
-		return fmt.Errorf("option %s must be %s, not %s", spec.name, spec.domain, formatNumber(value))
+		return fmt.Errorf("option %s must be %s, not %s", spec.name, spec.domain, FormatNumber(value))
 	case spec.limit > 0 && size > spec.limit:
-		return fmt.Errorf("option %s is %s, past the limit of %g", spec.name, formatNumber(value), spec.limit)
+		return fmt.Errorf("option %s is %s, past the limit of %g", spec.name, FormatNumber(value), spec.limit)
 	}
 	return nil
 }
@@ -147,9 +160,11 @@ func cloneValues(values []*big.Rat) []*big.Rat {
 func (o Option) String() string {
 	texts := make([]string, len(o.Values))
 	for i, r := range o.Values {
-		texts[i] = formatNumber(r)
+		texts[i] = FormatNumber(r)
 		if o.Name == nesterov.name {
 			texts[i] = strconv.FormatBool(r.Sign() != 0)
+		} else if o.Upper != nil && !equal(r, o.Upper[i]) {
+			texts[i] += " to " + FormatNumber(o.Upper[i])
 		}
 	}
 	if len(texts) == 1 {
@@ -158,8 +173,8 @@ func (o Option) String() string {
 	return o.Name + " = [" + strings.Join(texts, ", ") + "]"
 }
 
-// formatNumber writes r exactly: as a decimal if it is one, and else as a fraction.
-func formatNumber(r *big.Rat) string {
+// FormatNumber writes r exactly: as a decimal if it is one, and else as a fraction.
+func FormatNumber(r *big.Rat) string {
 	short := strconv.FormatFloat(ball.NearestFloat(r), 'g', -1, 64)
 	if parsed, ok := new(big.Rat).SetString(short); ok && parsed.Cmp(r) == 0 {
 		return short

@@ -10,7 +10,7 @@ import (
 // A polynomial lists its terms other than 0, by ascending powers. It is immutable.
 type polynomial []term
 
-// A term is a rational times powers of three variables: x, which is μ or σ, and two players' gains.
+// A term is a rational times powers of three variables: x, which is μ or σ, and two players' gains or two options that range.
 type term struct {
 	powers [3]int
 	factor *big.Rat

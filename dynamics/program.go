@@ -61,10 +61,10 @@ func (m *Method) bindRepeat(in instruction, player int) ([]operation, error) {
 	}
 	counts := m.exact[m.index(in.a)]
 	switch count := counts[max(player, 0)]; {
-	case !isCount(count) || player == allPlayers && !allEqual(counts, count):
+	case !isCount(count) || !m.fixed(m.index(in.a)) || player == allPlayers && !allEqual(counts, count):
 		return nil, errors.New("repeat needs a positive integer, which can differ among players only within each player")
 	case !count.Num().IsInt64() || count.Num().Int64() > int64(maxOperations/max(len(body), 1)):
-		return nil, fmt.Errorf("repeat %s is past the limit of %d instructions", formatNumber(count), maxOperations)
+		return nil, fmt.Errorf("repeat %s is past the limit of %d instructions", FormatNumber(count), maxOperations)
 	default:
 		return slices.Repeat(body, int(count.Num().Int64())), nil
 	}
@@ -79,12 +79,12 @@ func (m *Method) bindOne(in instruction, player int) operation {
 	}
 	a, b := m.exact[op.a], m.exact[op.b]
 	// A vector with the coefficient 0 is not read: it may hold anything.
-	if allEqual(a, zero.Rat) {
+	if m.always(op.a, zero) {
 		op.u = op.w
-	} else if allEqual(b, zero.Rat) {
+	} else if m.always(op.b, zero) {
 		op.w = op.u
 	}
-	op.aIsOne, op.bIsOne, op.sumIsOne = allEqual(a, one.Rat), allEqual(b, one.Rat), true
+	op.aIsOne, op.bIsOne, op.sumIsOne = m.always(op.a, one), m.always(op.b, one), m.fixed(op.a) && m.fixed(op.b)
 	var sum big.Rat
 	for i := 0; i < len(a) && op.sumIsOne; i++ {
 		op.sumIsOne = equal(sum.Add(a[i], b[i]), one.Rat)
@@ -113,6 +113,9 @@ func (m *Method) use(coefficients ...coefficient) error {
 			return errors.New("a coefficient divides by 0")
 		}
 		m.coefficients, m.exact = append(m.coefficients, c), append(m.exact, values)
+		if m.Ranged() {
+			m.varies = append(m.varies, m.mayVary(c))
+		}
 	}
 	return nil
 }
@@ -173,10 +176,10 @@ func (m *Method) readFirst() []bool {
 		for player := lo; player < hi; player++ {
 			needed := written[player-lo]
 			written[player-lo] = false
-			if needed && m.exact[op.a][player].Sign() != 0 {
+			if needed && !m.vanishes(op.a, player) {
 				mark(op.u, player, player+1)
 			}
-			if needed && m.exact[op.b][player].Sign() != 0 || op.kind == normalizeKind {
+			if needed && !m.vanishes(op.b, player) || op.kind == normalizeKind {
 				mark(op.w, player, player+1)
 			}
 		}

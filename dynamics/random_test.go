@@ -59,7 +59,7 @@ func forRandomMethods(t *testing.T, count uint64, sizes []int, test func(*testin
 		}
 		choose := func(name string, texts ...string) Option {
 			values := []*big.Rat{rat(pick(random, texts...)), rat(pick(random, texts...))}
-			return Option{name, values[:pick(random, 1, 1, 2)]}
+			return Option{Name: name, Values: values[:pick(random, 1, 1, 2)]}
 		}
 		m := must(d.newMethod([]Option{choose("lr", "0.1", "0.3", "0.7"), choose("momentum", "0", "0", "0.9", "-1", "0.5"),
 			choose("second_moment", "2", "3"), choose("beta2", "0.999999999999")}, sizes))

@@ -5,14 +5,14 @@ import "slices"
 var (
 	lr            = &option{name: "lr", standard: ratio(1, 10), domain: "positive", allows: isPositive}
 	momentum      = &option{name: "momentum", standard: zero}
-	nesterov      = &option{name: "nesterov", standard: zero, domain: "true or false", allows: isBoolean, needs: momentum}
+	nesterov      = &option{name: "nesterov", standard: zero, domain: "true or false", allows: isBoolean, whole: true, needs: momentum}
 	extrapolation = &option{name: "extrapolation", standard: lr, domain: "at least 0", allows: isNonNegative}
 	weight        = &option{name: "weight", standard: one}
 	beta1         = &option{name: "beta1", standard: ratio(9, 10), domain: "above -1 and below 1", allows: isFraction}
 	beta2         = &option{name: "beta2", standard: ratio(999, 1000), domain: "at least 0 and below 1", allows: isNonNegativeFraction}
 	eps           = &option{name: "eps", standard: ratio(1, 1e8), domain: "positive", allows: isPositive}
 	secondMoment  = &option{name: "second_moment", standard: zero, domain: "at least 0", allows: isNonNegative}
-	steps         = &option{name: "steps", standard: one, domain: "a positive integer", allows: isCount, limit: MaxSteps}
+	steps         = &option{name: "steps", standard: one, domain: "a positive integer", allows: isCount, whole: true, limit: MaxSteps}
 
 	descent      = arithmetic{zero, '-', lr}
 	oneLessBeta1 = arithmetic{one, '-', beta1}

@@ -22,6 +22,9 @@ func (m *Method) RowScale(p ball.Prec) (scale []ball.Real, ok bool) {
 
 // relativeRate is a variable's lr times its gain, over that of the first variable, whose options EigenBlock uses.
 func (m *Method) relativeRate(player, variable int, p ball.Prec) ball.Real {
+	if m.uniform && m.Ranged() && m.frozen == nil { // an interval over itself is not 1
+		return ball.Int(1)
+	}
 	rates := m.balls(p)[m.index(lr)]
 	return rates[player].Mul(m.gain(player, variable, p)).Div(rates[0].Mul(m.gain(0, 0, p)))
 }
@@ -30,7 +33,7 @@ func (m *Method) relativeRate(player, variable int, p ball.Prec) ball.Real {
 // options on diag(scale) H. The factors are products of a player's ratios of coefficients and a power of a
 // variable's gain. The powers are checked on their own, with a gain of 2 standing for any.
 func (m *Method) isScalable() bool {
-	if m.alternates() || m.has(transposedKind) || m.has(coupledKind) || m.adaptive && !m.scalesFor(0, ball.Int(2)) {
+	if m.Ranged() && !m.uniform || m.alternates() || m.has(transposedKind) || m.has(coupledKind) || m.adaptive && !m.scalesFor(0, ball.Int(2)) {
 		return false
 	}
 	for player := 1; player < len(m.sizes) && !m.uniform; player++ {
@@ -47,7 +50,7 @@ func (m *Method) scalesFor(player int, gain ball.Real) bool {
 	relative, unit := make([]ball.Real, len(m.exact)), ball.Int(1).At(ball.Double)
 	for c, values := range m.exact {
 		switch own, first := values[player], values[0]; {
-		case own.Sign() == 0 && first.Sign() == 0:
+		case m.vanishes(c, player) && m.vanishes(c, 0):
 		case equal(own, first):
 			relative[c] = unit
 		case own.Sign() == 0 || first.Sign() == 0:

@@ -3,7 +3,6 @@ package expr
 import (
 	"cmp"
 	"fmt"
-	"math/big"
 	"slices"
 	"strings"
 
@@ -23,17 +22,6 @@ func Compile(name, text string, config Config) (_ *Program, err error) {
 		place{src: parser.src}.refuse("a game reads `min x max y: x*y`", "the game has no players")
 	}
 	return newParsedGame(name, s, config).compile(config.Load), nil
-}
-
-// With returns the same game with one constant replaced by value, on top of Config.Set,
-// which must not set it too. No text is parsed and no file is loaded again.
-func (p *Program) With(constant string, value *big.Rat) (_ *Program, err error) {
-	defer catch(&err)
-	r, at := p.parsed, dataPlace(p.Name)
-	number := &numberTerm{at, new(big.Rat).Set(value)}
-	r.with = slices.DeleteFunc(slices.Clone(r.with), func(b binding) bool { return b.name == constant })
-	r.with = append(r.with, binding{nameTerm{place: at, name: constant}, number})
-	return r.compile(func(path, key string) (Array, error) { return p.names.files[file{path, key}], nil }), nil
 }
 
 // A parsedGame is all that a program is built from. Compiling leaves it unchanged.

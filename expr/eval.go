@@ -79,6 +79,8 @@ func (c *compiler) evalTerm(t term) value {
 	switch t := t.(type) {
 	case *numberTerm:
 		return value{Node: c.g.Number(t.value)}
+	case *rangeTerm:
+		return value{Node: c.g.Range(t.value)}
 	case *nameTerm:
 		return c.lookup(t)
 	case *chainTerm:

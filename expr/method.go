@@ -3,6 +3,7 @@ package expr
 import (
 	"math/big"
 
+	"lacheck/ball"
 	"lacheck/expr/graph"
 )
 
@@ -19,6 +20,7 @@ type Call struct {
 type Option struct {
 	Name   string
 	Values []*big.Rat
+	Upper  []*big.Rat // unless nil, each value is only known to lie between Values and this: see [Program.Over]
 }
 
 // Errorf returns an *Error at the place of the call.
@@ -45,22 +47,43 @@ func (c *compiler) method(t *callTerm) *Call {
 			k.fail("`%s` is given twice", k.name)
 		}
 		given[k.name] = true
-		call.Options = append(call.Options, Option{k.name, c.rationals(k.value, "`"+k.name+"`")})
+		call.Options = append(call.Options, c.option(k))
 	}
 	return call
+}
+
+func (c *compiler) option(k binding) Option {
+	o, what := Option{Name: k.name}, "`"+k.name+"`"
+	v := c.constant(k.value, what)
+	if v.form == matrix || !ranges(v.Node) {
+		o.Values = c.rationals(k.value, what)
+		return o
+	}
+	for _, x := range graph.Evaluate(graph.Balls(ball.Double), v.Node) {
+		if !x.Finite() {
+			k.fail("%s has no bound on this range", what)
+		}
+		lo, _ := x.Lower().Exact()
+		hi, _ := x.Upper().Exact()
+		o.Values, o.Upper = append(o.Values, lo), append(o.Upper, hi)
+	}
+	return o
 }
 
 // Numbers reads exact numbers, such as "0.1", "1/3", "0.05,0.4" or "[0.05, 0.4]". source is shown in errors.
 func Numbers(source, text string) (values []*big.Rat, err error) {
 	defer catch(&err)
-	t := only(source, text, func(p *parser) term {
+	return newCompiler(graph.New(), &scope{}).rationals(numberList(source, text), source), nil
+}
+
+func numberList(source, text string) term {
+	return only(source, text, func(p *parser) term {
 		items := commaList(p, p.expression)
 		if len(items) == 1 {
 			return items[0]
 		}
 		return &listTerm{items[0].start(), items}
 	})
-	return newCompiler(graph.New(), &scope{}).rationals(t, source), nil
 }
 
 // rationals evaluates a number or a list of them, exactly.

@@ -3,6 +3,8 @@ package expr
 import (
 	"math/big"
 	"strings"
+
+	"lacheck/ball"
 )
 
 // term is a parsed expression: one of the types below.
@@ -14,6 +16,11 @@ type (
 	numberTerm struct {
 		place
 		value *big.Rat
+	}
+	// rangeTerm is any one number of an interval. No text has it.
+	rangeTerm struct {
+		place
+		value ball.Real
 	}
 	stringTerm struct {
 		place

@@ -91,6 +91,8 @@ func (c *compiler) integer(t term, what string) int64 {
 				return k.Int64()
 			}
 			return int64(exact[0].Sign()) * math.MaxInt64
+		} else if ranges(v.Node) {
+			t.start().fail("%s must be a whole number, so it cannot follow a constant through a range", what)
 		}
 	}
 	t.start().fail("%s must be a whole number", what)

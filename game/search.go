@@ -37,10 +37,15 @@ type searcher struct {
 	candidates         [][]float64   // from Newton's method, not proved isolated
 }
 
-func (g *Game) searchBox(r request) *Search {
+func (g *Game) newSearcher(r request) *searcher {
 	s := &searcher{game: g, prove: r.prove, whole: g.searchRange(), newton: newNewton(g, r.matrixFree), random: seeded()}
 	s.partial = g.field.PartialBall()
 	s.pending = []box{s.whole}
+	return s
+}
+
+func (g *Game) searchBox(r request) *Search {
+	s := g.newSearcher(r)
 	budget := max(firstPortion, int(searchWork/g.boxCost()))
 	if s.prove {
 		s.subdivide(budget / firstPortion)

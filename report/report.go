@@ -23,6 +23,10 @@ type Report struct {
 	Points   []Point          `json:"points"`
 	Verdict  theorems.Verdict `json:"verdict"` // what lacheck verify answers
 	Reason   string           `json:"reason"`
+
+	// With Options.For, Verdict and Reason are about every value in the ranges, and the rest is at one of them.
+	For            *Cover             `json:"for,omitempty"`
+	Counterexample map[string]float64 `json:"counterexample,omitempty"` // For has the values exactly
 }
 
 // A Heading says which game and method a result is about.

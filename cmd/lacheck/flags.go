@@ -92,6 +92,7 @@ func addAnalysisFlags(cmd *cobra.Command, o *analysis.Options) {
 	cmd.Flags().StringVar(&o.Alpha, "alpha", "", "with one --k, the `RATE` of a setting to check")
 	addScheduleFlag(cmd, o)
 	addMarginFlag(cmd, o)
+	cmd.Flags().StringArrayVar(&o.For, "for", nil, "for every value of a constant or an option: `NAME=FROM:TO` (repeatable)")
 	cmd.Flags().Var((*count)(&o.Stages), "stages", "also find the best schedule of up to `N` stages")
 	cmd.Flags().Var((*count)(&o.KMax), "k-max", "search windows and the best setting up to period `N`")
 	cmd.Flags().Var((*count)(&o.Digits), "digits", fmt.Sprintf("print `N` correct digits, up to %d", analysis.MaxDigits))

@@ -37,6 +37,9 @@ func (ar ballArithmetic) known(n *Node) []ball.Real {
 	if n.Op == Number {
 		return []ball.Real{ball.Rat(n.rat, ar.prec)}
 	}
+	if n.Op == Range {
+		return []ball.Real{n.bounds.At(ar.prec)}
+	}
 	if n.Op != Data {
 		return nil
 	}

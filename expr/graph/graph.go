@@ -4,6 +4,7 @@ import (
 	"math/big"
 	"strconv"
 
+	"lacheck/ball"
 	"lacheck/internal/slice"
 )
 
@@ -73,6 +74,11 @@ func (g *Graph) Number(r *big.Rat) *Node {
 	n := g.add(&Node{Op: Number, Shape: Scalar(), rat: r, floats: []float64{rounded}, zero: r.Sign() == 0})
 	g.numbers[key] = n
 	return n
+}
+
+// Range returns a new constant that is any one number of x. Balls enclose them all, and float64 takes the middle.
+func (g *Graph) Range(x ball.Real) *Node {
+	return g.add(&Node{Op: Range, Shape: Scalar(), bounds: &x, floats: []float64{x.Float64()}})
 }
 
 // Int returns the constant k.

@@ -12,6 +12,8 @@ import (
 	"math"
 	"math/big"
 	"slices"
+
+	"lacheck/ball"
 )
 
 // Shape is the size of a row-major matrix. A scalar is 1×1.
@@ -65,6 +67,7 @@ type Node struct {
 	floats []float64            // the value of a Constant node
 	exact  func(i int) *big.Rat // Data, where floats are rounded
 	rat    *big.Rat             // Number
+	bounds *ball.Real           // Range
 }
 
 // ID tells n from every other node of its graph.

@@ -16,6 +16,7 @@ const (
 	Number       // an exact rational
 	Data         // a constant matrix
 	Pi           // π
+	Range        // some number of an interval
 	Reshape      // the same numbers in another shape
 	Gather       // dst[i, j] = src[View(i, j)]: a slice, transpose, diagonal or broadcast
 	Scatter      // dst[View(i, j)] += src[i, j], from zero: the transpose of Gather

@@ -24,6 +24,7 @@ type task struct {
 	ctx      context.Context
 	point    *linearize.Point
 	route    linearize.Route
+	noSearch bool                     // of the periods
 	searched map[search]report.Ranges // the searches of the periods that left nothing in doubt
 }
 
@@ -112,9 +113,8 @@ func (a *attempt) analyze() (err error) {
 		}
 	}
 	p.focus = spec
-	lr := a.Method.Option("lr")
 	bilinear := theorems.Bilinear{Is: a.Source.Bilinear(), Transverse: a.forTheorems(spec),
-		OneStepSize: !slices.ContainsFunc(lr, func(r *big.Rat) bool { return r.Cmp(lr[0]) != 0 }),
+		OneStepSize: a.Method.OneStepSize(),
 		RankKnown:   !slices.ContainsFunc(spectrum, func(v eigen.Value) bool { return v.HasZero() && !v.Norm.IsZero() }),
 	}
 	if a.Method.States() == 0 {

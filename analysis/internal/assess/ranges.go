@@ -46,8 +46,10 @@ func (a *attempt) ranges(s cycle.Spec) (r report.Ranges, err error) {
 			wording.Note(a.ctx, wording.NeedsPullback, a.State))), nil)
 		r.Theorem5 = r.Theorem4
 	}
-	a.searchPeriods(c, &r, search{len(s.Spectrum), a.kMax(problem), r.Goal, r.Basis, a.accuracy.Noise})
-	a.searchFarther(c, &r, problem)
+	if !a.noSearch {
+		a.searchPeriods(c, &r, search{len(s.Spectrum), a.kMax(problem), r.Goal, r.Basis, a.accuracy.Noise})
+		a.searchFarther(c, &r, problem)
+	}
 	for _, k := range a.tablePeriods(&r) {
 		r.Alpha = append(r.Alpha, a.rows(c, &r, k)...)
 	}

@@ -96,7 +96,7 @@ func contenders(ctx context.Context, job assess.Job, also []string) ([]*dynamics
 		if err != nil {
 			return nil, err
 		}
-		method, err := source.NewMethod(job.Source, call, nil, lr)
+		method, err := source.NewMethod(job.Source, call, nil, &expr.Option{Name: "lr", Values: lr})
 		if err != nil {
 			return nil, call.Errorf("%v", err)
 		}

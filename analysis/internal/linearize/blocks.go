@@ -57,7 +57,7 @@ func roomIf(mayBeZero bool, directions int) int {
 
 // smallAndRational reports that J as a whole can settle ties in exact arithmetic.
 func (s step) smallAndRational() bool {
-	if s.accuracy.Prec < ball.Double || s.Method.States() > 0 || s.dim > SmallRows {
+	if s.accuracy.Prec < ball.Double || s.Method.States() > 0 || s.dim > SmallRows || s.Ranged {
 		return false
 	}
 	h, err := s.jacobian().Enclose(s.ctx, s.accuracy)

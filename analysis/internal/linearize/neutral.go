@@ -65,6 +65,9 @@ func (s step) markNull(l *Linearization) {
 	}
 	var places []place
 	neutral := Neutral(Spectrum(l.Blocks, false))
+	if s.Ranged { // all enclosures are wide, so unless NullProved the caller must check the count
+		neutral = eigen.Value.HasZero
+	}
 	for i, b := range l.Blocks {
 		for j, v := range b.Values {
 			if b.mostNull > 0 && neutral(v) {

@@ -39,6 +39,7 @@ type Route struct {
 	Prove  bool // with rigorous error bounds
 	Top    int  // if not 0, only this many eigenvalues are computed
 	Rows   int  // of the matrix whose spectrum is computed
+	Ranged bool // a constant or an option is any number of an interval
 
 	kind  kind
 	sizes []int // of the players
@@ -50,6 +51,7 @@ type Route struct {
 func Choose(ctx context.Context, s source.Source, method *dynamics.Method, prove bool, top int) (Route, error) {
 	info := s.Info()
 	r := Route{Method: method, Prove: prove, Top: top, Rows: info.Dim * (1 + method.States()), kind: whole, sizes: info.Sizes, dim: info.Dim}
+	r.Ranged = info.Ranged || method.Ranged()
 	_, scalable := method.RowScale(ball.Plain)
 	switch {
 	case top > 0:

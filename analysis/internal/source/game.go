@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math/big"
 
+	"lacheck/ball"
 	"lacheck/dynamics"
 	"lacheck/expr"
 	"lacheck/game"
@@ -87,14 +88,19 @@ func newGame(p *expr.Program, err error) (*Game, error) {
 		return report.Variable{Name: v.Name, Shape: append([]int{}, v.Shape...)}
 	})
 	return &Game{Game: g, info: Info{Sizes: g.Sizes(), Dim: g.Dim(), IsMap: g.IsMap(), Affine: g.Affine(), Total: g.Affine() && g.DefinedEverywhere(),
-		Using: p.Using, Constants: p.Constants, Players: wording.Players(p), Variables: variables}}, nil
+		Ranged: p.Ranged(), Using: p.Using, Constants: p.Constants, Players: wording.Players(p), Variables: variables}}, nil
 }
 
 // With returns the game with one constant replaced. It reads no text and no file.
 func (g *Game) With(constant string, value *big.Rat) (*Game, error) {
-	changed, err := newGame(g.Program.With(constant, value))
+	return g.Over(map[string]ball.Real{constant: ball.Rat(value, ball.Double)})
+}
+
+// Over is With for several constants, each of which is exact or any number of an interval.
+func (g *Game) Over(constants map[string]ball.Real) (*Game, error) {
+	changed, err := newGame(g.Program.Over(constants))
 	if err == nil {
-		changed.Saved, changed.info.Rounding = g.Saved, g.info.Rounding
+		changed.Saved, changed.info.Rounding, changed.info.Notes = g.Saved, g.info.Rounding, g.info.Notes
 	}
 	return changed, err
 }
@@ -119,5 +125,19 @@ func (g *Game) Find(ctx context.Context, o game.Options) ([]Point, *game.Search,
 	if err != nil {
 		return nil, nil, err
 	}
-	return slice.Map(search.Points, func(p *game.Point) Point { return &gamePoint{game: g.Game, point: p, asGiven: o.NoRefine} }), search, nil
+	return g.wrap(search.Points, o.NoRefine), search, nil
+}
+
+// Follow is [game.Game.Follow]. A point that was taken as given stays as it is given.
+func (g *Game) Follow(ctx context.Context, from *game.Search) (_ []Point, work float64, _ error) {
+	if from.Kind == game.AsGiven {
+		points, _, err := g.Find(ctx, game.Options{NoRefine: true, Prove: true})
+		return points, 0, err
+	}
+	points, work, err := g.Game.Follow(ctx, from)
+	return g.wrap(points, false), work, err
+}
+
+func (g *Game) wrap(points []*game.Point, asGiven bool) []Point {
+	return slice.Map(points, func(p *game.Point) Point { return &gamePoint{game: g.Game, point: p, asGiven: asGiven} })
 }

@@ -44,22 +44,20 @@ func Method(ctx context.Context, s Source, text string, lr []*big.Rat) (*dynamic
 }
 
 // NewMethod builds a call's method. Its step sizes are lr, or else its own, or else the inherited ones.
-func NewMethod(s Source, call *expr.Call, lr, inherited []*big.Rat) (*dynamics.Method, error) {
+func NewMethod(s Source, call *expr.Call, lr []*big.Rat, inherited *expr.Option) (*dynamics.Method, error) {
 	options := slice.Map(call.Options, func(o expr.Option) dynamics.Option { return dynamics.Option(o) })
 	if lr != nil {
 		options = slices.DeleteFunc(options, func(o dynamics.Option) bool { return o.Name == "lr" })
-	} else if stepSize(call.Options) == nil {
-		lr = inherited
-	}
-	if lr != nil {
 		options = append(options, dynamics.Option{Name: "lr", Values: lr})
+	} else if stepSize(call.Options) == nil && inherited != nil {
+		options = append(options, dynamics.Option(*inherited))
 	}
 	return dynamics.New(call.Name, options, s.Info().Sizes)
 }
 
-func stepSize(options []expr.Option) []*big.Rat {
+func stepSize(options []expr.Option) *expr.Option {
 	if i := slices.IndexFunc(options, func(o expr.Option) bool { return o.Name == "lr" }); i >= 0 {
-		return options[i].Values
+		return &options[i]
 	}
 	return nil
 }

@@ -36,6 +36,7 @@ type Info struct {
 	IsMap     bool    // the input is the base map itself, which is run as gd with lr 1
 	Affine    bool    // H is the same everywhere
 	Total     bool    // and the game is defined everywhere
+	Ranged    bool    // some constant is any number of an interval, so only enclosures mean anything
 	Listed    bool    // the point is a [List], and no [Jacobian]
 	Rounding  float64 // unit roundoff of the data's type
 	Using     *expr.Call

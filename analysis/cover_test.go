@@ -1,0 +1,113 @@
+package analysis
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"slices"
+	"strings"
+	"testing"
+
+	"gonum.org/v1/gonum/mat"
+
+	"lacheck/dynamics"
+	"lacheck/theorems"
+)
+
+// randomClaim draws a game with the constant a, a method whose options are the constants h and m, and a setting.
+// The ordinary analysis takes a value of each through Options.Set.
+func randomClaim(random *rand.Rand) (Input, Options) {
+	pick := func(from ...string) string { return from[random.IntN(len(from))] }
+	in := Input{Text: "a = 0.2; h = 0.3; m = 0.1; " + pick(
+		"min x max y: (1 + a)*x*y",
+		"min x max y: (x - a)*y + a*x^2/4 - 0.1*y^2",
+		"min x max y: x*(y - a) + x^4/4 + a*x^2/8 - y^4/20; at x = 0, y = 0",
+		"min x max y: x*(y - a) + x^4/4 - y^2/20; search x in [-2, 2], y in [-2, 2]",
+		"min x, z max y: (x + a*z)*y",
+	)}
+	o := Options{Method: pick("gd(lr = h, momentum = m)", "gd_alt(lr = [h, 0.3])", "eg(lr = h)", "ogd(lr = h)", "pp(lr = h)", "sga(lr = h, weight = m)"),
+		State: dynamics.Policy(pick("keep", "reset", "pullback")), Goal: theorems.Goal(pick("", "converge")), KMax: 30}
+	if random.IntN(5) > 0 {
+		o.K, o.Alpha = []int{2 + random.IntN(20)}, pick("0.3", "0.5", "0.8")
+	}
+	return in, o
+}
+
+func TestAClaimOnRangesAgreesWithTheOrdinaryAnalysis(t *testing.T) {
+	random, seen := rand.New(rand.NewPCG(11, 1)), map[theorems.Verdict]int{}
+	for range 60 {
+		in, plain := randomClaim(random)
+		ranged := plain
+		for _, i := range random.Perm(3)[:1+random.IntN(2)] {
+			from := []float64{-0.2, 0.1, -0.2}[i] + 0.3*random.Float64()
+			ranged.For = append(ranged.For, fmt.Sprintf("%c=%.2f:%.2f", "ahm"[i], from, from+0.02+0.2*random.Float64()))
+		}
+		if ranged.Alpha == "" { // a change of goal along a curve would take all the work allowed
+			ranged.For = ranged.For[:1]
+		}
+		r := must(Analyze(in, ranged))
+		seen[r.Verdict]++
+		for range map[theorems.Verdict]int{theorems.Holds: 4, theorems.Fails: 1}[r.Verdict] {
+			plain.Set = nil
+			for _, p := range r.For.Parameters {
+				if r.Verdict == theorems.Holds {
+					p.At = fmt.Sprintf("%.6f", p.From+(p.To-p.From)*random.Float64())
+				}
+				plain.Set = append(plain.Set, p.Name+"="+p.At)
+			}
+			if at := must(Analyze(in, plain)); at.Verdict != r.Verdict {
+				t.Errorf("%s, %+v: %s, but at %v it %s: %s", in.Text, ranged, r.Reason, plain.Set, at.Verdict, at.Reason)
+			}
+		}
+	}
+	if seen[theorems.Holds] < 15 || seen[theorems.Fails] < 10 || seen[theorems.Undecided] > 6 {
+		t.Errorf("the verdicts are %v", seen)
+	}
+}
+
+func TestClaimsOnRanges(t *testing.T) {
+	const xy, forsaken = "min x max y: x*y", "a = 0.42; p(t) = t^2/4 - t^4/2 + t^6/6; min x max y: x*(y - a) + p(x) - p(y); "
+	rotation := Input{Matrix: mat.NewDense(2, 2, []float64{0, 1, -1, 0}), Of: OfField}
+	setting := func(k int, o Options) Options {
+		o.K, o.Alpha = []int{k}, "0.5"
+		return o
+	}
+	for _, c := range []struct {
+		name   string
+		in     Input
+		o      Options
+		ranges string
+		want   theorems.Verdict
+		reason string
+	}{
+		{"a moving point", Input{Text: forsaken + "at x = 0.08, y = 0.41"}, setting(60, Options{Method: "eg(lr = 0.05)"}), "a=0.42:0.48", theorems.Holds, "converges"},
+		{"a searched box", Input{Text: forsaken + "search x in [-2, 2], y in [-2, 2]"}, setting(60, Options{Method: "eg(lr = 0.05)"}), "a=0.42:0.48", theorems.Holds, "proved"},
+		// x³ − x + c has three roots where c² < 4/27, which is only near a = 0.37.
+		{"points that appear", Input{Text: "a = 1; field x: x^3 - x + 0.39 - 0.01*exp(-10000*(a - 0.37)^2); search x in [-3, 3]"}, setting(5, Options{Goal: theorems.Converge}), "a=0:1", theorems.Fails, "at a = 0.37"},
+		{"a point that leaves the box", Input{Text: "a = 1; min x max y: (x - 3.001 + (a - 0.37)^2)*y; search x in [-3, 3]"}, setting(25, Options{}), "a=0:1", theorems.Fails, "no stationary point"},
+		{"an eigenvalue that passes through 1", Input{Text: "a = 1; min x, z max y: x*y + ((a - 0.37)^2 - 0.0001)*z^2 + z^4; at x = 0, y = 0, z = 0"},
+			setting(20, Options{Transverse: true}), "a=0:1", theorems.Fails, "unstable"},
+		// Under gd_alt, λ = e^(iθ) with lr σ = 2 sin(θ/2), so λᵏ = 1 at lr σ = 1 for k = 6, and at 1.17557… for k = 5.
+		{"one rational fails", Input{Text: xy + "*3"}, setting(6, Options{Method: "gd_alt"}), "lr=0.1:0.45", theorems.Fails, "at lr = 1/3,"},
+		{"one irrational fails", Input{Text: xy}, setting(5, Options{Method: "gd_alt"}), "lr=0.1:1.5", theorems.Undecided, "lr from 1.17557050"},
+		{"a tie throughout", Input{Text: xy}, Options{Method: "gd_alt"}, "lr=0.1:1.5", theorems.Holds, "a theorem"},
+		{"the goal changes", example(t, "dirac-gan"), setting(12, Options{LR: "0.5"}), "gamma=0:0.2", theorems.Holds, "beats the base method wherever"},
+		{"one player's step size", Input{Text: xy}, setting(20, Options{}), "lr[0]=0.1:0.15 lr[1]=0.05:0.3", theorems.Holds, "lr[1] from 0.05 to 0.3"},
+		{"a schedule", rotation, Options{Schedule: "30:0.45,14:0.4"}, "lr=0.05:0.15", theorems.Holds, "the schedule"},
+		{"an irrational end", Input{Text: "phi = 0; min x max y: (2 + cos(phi))*x*y"}, setting(10, Options{}), "phi=0:pi", theorems.Holds, "3.14159"},
+	} {
+		c.o.For = strings.Fields(c.ranges)
+		if r := must(Analyze(c.in, c.o)); r.Verdict != c.want || !strings.Contains(r.Reason, c.reason) || (r.Counterexample != nil) != (c.want == theorems.Fails) {
+			t.Errorf("%s: %s: %s; want %s, with %q", c.name, r.Verdict, r.Reason, c.want, c.reason)
+		}
+	}
+}
+
+func TestOnlyAnAnalysisTakesRanges(t *testing.T) {
+	in, o := example(t, "xy"), Options{For: []string{"lr=0.1:0.2"}}
+	_, simulated := Simulate(in, o, SimulateOptions{})
+	_, compared := Compare(in, o, CompareOptions{})
+	_, swept := Sweep(in, o, SweepOptions{Vary: "momentum=0:0.5"})
+	if errs := []error{simulated, compared, swept}; slices.ContainsFunc(errs, func(err error) bool { return !strings.Contains(fmt.Sprint(err), "Options.For") }) {
+		t.Errorf("the errors are %v", errs)
+	}
+}

@@ -1,0 +1,78 @@
+// Package cover answers a job for every value of some constants or options. It gives each
+// an interval, so that the ordinary analysis encloses a whole box of values, and bisects.
+package cover
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"lacheck/analysis/internal/assess"
+	"lacheck/analysis/internal/source"
+	"lacheck/ball"
+	"lacheck/dynamics"
+	"lacheck/internal/output/wording"
+	"lacheck/internal/slice"
+	"lacheck/report"
+	"lacheck/theorems"
+)
+
+// Run returns the report at one value of the ranges, with the verdict on them all.
+// method returns the job's method for other values of the constants.
+func Run(ctx context.Context, job assess.Job, ranges []string, method func(source.Source) (*dynamics.Method, error), lrGiven bool) (*report.Report, error) {
+	axes, err := readAxes(ctx, ranges, job, lrGiven)
+	if err != nil {
+		return nil, err
+	}
+	f := &family{axes: axes, job: job, method: method}
+	if err := f.prepare(ctx); err != nil {
+		return nil, err
+	}
+	b, err := f.bisect(ctx, budget)
+	if err != nil {
+		return nil, err
+	}
+	r, err := b.report(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return r, nil
+}
+
+// report is the ordinary analysis at the value that says most: a counterexample, one in doubt, or the middle.
+func (b *bisection) report(ctx context.Context) (*report.Report, error) {
+	verdict, shown := b.verdict(), cmp.Or(b.failing, b.first, b.doubtful)
+	var problem string
+	if d := b.doubtful; verdict == theorems.Undecided && d != nil && d.problem == nil {
+		shown = d
+	} else if verdict == theorems.Undecided && d != nil {
+		problem = wording.Problem(b.parameters(d.on), d.problem)
+	}
+	job, err := b.jobAt(ctx, shown.on)
+	if err != nil {
+		return nil, err
+	}
+	analyzed, err := job.Report(ctx, false)
+	if err != nil {
+		return nil, err
+	}
+	r := analyzed.Report
+	if verdict == theorems.Fails && r.Verdict != theorems.Fails { // only the ordinary analysis makes a counterexample
+		verdict = theorems.Undecided
+	}
+	r.For, b.Parameters, b.Left = &b.Cover, b.parameters(shown.on), [][][2]float64{}
+	b.Goals = append([]theorems.Goal{}, slices.Sorted(slices.Values(b.Goals))...)
+	switch verdict {
+	case theorems.Fails:
+		r.Counterexample, b.Pieces, b.Goals = map[string]float64{}, 0, b.Goals[:0]
+		for i, a := range b.axes {
+			r.Counterexample[a.name] = shown.on[i].Float64()
+		}
+	case theorems.Undecided:
+		b.Left = slice.Map(b.left, func(left box) [][2]float64 {
+			return slice.Map(left, func(x ball.Real) [2]float64 { return [2]float64{x.Lo(), x.Hi()} })
+		})
+	}
+	wording.ExplainCover(r, verdict, problem)
+	return r, nil
+}

@@ -1,0 +1,141 @@
+package cover
+
+import (
+	"cmp"
+	"context"
+	"math"
+	"slices"
+
+	"lacheck/analysis/internal/assess"
+	"lacheck/analysis/internal/linearize"
+	"lacheck/analysis/internal/source"
+	"lacheck/ball"
+	"lacheck/dynamics"
+	"lacheck/game"
+	"lacheck/internal/option"
+	"lacheck/internal/output/wording"
+	"lacheck/internal/slice"
+	"lacheck/report"
+)
+
+// A family is a job at every value of its axes.
+type family struct {
+	axes   []axis
+	job    assess.Job
+	method func(source.Source) (*dynamics.Method, error) // its options may use a constant that ranges
+	fixed  *located                                      // where only options range, which move no point
+}
+
+// located are the stationary points of one game.
+type located struct {
+	points []*linearize.Point
+	search *game.Search // nil for imported data
+}
+
+func (l located) unfinished() bool {
+	return l.search != nil && l.search.Kind == game.InBox && !l.search.Complete
+}
+
+func keep(points []source.Point) []*linearize.Point {
+	return slice.Map(points, func(p source.Point) *linearize.Point { return &linearize.Point{Point: p} })
+}
+
+func (f *family) whole() box { return slice.Map(f.axes, axis.whole) }
+
+func (f *family) contains(values box) bool {
+	return slices.EqualFunc(f.axes, values, func(a axis, x ball.Real) bool { return a.from.LessEq(x) && x.LessEq(a.to) })
+}
+
+// corners lists every choice of ends.
+func (f *family) corners() []box {
+	corners := []box{nil}
+	for _, a := range f.axes {
+		var longer []box
+		for _, c := range corners {
+			for _, end := range a.ends() {
+				longer = append(longer, append(slices.Clip(c), end))
+			}
+		}
+		corners = longer
+	}
+	return corners
+}
+
+// jobOn returns the job for one value, or for a box of them.
+func (f *family) jobOn(ctx context.Context, b box) (job assess.Job, err error) {
+	job, constants := f.job, map[string]ball.Real{}
+	for i, a := range f.axes {
+		if !a.ofMethod {
+			constants[a.target] = b[i]
+		}
+	}
+	if len(constants) > 0 {
+		if job.Source, err = job.Source.(*source.Game).Over(constants); err != nil {
+			return job, err
+		}
+		job.Method, err = f.method(job.Source)
+	}
+	for _, isLR := range []bool{true, false} { // lr first, as it is another option's default
+		for i, a := range f.axes {
+			if err == nil && a.ofMethod && (a.target == "lr") == isLR {
+				job.Method, err = a.set(job.Method, b[i])
+			}
+		}
+	}
+	if err == nil {
+		job.Method, err = job.Source.Fit(ctx, job.Method)
+	}
+	return job, err
+}
+
+// jobAt is jobOn for one value, which its error names.
+func (f *family) jobAt(ctx context.Context, values box) (assess.Job, error) {
+	job, err := f.jobOn(ctx, values)
+	if err != nil {
+		err = option.Errorf(ctx, "{Options.For}: at %s: %w", wording.Values(f.parameters(values)), err)
+	}
+	return job, err
+}
+
+func (f *family) parameters(values box) []report.Parameter {
+	parameters := make([]report.Parameter, len(f.axes))
+	for i, a := range f.axes {
+		exact, _ := values[i].Exact()
+		parameters[i] = report.Parameter{Name: a.name, From: a.from.Float64(), To: a.to.Float64(), At: dynamics.FormatNumber(exact)}
+	}
+	return parameters
+}
+
+// locate finds the points of a job at one value, as the ordinary analysis does.
+func (f *family) locate(ctx context.Context, job assess.Job) (located, error) {
+	if f.fixed != nil {
+		return *f.fixed, nil
+	}
+	found, err := job.Find(ctx, nil)
+	return located{keep(found.Points), found.Search}, err
+}
+
+// prepare refuses what cannot range, and finds the points if they do not move.
+func (f *family) prepare(ctx context.Context) error {
+	switch info := f.job.Source.Info(); {
+	case f.job.Top > 0:
+		return option.Errorf(ctx, "{Options.Top} computes part of the spectrum, so it cannot go with the proof of {Options.For}")
+	case info.Dim > linearize.ProvedByDefault && !f.job.Prove:
+		return option.Errorf(ctx, "{Options.For} needs a proof, and %d variables are past the limit of %d; {Options.Prove} lifts it", info.Dim, linearize.ProvedByDefault)
+	}
+	thin := slice.Map(f.whole().generic(), func(x ball.Real) ball.Real { return ball.Interval(x.Lo(), math.Nextafter(x.Lo(), math.Inf(1))) })
+	_, atEnds := f.jobAt(ctx, f.corners()[0])
+	job, err := f.jobOn(ctx, thin)
+	if err != nil {
+		return cmp.Or(atEnds, option.Errorf(ctx, "{Options.For}: %w", err))
+	}
+	if job.Method.NeedsFreeze() {
+		return dynamics.ErrNotFrozen
+	}
+	if !job.Source.Info().Ranged {
+		fixed, err := f.locate(ctx, job)
+		f.fixed = &fixed
+		return err
+	}
+	return nil
+}

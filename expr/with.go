@@ -1,0 +1,48 @@
+package expr
+
+import (
+	"maps"
+	"math/big"
+	"slices"
+
+	"lacheck/ball"
+	"lacheck/expr/graph"
+)
+
+// With returns the same game with one constant replaced by value, on top of Config.Set,
+// which must not set it too. No text is parsed and no file is loaded again.
+func (p *Program) With(constant string, value *big.Rat) (*Program, error) {
+	return p.Over(map[string]ball.Real{constant: ball.Rat(value, ball.Double)})
+}
+
+// Over is [Program.With] for several constants, each of which is exact or any number of an interval.
+// Enclosures of the game then hold for all those numbers, and float64 takes the middle.
+func (p *Program) Over(constants map[string]ball.Real) (_ *Program, err error) {
+	defer catch(&err)
+	r, at := p.parsed, dataPlace(p.Name)
+	r.with = slices.DeleteFunc(slices.Clone(r.with), func(b binding) bool {
+		_, replaced := constants[b.name]
+		return replaced
+	})
+	for _, name := range slices.Sorted(maps.Keys(constants)) {
+		var value term = &rangeTerm{at, constants[name]}
+		if exact, ok := constants[name].Exact(); ok {
+			value = &numberTerm{at, exact}
+		}
+		r.with = append(r.with, binding{nameTerm{place: at, name: name}, value})
+	}
+	return r.compile(func(path, key string) (Array, error) { return p.names.files[file{path, key}], nil }), nil
+}
+
+// Ranged reports that some constant is not one number: see [Program.Over].
+func (p *Program) Ranged() bool {
+	return slices.ContainsFunc(p.parsed.with, func(b binding) bool {
+		_, is := b.value.(*rangeTerm)
+		return is
+	})
+}
+
+// ranges reports that the constant n depends on one that is not one number.
+func ranges(n *graph.Node) bool {
+	return n.Op != graph.Number && slices.ContainsFunc(graph.Order(n), func(n *graph.Node) bool { return n.Op == graph.Range })
+}

@@ -1,0 +1,80 @@
+package game
+
+import (
+	"context"
+	"slices"
+
+	"lacheck/ball"
+)
+
+// followWork limits the search of a box in Follow, in the units of Game.boxCost. A narrower range needs less.
+const followWork = searchWork / 16
+
+// Follow proves for a game whose constants range (see expr.Program.Over) what from, a search at one of their values,
+// found there: at every value each point's enclosure holds a stationary point, and a box that was searched holds
+// at least one of those and no other. It returns nil if that is not proved.
+// work is about the number of ball operations that it took.
+func (g *Game) Follow(ctx context.Context, from *Search) (points []*Point, work float64, err error) {
+	examined := 8 * len(from.Points)
+	points, err = withContext(ctx, g, func(g *Game) (points []*Point) {
+		g.Bilinear() // decided here, where the work can stop
+		var roots []certificate
+		for _, p := range from.Points {
+			c, ok := g.follow(p)
+			if !ok {
+				return nil
+			}
+			roots = append(roots, c)
+		}
+		if from.Box != nil && !slices.ContainsFunc(roots, g.staysInRange) {
+			return nil
+		}
+		if from.Kind == InBox {
+			s := g.newSearcher(request{prove: true})
+			s.roots = roots
+			s.subdivide(max(firstPortion, int(followWork/g.boxCost())))
+			if roots, examined = s.roots, examined+s.examined; s.leftover().Hull != nil {
+				return nil
+			}
+		}
+		for _, c := range roots {
+			c.locate = func(*Game, ball.Prec) box { return c.box } // no precision narrows it
+			points = append(points, g.certifiedPoint(c))
+		}
+		return points
+	})
+	return points, float64(examined) * g.boxCost(), err
+}
+
+// follow encloses the point that p becomes. With interval constants, the interval Newton test holds for each of their values.
+func (g *Game) follow(p *Point) (certificate, bool) {
+	e, _ := p.EncloseContext(g.ctx, ball.Double)
+	g.poll()
+	x := box(e.X)
+	if x.all(ball.Real.IsExact) && len(g.openEquations(x, 0)) == 0 {
+		return certificate{box: x, region: x, proved: true}, g.roughness(x) == nil
+	}
+	if g.Affine() {
+		y, count := g.encloseNearest(exactly(p.X), ball.Plain)
+		return certificate{box: y, region: y, proved: true}, count >= some && g.roughness(y) == nil
+	}
+	c, ok := g.isolate(p.X, boxAround(p.X, 1), ball.Plain)
+	if !ok || !c.region.contains(x) { // else it may be another point
+		return c, false
+	}
+	for range 2 {
+		if image, ok := g.newtonImage(c.system, c.box, ball.Plain, ball.Plain); ok {
+			for j := range image {
+				c.box[j] = ball.Narrow(c.box[j], image[j])
+			}
+		}
+	}
+	c, _ = g.snap(c)
+	return c, true
+}
+
+// staysInRange reports that a point certainly lies in the search box.
+func (g *Game) staysInRange(c certificate) bool {
+	lo, hi := g.bounds(ball.Double)
+	return slices.EqualFunc(lo, c.box, ball.Real.LessEq) && slices.EqualFunc(c.box, hi, ball.Real.LessEq)
+}
