@@ -39,6 +39,8 @@ type (
 	Skipped        = report.Skipped
 	Series         = report.Series
 	Row            = report.Row
+	Cell           = report.Cell
+	Convergence    = report.Convergence
 	Question       = report.Question
 	Change         = report.Change
 )

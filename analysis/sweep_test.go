@@ -3,9 +3,15 @@ package analysis
 import (
 	"encoding/json"
 	"math"
+	"math/cmplx"
+	"os"
+	"path/filepath"
 	"runtime"
 	"slices"
 	"testing"
+
+	"lacheck/ball"
+	"lacheck/theorems"
 )
 
 func mustSweep(t *testing.T, in Input, o Options, so SweepOptions) *Series {
@@ -62,13 +68,14 @@ func TestSweepIsTheSameOnAnyNumberOfCores(t *testing.T) {
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(0))
 	dense := Input{Text: "c = 1; field x[40]: (randn(40, 40, seed = 1)/8 + c*eye(40)) @ x"}
 	for _, c := range []struct {
-		in   Input
-		vary string
-	}{{dense, "lr=0.1:2"}, {dense, "c=0:2"}, {example(t, "forsaken"), "a=0.3:0.6"}} {
+		in          Input
+		vary, vary2 string
+	}{{dense, "lr=0.1:2", ""}, {dense, "c=0:2", ""}, {example(t, "forsaken"), "a=0.3:0.6", ""},
+		{example(t, "forsaken"), "lr=0.1,0.2", "a=0.3:0.6"}, {folded, "c=-1:1", "b=-2:2"}} {
 		var results []string
 		for _, cores := range []int{1, 5} {
 			runtime.GOMAXPROCS(cores)
-			text, err := json.Marshal(mustSweep(t, c.in, Options{}, SweepOptions{Vary: c.vary, Values: 7}))
+			text, err := json.Marshal(mustSweep(t, c.in, Options{}, SweepOptions{Vary: c.vary, Vary2: c.vary2, Values: 7}))
 			if err != nil {
 				t.Fatal(err)
 			}
@@ -88,5 +95,93 @@ func TestTheEndOfASearchIsNoChange(t *testing.T) {
 	}
 	if slices.ContainsFunc(s.Changes, func(c Change) bool { return c.Question == AskWindows }) {
 		t.Errorf("changes: %+v", s.Changes)
+	}
+}
+
+// folded has the points (−b ± √(b² − 4c))/2, which meet and vanish.
+var folded = Input{Text: "c = -1; b = 0; field x: x^2 + b*x + c; at x = 3"}
+
+func TestGridFollowsThePoint(t *testing.T) {
+	s := mustSweep(t, folded, Options{}, SweepOptions{Vary: "c=-1:0.9", Vary2: "b=-2.1:2.1", Values: 8})
+	for i, r := range s.Rows {
+		c, b := r.Value, r.Value2
+		if c != s.Rows[i/8*8].Value || b != s.Rows[i%8].Value2 || i%8 > 0 && b <= s.Rows[i-1].Value2 {
+			t.Fatalf("row %d is at %v, %v", i, c, b)
+		}
+		if root := math.Sqrt(b*b - 4*c); math.IsNaN(root) {
+			if r.Ranges != nil || r.Base.Verdict != theorems.Undecided || r.Lookahead.Verdict != theorems.Undecided {
+				t.Errorf("c = %v, b = %v has no point, but %+v", c, b, r.Cell)
+			}
+		} else if r.X == nil || math.Abs(r.X[0]-(root-b)/2) > 1e-9 || r.Base.Summary != "converges from nearby" {
+			t.Errorf("at c = %v, b = %v: x = %v, %+v", c, b, r.X, r.Cell)
+		}
+	}
+}
+
+// With step sizes p and q, gd has λ = 1 − (p + q)d/2 ± √((p − q)²d²/4 − pqc²) on this game.
+func TestGridAgreesWithTheClosedForm(t *testing.T) {
+	in := Input{Text: "c = 1; d = 0.3; field x: d*x + c*y; field y: d*y - c*x; using gd(lr = 0.4)"}
+	ranges := map[string]string{"c": "c=0.11:2", "d": "d=-0.13:2", "p": "lr[0]=0.07:1.9", "q": "lr[1]=0.05:1.7"}
+	for _, pair := range []string{"cd", "cp", "pd", "qp"} {
+		for _, isMap := range []bool{false, true} {
+			first, second := pair[:1], pair[1:]
+			s := mustSweep(t, in, Options{K: []int{3}, Alpha: "0.3"}, SweepOptions{Vary: ranges[first], Vary2: ranges[second], Values: 6, Map: isMap})
+			for _, r := range s.Rows {
+				v := map[string]complex128{"c": 1, "d": 0.3, "p": 0.4, "q": 0.4}
+				v[first], v[second] = complex(r.Value, 0), complex(r.Value2, 0)
+				c, d, p, q := v["c"], v["d"], v["p"], v["q"]
+				var base, cycle float64
+				for _, sign := range []complex128{1, -1} {
+					z := 1 - (p+q)*d/2 + sign*cmplx.Sqrt((p-q)*(p-q)*d*d/4-p*q*c*c)
+					base, cycle = max(base, cmplx.Abs(z)), max(cycle, cmplx.Abs(0.7+0.3*z*z*z))
+				}
+				for want, got := range map[float64]Convergence{base: r.Base, math.Cbrt(cycle): r.Lookahead} {
+					if got.Verdict != theorems.Below(ball.Float(want), ball.Int(1)) || math.Abs(got.Rate.Float64()-want) > 1e-9 {
+						t.Errorf("%s at %v, %v: %+v, want the rate %v", pair, r.Value, r.Value2, got, want)
+					}
+				}
+			}
+			if len(s.Rows) != 36 {
+				t.Errorf("%s has %d rows", pair, len(s.Rows))
+			}
+		}
+	}
+}
+
+// Part of a spectrum can refute, and no more.
+func TestGridClaimsNoConvergenceFromPartOfASpectrum(t *testing.T) {
+	file := filepath.Join(t.TempDir(), "values.txt")
+	if err := os.WriteFile(file, []byte("1\n"), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	for _, o := range []Options{{}, {K: []int{2}, Alpha: "0.5"}} {
+		s := mustSweep(t, Input{Eigenvalues: file, Of: OfField, Partial: true}, o, SweepOptions{Vary: "lr=0.5,4", Vary2: "momentum=0,0.1"})
+		for _, r := range s.Rows {
+			if r.Base.Verdict == theorems.Holds || r.Lookahead.Verdict == theorems.Holds || (r.Base.Verdict == theorems.Fails) != (r.Value == 4) {
+				t.Errorf("at %v: %+v", r.Value, r.Cell)
+			}
+		}
+	}
+}
+
+// On xy the fastest k tends to half a turn, π(1 − momentum)/lr, as the step shrinks.
+func TestMapFindsPeriodsOfAnySize(t *testing.T) {
+	s := mustSweep(t, example(t, "xy"), Options{}, SweepOptions{Vary: "lr=1e-6,1e-4", Vary2: "momentum=0,0.5", Map: true})
+	for _, r := range s.Rows {
+		turn := math.Pi * (1 - r.Value2) / r.Value
+		if best := r.Ranges.Best; best == nil || math.Abs(float64(best.K)/turn-1) > 0.02 || r.Lookahead.Verdict != theorems.Holds {
+			t.Errorf("at lr = %v, momentum = %v: %+v, want k near %v", r.Value, r.Value2, best, turn)
+		}
+	}
+}
+
+func TestMapLosesLittleToTryingEveryPeriod(t *testing.T) {
+	so := SweepOptions{Vary: "lr=0.01,0.07,0.3,1.1", Vary2: "momentum=-0.6,0.2,0.5"}
+	every := mustSweep(t, example(t, "xy"), Options{}, so)
+	so.Map = true
+	for i, r := range mustSweep(t, example(t, "xy"), Options{}, so).Rows {
+		if want := every.Rows[i].Lookahead.Rate; r.Lookahead.Rate == nil || math.Log(r.Lookahead.Rate.Float64()) > 0.95*math.Log(want.Float64()) {
+			t.Errorf("at lr = %v, momentum = %v: %+v, want the rate %v", r.Value, r.Value2, r.Lookahead, want)
+		}
 	}
 }

@@ -113,7 +113,7 @@ func flagOf(goName string) string {
 		}
 		flag += string(unicode.ToLower(r))
 	}
-	return flag
+	return strings.TrimSuffix(flag, "2") // Vary2 is a second --vary
 }
 
 // A count is a flag that must be positive if it is given.

@@ -22,11 +22,12 @@ func newPlot() *cobra.Command {
   lacheck plot eigenvalues --example xy --k 5 --alpha 0.5 -o eigenvalues.png
   lacheck plot trajectory --example nonlinear --from x=2.5,y=-1 --k 50 --alpha 0.3 -o run.svg
   lacheck plot distance --example dirac-gan -o distance.svg
-  lacheck plot sweep --example dirac-gan --vary gamma=0:2 -o sweep.svg`,
+  lacheck plot sweep --example dirac-gan --vary gamma=0:2 -o sweep.svg
+  lacheck plot map --example xy --vary lr=0.05:2 --vary momentum=-0.9:0.9 -o map.svg`,
 		Args:               cobra.ArbitraryArgs,
 		FParseErrWhitelist: cobra.FParseErrWhitelist{UnknownFlags: true},
 		RunE: func(*cobra.Command, []string) error {
-			return errors.New("name the figure first: lacheck plot eigenvalues, plane, trajectory, distance or sweep")
+			return errors.New("name the figure first: lacheck plot eigenvalues, plane, trajectory, distance, sweep or map")
 		},
 	}
 	cmd.AddCommand(
@@ -38,7 +39,7 @@ func newPlot() *cobra.Command {
 			func(s *analysis.Simulation, _ func(dst, x []float64)) (*figure.Figure, error) {
 				return figure.Distance(s)
 			}),
-		newSweepPlot())
+		newSweepPlot(), newMapPlot())
 	return cmd
 }
 
@@ -109,14 +110,29 @@ func newRunPlot(name, short string, draw func(s *analysis.Simulation, field func
 
 func newSweepPlot() *cobra.Command {
 	cmd := newFigureCommand("sweep", "The rates and the window of k as a constant or an option varies", "--example dirac-gan --vary gamma=0:2")
-	r := newRequest(cmd)
-	var so analysis.SweepOptions
-	addSweepFlags(cmd, &so)
+	r, varied := newRequest(cmd), addSweepFlags(cmd)
 	return drawWith(cmd, r, func(ctx context.Context, in analysis.Input, o analysis.Options) (*figure.Figure, error) {
-		s, err := analysis.SweepContext(ctx, in, o, so)
+		if len(varied.vary) > 1 {
+			return nil, errors.New("plot sweep takes one --vary; lacheck plot map draws two")
+		}
+		s, err := varied.sweep(ctx, in, o)
 		if err != nil {
 			return nil, err
 		}
 		return figure.Sweep(s), nil
+	})
+}
+
+func newMapPlot() *cobra.Command {
+	cmd := newFigureCommand("map", "Where the base method and Lookahead converge as two things vary, by rate", "--example dirac-gan --vary gamma=0:2 --vary lr=0.05:2")
+	r, varied := newRequest(cmd), addSweepFlags(cmd)
+	varied.isMap = true
+	cmd.Flags().Lookup("k").Usage = "with --alpha, the `PERIOD` of a setting to show; by default the fastest found in each cell"
+	return drawWith(cmd, r, func(ctx context.Context, in analysis.Input, o analysis.Options) (*figure.Figure, error) {
+		s, err := varied.sweep(ctx, in, o)
+		if err != nil {
+			return nil, err
+		}
+		return figure.Map(s), nil
 	})
 }

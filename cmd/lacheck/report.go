@@ -17,18 +17,21 @@ func newReport() *cobra.Command {
 		Short: "Write one HTML page with the answer, the tables, the figures, and sliders for k and α",
 		Long: `Report writes one HTML page that needs no network. It holds what analyze prints, the
 eigenvalues and the (k, α) plane, and sliders for k and α. A small game is also
-simulated, as is any game with --from or --steps. --vary adds a sweep.`,
+simulated, as is any game with --from or --steps. --vary adds a sweep, and two of them a map.`,
 		Example: `  lacheck report --example nonlinear -o report.html
   lacheck report --example dirac-gan --from theta=1,psi=1 --vary gamma=0:2 -o report.html`,
 	}
 	r := newRequest(cmd)
 	var extras webpage.Extras
 	addRunFlags(cmd, &extras.Run)
-	addSweepFlags(cmd, &extras.Sweep)
+	varied := addSweepFlags(cmd)
 	path := addOutputFlag(cmd, &r.options, "write the page to `FILE`.html", ".html", ".htm")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		in, err := r.input(cmd, args)
 		if err != nil {
+			return err
+		}
+		if extras.Sweep, err = varied.options(); err != nil {
 			return err
 		}
 		p, err := withProgress(cmd.Context(), func(ctx context.Context) (*webpage.Page, error) { return webpage.New(ctx, in, r.options, extras) })

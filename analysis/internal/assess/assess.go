@@ -35,6 +35,7 @@ type Question struct {
 
 	Brief bool // one of many in a row: no default α table, windows over two turns only, and no transverse part unless it decides
 	Rough bool // recommend on samples alone, and only at the full margin
+	Dense int  // if not 0, the windows end here at the latest, and only spread periods are tried beyond
 }
 
 // A Job is a question about a method on a source. To ask another, change a copy.

@@ -86,9 +86,13 @@ func (a *attempt) searchPeriods(c cycle.Cycle, r *report.Ranges, s search) {
 
 // searchFarther looks for a faster setting beyond the windows, where those end before the slowest rotation has turned twice.
 func (a *attempt) searchFarther(c cycle.Cycle, r *report.Ranges, problem *theorems.Problem) {
-	const ratio, mostCost = 1.05, 20
-	last := int(min(problem.TwoTurns(), theorems.MaxK))
-	if a.KMax > 0 || a.Brief || r.KMax == 0 || r.KMax >= last || r.Obstacle != nil || c.Surface() == nil || c.Sampled() && c.Surface().RateCost() > mostCost {
+	const mostCost = 20
+	ratio, last := 1.05, int(min(problem.TwoTurns(), theorems.MaxK))
+	if a.Dense > 0 {
+		ratio, last = 1.2, max(last, leastBriefKMax)
+	}
+	if a.KMax > 0 || r.KMax == 0 || r.KMax >= last || r.Obstacle != nil || c.Surface() == nil ||
+		a.Dense == 0 && (a.Brief || c.Sampled() && c.Surface().RateCost() > mostCost) {
 		return
 	}
 	optimum, found := cycle.Narrow(cycle.Spread(r.KMax+1, last, ratio), ratio, last, c.Fastest)
@@ -105,7 +109,7 @@ func (a *attempt) kMax(problem *theorems.Problem) int {
 	if a.Brief {
 		least = leastBriefKMax
 	}
-	return cmp.Or(a.KMax, int(min(max(math.Ceil(problem.TwoTurns()), least), mostKMax)))
+	return cmp.Or(a.KMax, int(min(max(math.Ceil(problem.TwoTurns()), least), float64(cmp.Or(a.Dense, mostKMax)))))
 }
 
 // runs joins ascending numbers into (first, last) pairs.

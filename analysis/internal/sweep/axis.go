@@ -12,126 +12,162 @@ import (
 	"strconv"
 	"strings"
 
-	"lacheck/analysis/internal/source"
+	"lacheck/analysis/internal/assess"
 	"lacheck/ball"
 	"lacheck/dynamics"
 	"lacheck/internal/option"
 	"lacheck/internal/output/decimal"
 )
 
-// MaxValues limits the values of a sweep.
+// MaxValues limits the values of a sweep, and the cells of a grid.
 const MaxValues = 100_000
 
-const defaultValues = 21
+// The default number of values in a range.
+const (
+	lineValues        = 21
+	gridValues        = 11
+	mapValues         = 41
+	searchedMapValues = 21 // where each cell searches the periods of a method with state
+)
 
 // Options are analysis.SweepOptions.
 type Options struct {
-	Vary   string
-	Values int
-	Log    bool
+	Vary, Vary2 string
+	Values      int
+	Log, Map    bool
 }
 
-// An axis is Options, read and checked.
+// An axis is one thing that varies, read and checked.
 type axis struct {
+	option   string // that gives it, as messages write that
 	name     string // as given
 	target   string // the constant or option
 	ofMethod bool
 	player   int        // −1 for all
 	values   []*big.Rat // ascending, and exact
+	isRange  bool
+	log      bool
+	rounded  bool // some value stands for a number that is not rational
 }
 
-func (so Options) axis(ctx context.Context) (axis, error) {
-	parts := regexp.MustCompile(`^\s*((method\.)?([^\s=\[]+)(?:\[(\d{1,9})\])?)\s*=(.+)$`).FindStringSubmatch(so.Vary)
-	if parts == nil {
-		return axis{}, option.Errorf(ctx, "say what varies, as in {SweepOptions.Vary} lr=0.01:1 or {SweepOptions.Vary} gamma=0.1,0.5,2")
+// axes reads the one or two axes. A range has n values, unless the options say.
+func (so Options) axes(ctx context.Context, constants []string, n int) ([]axis, error) {
+	axes, cells := []axis{{option: "{SweepOptions.Vary}"}}, 1
+	if so.Vary2 != "" {
+		axes = append(axes, axis{option: "{SweepOptions.Vary2}"})
+	} else if so.Map {
+		return nil, option.Errorf(ctx, "a map needs two things that vary, as in {SweepOptions.Vary} lr=0.01:1 {SweepOptions.Vary2} momentum=-0.9:0.9")
 	}
-	a := axis{name: parts[1], target: parts[3], ofMethod: parts[2] != "", player: -1}
+	for i := range axes {
+		a := &axes[i]
+		if err := a.read(ctx, []string{so.Vary, so.Vary2}[i], cmp.Or(so.Values, n), so.Log); err != nil {
+			return nil, err
+		}
+		a.ofMethod = a.ofMethod || a.player >= 0 || !slices.Contains(constants, a.target)
+		cells *= len(a.values)
+	}
+	switch a, b := axes[0], axes[len(axes)-1]; {
+	case (so.Values != 0 || so.Log) && !a.isRange && !b.isRange:
+		return nil, option.Errorf(ctx, "{SweepOptions.Values} and {SweepOptions.Log} go with a range, as in {SweepOptions.Vary} lr=0.01:1, not with a list")
+	case so.Log && !a.log && !b.log:
+		return nil, option.Errorf(ctx, "{SweepOptions.Log} needs a range of positive numbers")
+	case len(axes) == 2 && a.target == b.target && a.ofMethod == b.ofMethod && (a.player == b.player || min(a.player, b.player) < 0):
+		return nil, option.Errorf(ctx, "{SweepOptions.Vary2}: %s already varies; a grid needs two different things", b.name)
+	case cells > MaxValues:
+		return nil, fmt.Errorf("a grid of %d × %d is past the limit of %d values", len(a.values), len(b.values), MaxValues)
+	}
+	return axes, nil
+}
+
+// read takes NAME=FROM:TO, of n values, or NAME=A,B,C.
+func (a *axis) read(ctx context.Context, text string, n int, log bool) (err error) {
+	parts := regexp.MustCompile(`^\s*((method\.)?([^\s=\[]+)(?:\[(\d{1,9})\])?)\s*=(.+)$`).FindStringSubmatch(text)
+	if parts == nil {
+		return option.Errorf(ctx, "say what varies, as in "+a.option+" lr=0.01:1 or "+a.option+" gamma=0.1,0.5,2")
+	}
+	a.name, a.target, a.ofMethod, a.player = parts[1], parts[3], parts[2] != "", -1
 	if parts[4] != "" {
 		a.player, _ = strconv.Atoi(parts[4])
 	}
-	var err error
 	if from, to, isRange := strings.Cut(parts[5], ":"); isRange {
-		a.values, err = so.spaced(ctx, from, to)
-	} else if so.Values != 0 || so.Log {
-		err = option.Errorf(ctx, "{SweepOptions.Values} and {SweepOptions.Log} go with a range, as in {SweepOptions.Vary} lr=0.01:1, not with a list")
+		err = a.space(ctx, from, to, n, log)
 	} else if strings.Count(parts[5], ",") >= MaxValues {
 		err = fmt.Errorf("the list is past the limit of %d values", MaxValues)
 	} else {
-		a.values, err = source.Numbers(ctx, "{SweepOptions.Vary}", parts[5])
+		a.values, a.rounded, err = numbers(ctx, a.option, parts[5])
 	}
 	slices.SortFunc(a.values, (*big.Rat).Cmp)
 	a.values = slices.CompactFunc(a.values, func(x, y *big.Rat) bool { return x.Cmp(y) == 0 })
 	if err == nil && math.IsInf(ball.NearestFloat(a.values[len(a.values)-1])-ball.NearestFloat(a.values[0]), 0) {
-		err = option.Errorf(ctx, "{SweepOptions.Vary} is past the limit of float64's range")
+		err = option.Errorf(ctx, a.option+" is past the limit of float64's range")
 	}
-	return a, err
+	return err
 }
 
-// spaced returns the two ends as they are, and short decimals between them.
-func (so Options) spaced(ctx context.Context, from, to string) ([]*big.Rat, error) {
-	n := cmp.Or(so.Values, defaultValues)
+// space takes the two ends as they are, and short decimals between them.
+func (a *axis) space(ctx context.Context, from, to string, n int, log bool) (err error) {
 	if n < 2 || n > MaxValues {
-		return nil, option.Errorf(ctx, "{SweepOptions.Values} is %d, but must lie between 2 and the limit of %d", n, MaxValues)
+		return option.Errorf(ctx, "{SweepOptions.Values} is %d, but must lie between 2 and the limit of %d", n, MaxValues)
 	}
-	values, err := source.Numbers(ctx, "{SweepOptions.Vary}", from+","+to)
-	if err != nil || len(values) != 2 || values[0].Cmp(values[1]) == 0 {
-		return nil, option.Errorf(ctx, "a range is two different numbers, as in 0.01:1, not %q; {SweepOptions.Values} says how many lie in it", from+":"+to)
+	a.values, a.rounded, err = numbers(ctx, a.option, from+","+to)
+	if err != nil || len(a.values) != 2 || a.values[0].Cmp(a.values[1]) == 0 {
+		return option.Errorf(ctx, "a range is two different numbers, as in 0.01:1, not %q; {SweepOptions.Values} says how many lie in it", from+":"+to)
 	}
-	lo, hi := ball.NearestFloat(values[0]), ball.NearestFloat(values[1])
+	lo, hi := ball.NearestFloat(a.values[0]), ball.NearestFloat(a.values[1])
 	if math.IsInf(hi-lo, 0) || math.IsNaN(hi-lo) {
-		return nil, option.Errorf(ctx, "{SweepOptions.Vary} is past the limit of float64's range")
+		return option.Errorf(ctx, a.option+" is past the limit of float64's range")
 	}
-	if so.Log && min(lo, hi) <= 0 {
-		return nil, option.Errorf(ctx, "{SweepOptions.Log} needs a range of positive numbers")
-	}
+	a.isRange, a.log = true, log && min(lo, hi) > 0
 	for i := 1; i < n-1; i++ {
 		share := float64(i) / float64(n-1)
 		x, gap := lo+(hi-lo)*share, (hi-lo)/float64(n-1)
-		if so.Log {
+		if a.log {
 			span := math.Log(hi) - math.Log(lo)
 			x = math.Exp(math.Log(lo) + span*share)
 			gap = x * min(1, math.Abs(span)/float64(n-1))
 		}
-		values = append(values, decimal.Shortest(x, math.Abs(gap)/1000))
-	}
-	return values, nil
-}
-
-// checkOption refuses an axis that the method cannot take at some value.
-func (s *sweeper) checkOption(ctx context.Context, lrGiven bool) error {
-	info := s.job.Source.Info()
-	names := info.Constants
-	if !info.IsMap {
-		names = slices.Concat(names, s.job.Method.OptionNames())
-	}
-	switch {
-	case len(names) == 0:
-		return errors.New("nothing can vary: the input is the base map itself, and has no constants")
-	case info.IsMap || !slices.Contains(dynamics.OptionNames(), s.target):
-		return fmt.Errorf("%s cannot vary; these can: %s", s.name, strings.Join(names, ", "))
-	case s.target == "lr" && s.player < 0 && lrGiven:
-		return option.Errorf(ctx, "{Options.LR} would be lost, as lr varies: leave it out, or vary one player's, as in lr[1]")
-	case s.player >= len(info.Sizes):
-		return fmt.Errorf("%s names no player; they count from 0 to %d", s.name, len(info.Sizes)-1)
-	}
-	for _, value := range s.values {
-		if _, err := s.methodAt(ctx, value); err != nil {
-			return option.Errorf(ctx, "{SweepOptions.Vary}: %w", err)
-		}
+		a.values = append(a.values, decimal.Shortest(x, math.Abs(gap)/1000))
 	}
 	return nil
 }
 
-func (s *sweeper) methodAt(ctx context.Context, value *big.Rat) (*dynamics.Method, error) {
-	values := []*big.Rat{value}
-	if all := s.job.Method.Option(s.target); s.player >= 0 && all != nil {
-		values, all[s.player] = all, value
-	} else if s.player >= 0 {
-		return nil, fmt.Errorf("%s has no value of %s for the other players", s.job.Method.Name(), s.target)
+// checkOption refuses an axis that the job's method cannot take at some value. It reports whether some value gives the method state.
+func (a axis) checkOption(ctx context.Context, job assess.Job, lrGiven bool) (hasState bool, _ error) {
+	info := job.Source.Info()
+	names := info.Constants
+	if !info.IsMap {
+		names = slices.Concat(names, job.Method.OptionNames())
 	}
-	method, err := s.job.Method.With(dynamics.Option{Name: s.target, Values: values})
+	switch {
+	case len(names) == 0:
+		return false, errors.New("nothing can vary: the input is the base map itself, and has no constants")
+	case info.IsMap || !slices.Contains(dynamics.OptionNames(), a.target):
+		return false, fmt.Errorf("%s cannot vary; these can: %s", a.name, strings.Join(names, ", "))
+	case a.target == "lr" && a.player < 0 && lrGiven:
+		return false, option.Errorf(ctx, "{Options.LR} would be lost, as lr varies: leave it out, or vary one player's, as in lr[1]")
+	case a.player >= len(info.Sizes):
+		return false, fmt.Errorf("%s names no player; they count from 0 to %d", a.name, len(info.Sizes)-1)
+	}
+	for _, value := range a.values {
+		method, err := a.methodAt(ctx, job, value)
+		if err != nil {
+			return false, option.Errorf(ctx, a.option+": %w", err)
+		}
+		hasState = hasState || method.States() > 0
+	}
+	return hasState, nil
+}
+
+func (a axis) methodAt(ctx context.Context, job assess.Job, value *big.Rat) (*dynamics.Method, error) {
+	values := []*big.Rat{value}
+	if all := job.Method.Option(a.target); a.player >= 0 && all != nil {
+		values, all[a.player] = all, value
+	} else if a.player >= 0 {
+		return nil, fmt.Errorf("%s has no value of %s for the other players", job.Method.Name(), a.target)
+	}
+	method, err := job.Method.With(dynamics.Option{Name: a.target, Values: values})
 	if err != nil {
 		return nil, err
 	}
-	return s.job.Source.Fit(ctx, method)
+	return job.Source.Fit(ctx, method)
 }

@@ -139,12 +139,12 @@ func (s *sweeper) cut(ctx context.Context, b *bracket, value *big.Rat) bool {
 	if b.low.Ranges == nil {
 		last = b.high.X
 	}
-	at := s.stopAt(ctx, value, last)
+	at := s.stopAt(ctx, place{value}, last)
 	onePeriod := at
 	onePeriod.job.KMax = 1
-	row := onePeriod.row(ctx, value)
+	row := s.row(ctx, onePeriod, place{value})
 	if r := row.Ranges; b.question == report.AskWindows && r != nil && r.Obstacle == nil && row.answer(report.AskWindows) != "some" {
-		row = at.row(ctx, value)
+		row = s.row(ctx, at, place{value})
 	}
 	switch row.answer(b.question) {
 	case b.low.answer(b.question):

@@ -1,15 +1,13 @@
-// Package sweep repeats the analysis of one stationary point as a constant or
-// an option varies, and locates the values at which a verdict changes.
+// Package sweep repeats the analysis of one stationary point as one or two constants or
+// options vary. Along one, it locates the values at which a verdict changes.
 package sweep
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"math/big"
 	"slices"
 	"strings"
-	"sync"
 
 	"lacheck/analysis/internal/assess"
 	"lacheck/analysis/internal/linearize"
@@ -17,32 +15,42 @@ import (
 	"lacheck/ball"
 	"lacheck/dynamics"
 	"lacheck/internal/output/wording"
-	"lacheck/internal/parallel"
 	"lacheck/internal/slice"
 	"lacheck/report"
+	"lacheck/theorems"
 )
 
-// A sweeper analyzes a job at any value of its axis.
+// A sweeper analyzes a job at any place on its axes.
 type sweeper struct {
-	axis
+	axes   []axis
 	job    assess.Job
 	method func(source.Source) (*dynamics.Method, error) // its options may use a constant that varies
-	point  *linearize.Point                              // for an option, which does not move it; nil for a constant
+	point  *linearize.Point                              // nil if a constant varies; options do not move it
 }
+
+// A place is a value for each axis.
+type place []*big.Rat
+
+// A map tries every period up to these, and then periods that rise by a constant ratio.
+const densePeriods, densePeriodsWithState = 200, 6
 
 // Run sweeps a job, on all cores. method returns the job's method for another value of a constant.
 func Run(ctx context.Context, job assess.Job, o Options, method func(source.Source) (*dynamics.Method, error), lrGiven bool) (*report.Series, error) {
-	axis, err := o.axis(ctx)
-	if err != nil {
-		return nil, err
+	if job.Brief = true; o.Map && job.Given != nil {
+		job.K, job.KMax, job.Converge = nil, 1, true
+	} else if o.Map {
+		job.Dense = densePeriods
 	}
-	job.Brief = true
-	s := &sweeper{axis: axis, job: job, method: method}
-	series := &report.Series{Heading: job.Heading(), Name: axis.name, Log: o.Log, Evidence: report.Proved}
-	if !s.ofMethod && s.player < 0 && slices.Contains(job.Source.Info().Constants, s.target) {
-		_, err = s.jobAt(ctx, s.values[0])
-	} else if err = s.checkOption(ctx, lrGiven); err == nil {
-		err = s.fixPoint(ctx, &series.Heading)
+	s, n := &sweeper{job: job, method: method}, lineValues
+	if o.Map {
+		n = mapValues
+	} else if o.Vary2 != "" {
+		n = gridValues
+	}
+	series, err := s.prepare(ctx, o, n, lrGiven)
+	if err == nil && o.Map && job.Given == nil && series.State != nil && *series.State != dynamics.Pullback {
+		s.job.Dense = densePeriodsWithState
+		s.axes, err = o.axes(ctx, job.Source.Info().Constants, searchedMapValues)
 	}
 	if err != nil {
 		return nil, err
@@ -52,7 +60,8 @@ func Run(ctx context.Context, job assess.Job, o Options, method func(source.Sour
 		return nil, err
 	}
 	if !slices.ContainsFunc(rows, func(r row) bool { return r.Ranges != nil }) {
-		return nil, fmt.Errorf("no value can be analyzed; at %s = %g: %s", axis.name, rows[0].Value, rows[0].Problem)
+		first := slice.Map(s.axes, func(a axis) string { return fmt.Sprintf("%s = %g", a.name, ball.NearestFloat(a.values[0])) })
+		return nil, fmt.Errorf("no value can be analyzed; at %s: %s", strings.Join(first, ", "), rows[0].Problem)
 	}
 	for _, r := range rows {
 		if series.Rows = append(series.Rows, r.Row); r.Ranges != nil {
@@ -67,98 +76,91 @@ func Run(ctx context.Context, job assess.Job, o Options, method func(source.Sour
 	if series.Evidence == report.Sampled {
 		series.Notes = append(series.Notes, wording.SweepSampled)
 	}
-	series.Changes, err = s.changes(ctx, rows)
+	if !series.IsGrid() {
+		series.Changes, err = s.changes(ctx, rows)
+	}
 	return series, err
 }
 
-// fixPoint prepares the sweep of an option. The heading leaves that out, and
-// names the state policy if some value gives the method state.
-func (s *sweeper) fixPoint(ctx context.Context, h *report.Heading) error {
-	if s.player < 0 {
-		h.Method = wording.MethodWithout(s.job.Method, s.target)
+// prepare reads and checks the axes, with n values in a range by default, and returns a series without rows. Its
+// heading leaves out the options that vary, and names the state policy if some value gives the method state.
+func (s *sweeper) prepare(ctx context.Context, o Options, n int, lrGiven bool) (_ *report.Series, err error) {
+	if s.axes, err = o.axes(ctx, s.job.Source.Info().Constants, n); err != nil {
+		return nil, err
 	}
-	if slices.ContainsFunc(s.values, func(value *big.Rat) bool {
-		method, _ := s.methodAt(ctx, value)
-		return method.States() > 0
-	}) {
-		h.State = &s.job.State
+	series := &report.Series{Heading: s.job.Heading(), Name: s.axes[0].name, Log: s.axes[0].log, Evidence: report.Proved}
+	if len(s.axes) == 2 {
+		series.Name2, series.Log2 = s.axes[1].name, s.axes[1].log
+	}
+	var leftOut []string
+	if series.IsGrid() {
+		leftOut = s.movedOptions()
+	}
+	for _, a := range s.axes {
+		if a.rounded {
+			series.Notes = append(series.Notes, fmt.Sprintf("Values of %s that are not rational are rounded to %d digits, and the results are for those decimals.", a.name, roundedDigits))
+		}
+		if !a.ofMethod {
+			continue
+		}
+		if hasState, err := a.checkOption(ctx, s.job, lrGiven); err != nil {
+			return nil, err
+		} else if hasState {
+			series.State = &s.job.State
+		}
+		if a.player < 0 || s.variesBothPlayers() {
+			leftOut = append(leftOut, a.target)
+		}
+	}
+	if leftOut != nil {
+		series.Method = wording.MethodWithout(s.job.Method, leftOut...)
+	}
+	if slices.ContainsFunc(s.axes, func(a axis) bool { return !a.ofMethod }) {
+		_, err = s.jobAt(slice.Map(s.axes, func(a axis) *big.Rat { return a.values[0] }))
+		return series, err
 	}
 	found, err := s.job.Find(ctx, nil)
 	if err == nil {
 		s.point, err = found.One(ctx)
 	}
-	s.job.Top, h.Notes = found.Top, append(h.Notes, found.Notes...)
-	return err
+	s.job.Top, series.Notes = found.Top, append(series.Notes, found.Notes...)
+	return series, err
 }
 
-// A row is the analysis at one value, with its answers to the questions.
+// movedOptions names the options that a constant changes at the first or the last place.
+func (s *sweeper) movedOptions() (names []string) {
+	for _, end := range []int{0, 1} {
+		job, err := s.jobAt(slice.Map(s.axes, func(a axis) *big.Rat { return a.values[end*(len(a.values)-1)] }))
+		for _, o := range s.job.Method.Options() {
+			if err == nil && fmt.Sprint(job.Method.Option(o.Name)) != fmt.Sprint(s.job.Method.Option(o.Name)) {
+				names = append(names, o.Name)
+			}
+		}
+	}
+	return names
+}
+
+// variesBothPlayers reports that the two axes are all the values of one option, as lr[0] and lr[1] may be.
+func (s *sweeper) variesBothPlayers() bool {
+	a, b := s.axes[0], s.axes[len(s.axes)-1]
+	return a.target == b.target && a.player+b.player == 1 && len(s.job.Source.Info().Sizes) == 2
+}
+
+// A row is the analysis at one place, with its answers to the questions.
 type row struct {
 	report.Row
 	answers answers
 	notes   []string
 }
 
-// A stop is the job and the point at one value, or the reason why there are none.
-type stop struct {
-	job   assess.Job
-	point *linearize.Point
-	notes []string
-	err   error
-}
-
-// rows analyzes each value. The point is followed in order, so each value waits for the one before.
-func (s *sweeper) rows(ctx context.Context) ([]row, error) {
-	var last []float64
-	located := slice.Map(s.values, func(*big.Rat) chan struct{} { return make(chan struct{}) })
-	return parallel.Map(ctx, "value", len(s.values), func(ctx context.Context, i int) (row, error) {
-		release := sync.OnceFunc(func() { close(located[i]) })
-		defer release()
-		if i > 0 {
-			<-located[i-1]
+// row analyzes a place, at the stop of its constants.
+func (s *sweeper) row(ctx context.Context, at stop, values place) row {
+	r, err := row{Row: report.Row{Value: ball.NearestFloat(values[0])}}, at.err
+	for i, a := range s.axes {
+		if a.ofMethod && err == nil {
+			at.job.Method, err = a.methodAt(ctx, at.job, values[i])
 		}
-		at := s.stopAt(ctx, s.values[i], last)
-		if at.err == nil {
-			last = at.point.X()
-		}
-		release()
-		return at.row(ctx, s.values[i]), nil
-	})
-}
-
-func (s *sweeper) jobAt(ctx context.Context, value *big.Rat) (job assess.Job, err error) {
-	if job = s.job; s.point != nil {
-		job.Method, err = s.methodAt(ctx, value)
-		return job, err
 	}
-	if job.Source, err = job.Source.(*source.Game).With(s.target, value); err == nil {
-		job.Method, err = s.method(job.Source)
-	}
-	return job, err
-}
-
-// stopAt moves to a value. For a constant, the point is the one that Newton's
-// method reaches from last or, without last, that the game's own search finds.
-func (s *sweeper) stopAt(ctx context.Context, value *big.Rat, last []float64) stop {
-	job, err := s.jobAt(ctx, value)
-	if err != nil || s.point != nil {
-		return stop{job: job, point: s.point, err: err}
-	}
-	if len(last) != job.Source.Info().Dim || job.NoRefine {
-		last = nil
-	}
-	found, err := job.Find(ctx, last)
-	if last != nil && len(found.Points) == 0 {
-		err = errors.New("the stationary point is lost")
-	}
-	if err != nil {
-		return stop{err: err}
-	}
-	point, err := found.One(ctx)
-	return stop{job, point, found.Notes, err}
-}
-
-func (at stop) row(ctx context.Context, value *big.Rat) row {
-	r, err := row{Row: report.Row{Value: ball.NearestFloat(value)}}, at.err
 	var p assess.Answer
 	if err == nil {
 		r.X = at.point.X()
@@ -170,7 +172,13 @@ func (at stop) row(ctx context.Context, value *big.Rat) row {
 	case p.Radius == nil:
 		r.Problem = p.Theorem4.Reason
 	default:
-		r.Ranges, r.Neutral, r.answers, r.notes = new(*p.Focus()), p.LeftOut(), answersOf(&p.Point), append(at.notes, wording.ExperimentNotes(ctx, &p.Point)...)
+		r.Ranges, r.Neutral, r.answers, r.notes = new(*p.Focus()), p.LeftOut(), answersOf(&p.Point), slices.Concat(at.notes, wording.ExperimentNotes(ctx, &p.Point))
+	}
+	if len(values) == 2 {
+		none := report.Convergence{Verdict: theorems.Undecided, Summary: wording.NoAnalysis}
+		if r.Cell = (&report.Cell{Value2: ball.NearestFloat(values[1]), Base: none, Lookahead: none}); r.Ranges != nil {
+			r.Base, r.Lookahead = convergence(&p.Point)
+		}
 	}
 	return r
 }

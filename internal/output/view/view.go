@@ -42,6 +42,8 @@ type View struct {
 
 	Surface  Surface // nil if J was never formed and the state is kept or reset
 	Evaluate func([]theorems.Stage) (*report.Setting, error)
+	// Image estimates what stages make of one eigenvalue of J. That is an eigenvalue of their cycle unless the state is kept or reset.
+	Image func([]theorems.Stage, complex128) complex128
 }
 
 // A Surface estimates the rate at any setting.

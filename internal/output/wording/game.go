@@ -136,8 +136,8 @@ func Runs(runs [][2]int, most int) string {
 }
 
 // MethodWithout writes a method less one option, as in "gd" or "gd(momentum = 0.5)".
-func MethodWithout(method *dynamics.Method, option string) string {
-	others := slice.Map(slices.DeleteFunc(method.Options(), func(o dynamics.Option) bool { return o.Name == option }), dynamics.Option.String)
+func MethodWithout(method *dynamics.Method, options ...string) string {
+	others := slice.Map(slices.DeleteFunc(method.Options(), func(o dynamics.Option) bool { return slices.Contains(options, o.Name) }), dynamics.Option.String)
 	if len(others) == 0 {
 		return method.Name()
 	}

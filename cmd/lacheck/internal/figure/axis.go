@@ -4,6 +4,8 @@ import (
 	"math"
 	"slices"
 
+	"lacheck/internal/slice"
+
 	"gonum.org/v1/plot/vg"
 )
 
@@ -41,8 +43,9 @@ func (s span) padded(share float64) span {
 type axis struct {
 	span
 	label string
-	log   bool // the span is of log₁₀ of the quantity
-	whole bool // ticks fall on integers
+	log   bool     // the span is of log₁₀ of the quantity
+	whole bool     // ticks fall on integers
+	names []string // if not nil, the labels at 0, 1, 2, …
 }
 
 type tick struct {
@@ -53,6 +56,9 @@ type tick struct {
 // labelled returns the label and the densest ticks that fit into a length, where
 // each takes room(its label). A narrow span is labelled by its distance from a round number.
 func (a axis) labelled(length vg.Length, room func(string) vg.Length) (label string, ticks []tick) {
+	if a.names != nil {
+		return a.label, a.named(length, room)
+	}
 	if a.log && a.length() < 2 {
 		return a.labelledBetweenDecades(length, room)
 	}
@@ -85,6 +91,15 @@ func (a axis) labelled(length vg.Length, room func(string) vg.Length) (label str
 	return label, ticks
 }
 
+// named returns a tick at every n-th name, for the least n at which they fit.
+func (a axis) named(length vg.Length, room func(string) vg.Length) (ticks []tick) {
+	widest := slices.Max(slice.Map(a.names, room))
+	for i := 0; i < len(a.names); i += int(math.Ceil(float64(widest/length) * a.length())) {
+		ticks = append(ticks, tick{float64(i), a.names[i]})
+	}
+	return ticks
+}
+
 // labelledBetweenDecades gives a short logarithmic axis the ticks of a linear one, as dense as its upper end allows.
 func (a axis) labelledBetweenDecades(length vg.Length, room func(string) vg.Length) (string, []tick) {
 	linear := axis{span: span{math.Pow(10, a.min), math.Pow(10, a.max)}, label: a.label}
@@ -102,7 +117,9 @@ func (a axis) ticks(origin, step float64) []tick {
 	for i := range int(last-first) + 1 {
 		x := (first + float64(i)) * step
 		label := number(x, 8)
-		if a.log {
+		if a.log && math.Abs(x) > 300 { // past float64
+			label = "1e" + label
+		} else if a.log {
 			label = number(math.Pow(10, x), 3)
 		}
 		ticks = append(ticks, tick{origin + x, label})

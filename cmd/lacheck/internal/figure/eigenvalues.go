@@ -4,6 +4,7 @@ import (
 	"math"
 	"math/cmplx"
 	"slices"
+	"strconv"
 
 	"lacheck/internal/output/view"
 
@@ -20,6 +21,7 @@ var (
 
 // Eigenvalues shows the spectrum of one base step beside that of one Lookahead
 // cycle, each zoomed to its eigenvalues and the circle they must lie in.
+// Below them stands what the stages of a schedule do.
 func Eigenvalues(v *view.View) (*Figure, error) {
 	s, err := v.Featured()
 	if err != nil {
@@ -38,14 +40,21 @@ func Eigenvalues(v *view.View) (*Figure, error) {
 		{label: "Lookahead, " + s.Name(), marker: lookaheadMarker},
 		{label: "unit circle", line: circleLine},
 	}}
+	steps := "k"
+	if s.Stages != nil {
+		steps = strconv.Itoa(s.K)
+	}
 	if after.goal < 1 {
-		f.key = append(f.key, entry{label: "radius of k base steps", line: targetLine})
+		f.key = append(f.key, entry{label: "radius of " + steps + " base steps", line: targetLine})
 	}
 	f.body = func(c draw.Canvas) {
 		before.draw(draw.Crop(c, 0, -c.Size().X/2, 0, -3))
 		after.draw(draw.Crop(c, c.Size().X/2, 0, 0, -3))
 	}
-	return f, nil
+	if s.Stages != nil {
+		err = addStages(f, v, s.Exact())
+	}
+	return f, err
 }
 
 // manyEigenvalues is the number above which markers shrink, so that their pattern shows.

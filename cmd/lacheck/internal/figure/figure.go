@@ -35,6 +35,16 @@ type Figure struct {
 	key    []entry
 }
 
+// below adds a part to the bottom of the body.
+func (f *Figure) below(height vg.Length, part func(draw.Canvas)) {
+	above := f.body
+	f.height += height
+	f.body = func(c draw.Canvas) {
+		above(draw.Crop(c, 0, 0, height, 0))
+		part(draw.Crop(c, 0, 0, 0, height-c.Size().Y))
+	}
+}
+
 // A Format is a kind of image file, named by its extension.
 type Format string
 

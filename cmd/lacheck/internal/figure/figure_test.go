@@ -2,6 +2,7 @@ package figure
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"encoding/xml"
 	"image"
@@ -21,7 +22,10 @@ import (
 	"gonum.org/v1/plot/vg/draw"
 
 	"lacheck/analysis"
+	"lacheck/dynamics"
 	"lacheck/internal/output/view"
+	"lacheck/internal/slice"
+	"lacheck/theorems"
 )
 
 func must[T any](value T, err error) T {
@@ -74,7 +78,7 @@ func TestExtremeGamesAreDrawn(t *testing.T) {
 		"min x max y: x*y; using gd(lr = 5, momentum = 0.9)",
 	} {
 		t.Run(game, func(t *testing.T) {
-			for _, o := range []analysis.Options{{KMax: 30}, {KMax: 30, K: []int{3000}, Alpha: "0.5"}} {
+			for _, o := range []analysis.Options{{KMax: 30}, {KMax: 30, K: []int{3000}, Alpha: "0.5"}, {KMax: 30, Schedule: "4:0.2,3*(2:0.5):0.9,3000:0.5"}} {
 				v := viewOf(game, o)
 				svgTexts(t, must(Eigenvalues(v)))
 				svgTexts(t, must(Plane(v, 0)))
@@ -82,6 +86,7 @@ func TestExtremeGamesAreDrawn(t *testing.T) {
 				s := must(model.Simulate(t.Context(), o, analysis.SimulateOptions{Steps: 300}))
 				svgTexts(t, must(Trajectory(s, model.(view.Model[analysis.Options]).Field())))
 				svgTexts(t, must(Distance(s)))
+				svgTexts(t, Map(must(model.Sweep(t.Context(), o, analysis.SweepOptions{Vary: "lr[0]=1e-9:1e9", Vary2: "lr[1]=1e-200,1,1e30", Log: true, Values: 6, Map: true}))))
 			}
 			for _, so := range []analysis.SweepOptions{{Vary: "lr=0.1"}, {Vary: "lr=1e-9:1e9", Log: true, Values: 3}} {
 				svgTexts(t, Sweep(must(analysis.Sweep(analysis.Input{Text: game}, analysis.Options{KMax: 30}, so))))
@@ -112,6 +117,57 @@ func TestPlaneIsBlueWhereLookaheadHelps(t *testing.T) {
 		r, _, b, _ := img.At(area.Min.X+int((c.k-0.5)/8*float64(area.Dx())), area.Max.Y-int(c.alpha*float64(area.Dy()))).RGBA()
 		if r == b || (b > r) != c.helps {
 			t.Errorf("at k = %g, α = %g: red %d, blue %d", c.k, c.alpha, r, b)
+		}
+	}
+}
+
+// On xy, eg converges for lr < 1, and nothing moves at c = 1. Past that, the game has no value.
+func TestMapColoursAreTheVerdicts(t *testing.T) {
+	game := analysis.Input{Text: "c = 0; min x max y: sqrt(1 - c)*x*y + x^4; at x = 0, y = 0; using eg"}
+	f := Map(must(analysis.Sweep(game, analysis.Options{}, analysis.SweepOptions{Vary: "c=0,1,2", Vary2: "lr=0.5,1.5", Map: true})))
+	var file bytes.Buffer
+	if err := f.Write(&file, PNG); err != nil {
+		t.Fatal(err)
+	}
+	img := must(png.Decode(&file))
+	area := panelOf(img)
+	for i, want := range []string{"blue", "orange", "gray", "gray", "gray", "gray"} {
+		r, _, b, _ := img.At(area.Min.X+(i/2*2+1)*area.Dx()/6, area.Max.Y-(i%2*2+1)*area.Dy()/4).RGBA()
+		if got := [...]string{"blue", "gray", "orange"}[1+cmp.Compare(r, b)]; got != want {
+			t.Errorf("cell %d of the base method is %s, want %s", i, got, want)
+		}
+	}
+	for _, label := range []string{"converges from nearby", "is unstable", "undecided (neutral directions)", "no analysis"} {
+		if texts := svgTexts(t, f); !slices.Contains(texts, label) {
+			t.Errorf("%q is not among %q", label, texts)
+		}
+	}
+}
+
+func TestSyncsAreInTheOrderOfTime(t *testing.T) {
+	stages := viewOf("min x max y: x*y", analysis.Options{Schedule: "2:0.5,4*(3:0.5,5:0.5):0.7,7:0.5"}).Setting.Exact()
+	if got := slice.Map(syncs(stages), theorems.Steps); !slices.Equal(got, []int{2, 5, 10, 34, 41}) {
+		t.Errorf("the syncs are after %v steps", got)
+	}
+}
+
+// With state kept or reset, the cycle's eigenvalues are no images of single eigenvalues of J.
+func TestStagesAreShownByAngleOnlyWhereThatIsTrue(t *testing.T) {
+	for _, state := range []dynamics.Policy{dynamics.Keep, dynamics.Reset, dynamics.Pullback} {
+		v := viewOf("min x max y: x*y; using gd(momentum = -0.3)", analysis.Options{KMax: 30, State: state, Schedule: "10:0.5,30:0.4"})
+		texts := svgTexts(t, must(Eigenvalues(v)))
+		if !slices.Contains(texts, "after each sync") || slices.Contains(texts, "the same by angle; darker is later") != (state == dynamics.Pullback) {
+			t.Errorf("%s: %q", state, texts)
+		}
+	}
+}
+
+func TestLongLabelsFitAndKeepTheirEnds(t *testing.T) {
+	for _, middle := range []string{strings.Repeat("30:0.45,", 8), strings.Repeat("30:0.45,", 250), "30:0." + strings.Repeat("4", 300) + ","} {
+		rows := keyRows([]entry{{label: "given: the schedule " + middle + "7:0.5, rate 0.9", line: lookaheadLine}})
+		if len(rows) > 4 || !strings.HasPrefix(rows[0][0].label, "given:") || !strings.HasSuffix(rows[len(rows)-1][0].label, "0.9") ||
+			slices.ContainsFunc(rows, func(row []entry) bool { return row[0].width() > keyWidth }) {
+			t.Errorf("%+v", rows)
 		}
 	}
 }

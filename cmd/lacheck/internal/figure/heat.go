@@ -21,7 +21,8 @@ var (
 type heat struct {
 	columns [][]float64
 	target  float64
-	span    // of the log rates
+	span              // of the log rates
+	beyond  [2]string // before the labels of the two ends, where rates lie past them
 }
 
 func newHeat(columns [][]float64, target float64) heat {
@@ -32,7 +33,18 @@ func newHeat(columns [][]float64, target float64) heat {
 			}
 		}
 	}
-	return heat{columns, target, spanOf(append(slices.Concat(columns...), target)...)}
+	return heat{columns: columns, target: target, span: spanOf(append(slices.Concat(columns...), target)...)}
+}
+
+// within keeps a few extreme rates from taking up the scale.
+func (h heat) within(limits span) heat {
+	if h.min < limits.min {
+		h.min, h.beyond[0] = limits.min, "≤"
+	}
+	if h.max > limits.max {
+		h.max, h.beyond[1] = limits.max, "≥"
+	}
+	return h
 }
 
 func (h heat) shade(logRate float64) float64 {
@@ -66,15 +78,14 @@ func colourOf(shade float64) color.RGBA {
 	return color.RGBA{mix(ramp[i].R, ramp[i+1].R), mix(ramp[i].G, ramp[i+1].G), mix(ramp[i].B, ramp[i+1].B), 255}
 }
 
-// paint fills a rectangle with columns of shades, each listed upward. Viewers smooth
+// paint fills a rectangle with columns of cells, each listed upward. Viewers smooth
 // an image, so each column is repeated until that no longer blurs neighbouring periods.
-func paint(c draw.Canvas, columns [][]float64, shade func(float64) float64) {
-	const sharpWidth = 600 // pixels
-	repeats, rows := 1+sharpWidth/len(columns), len(columns[0])
+func paint[T any](c draw.Canvas, columns [][]T, colourOf func(T) color.RGBA) {
+	repeats, rows := 1+sharpPixels/len(columns), len(columns[0])
 	img := image.NewRGBA(image.Rect(0, 0, repeats*len(columns), rows))
 	for i, column := range columns {
 		for j, value := range column {
-			colour := colourOf(shade(value))
+			colour := colourOf(value)
 			for x := range repeats {
 				img.SetRGBA(i*repeats+x, rows-1-j, colour)
 			}
@@ -82,6 +93,8 @@ func paint(c draw.Canvas, columns [][]float64, shade func(float64) float64) {
 	}
 	c.DrawImage(c.Rectangle, img)
 }
+
+const sharpPixels = 600
 
 // shades returns those that occur.
 func (h heat) shades() span {
@@ -102,7 +115,7 @@ func (h heat) ticks() []tick {
 			other = 0
 		}
 		if shade == 0 || logRate != h.target {
-			ticks = append(ticks, tick{shade, rate(logRate, other)})
+			ticks = append(ticks, tick{shade, map[float64]string{-1: h.beyond[0], 1: h.beyond[1]}[shade] + rate(logRate, other)})
 		}
 	}
 	return ticks
@@ -121,13 +134,17 @@ func (h heat) barWidth() vg.Length {
 
 // draw fills the panel, and puts the colour bar beside it.
 func (h heat) draw(p panel) {
-	paint(p.Canvas, h.columns, h.shade)
+	paint(p.Canvas, h.columns, func(logRate float64) color.RGBA { return colourOf(h.shade(logRate)) })
+	h.drawBar(p)
+}
+
+func (h heat) drawBar(p panel) {
 	bar := panel{Canvas: draw.Crop(p.Canvas, p.Size().X+barGap, barGap+barThickness, 0, 0), y: axis{span: h.shades()}}
 	ramp := make([]float64, 200)
 	for i := range ramp {
 		ramp[i] = (float64(i) + 0.5) / float64(len(ramp))
 	}
-	paint(bar.Canvas, [][]float64{ramp}, bar.y.at)
+	paint(bar.Canvas, [][]float64{ramp}, func(share float64) color.RGBA { return colourOf(bar.y.at(share)) })
 	bar.border()
 	for _, t := range h.ticks() {
 		y := bar.Y(bar.y.share(t.at))

@@ -33,7 +33,11 @@ func newPanel(c draw.Canvas, x, y axis) panel {
 
 // verticalLabels also returns how far left of the panel the axis's label stands.
 func (p panel) verticalLabels() (label string, ticks []tick, offset vg.Length) {
-	label, ticks = p.y.labelled(p.Size().Y, func(string) vg.Length { return 17 })
+	room := vg.Length(17)
+	if p.y.names != nil { // none can be guessed from its neighbours
+		room = fontSize
+	}
+	label, ticks = p.y.labelled(p.Size().Y, func(string) vg.Length { return room })
 	for _, t := range ticks {
 		offset = max(offset, textWidth(t.label))
 	}
@@ -81,17 +85,8 @@ func (p panel) mark(m marker, points ...point) {
 
 var frameLine = solid(color.Gray{60}, 0.5)
 
-// frame draws the border, the ticks and the labels.
-func (p panel) frame() {
-	p.border()
-	label, ticks := p.x.labelled(p.Size().X, func(s string) vg.Length { return max(22, textWidth(s)+7) })
-	for _, t := range ticks {
-		x := p.X(p.x.share(t.at))
-		p.StrokeLine2(frameLine, x, p.Min.Y, x, p.Min.Y-tickLength)
-		write(p.Canvas, t.label, vg.Point{X: x, Y: p.Min.Y - tickLength - lineHeight/2}, draw.XCenter)
-	}
-	write(p.Canvas, label, vg.Point{X: p.Center().X, Y: p.Min.Y - tickLength - 1.5*lineHeight}, draw.XCenter)
-
+// frame draws the border, the ticks and the labels. It returns where the last label below ends.
+func (p panel) frame() vg.Length {
 	label, ticks, offset := p.verticalLabels()
 	for _, t := range ticks {
 		y := p.Y(p.y.share(t.at))
@@ -99,6 +94,23 @@ func (p panel) frame() {
 		write(p.Canvas, t.label, vg.Point{X: p.Min.X - tickLength - 1.5, Y: y}, draw.XRight)
 	}
 	writeUpward(p.Canvas, label, vg.Point{X: p.Min.X - offset, Y: p.Center().Y})
+	return p.frameBelow(0)
+}
+
+// frameBelow leaves out the vertical axis, and the ticks whose labels would start before taken.
+func (p panel) frameBelow(taken vg.Length) (end vg.Length) {
+	p.border()
+	label, ticks := p.x.labelled(p.Size().X, func(s string) vg.Length { return max(22, textWidth(s)+7) })
+	for _, t := range ticks {
+		x, half := p.X(p.x.share(t.at)), textWidth(t.label)/2
+		if end = x + half; x-half < taken {
+			continue
+		}
+		p.StrokeLine2(frameLine, x, p.Min.Y, x, p.Min.Y-tickLength)
+		write(p.Canvas, t.label, vg.Point{X: x, Y: p.Min.Y - tickLength - lineHeight/2}, draw.XCenter)
+	}
+	write(p.Canvas, label, vg.Point{X: p.Center().X, Y: p.Min.Y - tickLength - 1.5*lineHeight}, draw.XCenter)
+	return end
 }
 
 func (p panel) border() {

@@ -2,6 +2,7 @@ package figure
 
 import (
 	"image/color"
+	"math"
 
 	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/draw"
@@ -45,27 +46,35 @@ func (m marker) draw(c draw.Canvas, at vg.Point) {
 
 // An entry of a key explains a line, a marker or an area.
 type entry struct {
-	label  string
-	line   draw.LineStyle
-	marker marker
-	area   color.Color
+	label   string
+	line    draw.LineStyle
+	marker  marker
+	area    color.Color
+	hatched bool // the area
 }
 
 const (
 	sampleWidth = 13
 	sampleGap   = 3
 	entryGap    = 8
+	keyWidth    = width - 2*margin + entryGap
 )
 
 func (e entry) width() vg.Length { return sampleWidth + sampleGap + textWidth(e.label) + entryGap }
 
-// keyRows fills rows with entries from the left.
+// keyRows fills rows with entries from the left. A label that is too long for one goes on in rows of its own.
 func keyRows(entries []entry) [][]entry {
 	var rows [][]entry
 	var room vg.Length
 	for _, e := range entries {
+		if e.width() > keyWidth {
+			for _, e.label = range wrap(e.label, keyWidth-entry{}.width()) {
+				rows, room, e = append(rows, []entry{e}), 0, entry{}
+			}
+			continue
+		}
 		if e.width() > room {
-			rows, room = append(rows, nil), width-2*margin+entryGap
+			rows, room = append(rows, nil), keyWidth
 		}
 		rows[len(rows)-1] = append(rows[len(rows)-1], e)
 		room -= e.width()
@@ -90,9 +99,12 @@ func drawKey(c draw.Canvas, rows [][]entry) {
 func (e entry) draw(c draw.Canvas, left vg.Point) {
 	sample := vg.Path{{Type: vg.MoveComp, Pos: left}, {Type: vg.LineComp, Pos: left.Add(vg.Point{X: sampleWidth})}}
 	if e.area != nil {
-		sample = vg.Rectangle{Min: left.Add(vg.Point{Y: -3}), Max: left.Add(vg.Point{X: sampleWidth, Y: 3})}.Path()
+		box := vg.Rectangle{Min: left.Add(vg.Point{Y: -3}), Max: left.Add(vg.Point{X: sampleWidth, Y: 3})}
+		sample = box.Path()
 		c.SetColor(e.area)
-		c.Fill(sample)
+		if c.Fill(sample); e.hatched {
+			hatch(c, box)
+		}
 	}
 	c.SetLineStyle(e.line)
 	c.Stroke(sample)
@@ -100,4 +112,19 @@ func (e entry) draw(c draw.Canvas, left vg.Point) {
 		e.marker.draw(c, left.Add(vg.Point{X: sampleWidth / 2}))
 	}
 	write(c, e.label, left.Add(vg.Point{X: sampleWidth + sampleGap}), draw.XLeft)
+}
+
+// hatch draws the parts within the boxes of the lines y − x = n·gap. They are gray, to show on any ground.
+func hatch(c draw.Canvas, boxes ...vg.Rectangle) {
+	const gap = 3.5
+	var path vg.Path
+	for _, b := range boxes {
+		for d := gap * vg.Length(math.Ceil(float64(b.Min.Y-b.Max.X)/gap)); d < b.Max.Y-b.Min.X; d += gap {
+			from, to := max(b.Min.X, b.Min.Y-d), min(b.Max.X, b.Max.Y-d)
+			path.Move(vg.Point{X: from, Y: from + d})
+			path.Line(vg.Point{X: to, Y: to + d})
+		}
+	}
+	c.SetLineStyle(solid(color.Gray{110}, 0.4))
+	c.Stroke(path)
 }

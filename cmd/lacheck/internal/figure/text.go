@@ -45,22 +45,43 @@ func writeUpward(c draw.Canvas, s string, centre vg.Point) {
 	c.FillText(style, centre, s)
 }
 
-// wrap breaks a text into lines at spaces, and cuts it after a few.
+// wrap breaks a text into lines at spaces and, in a word that is too long, after commas.
+// Of a text that needs more than a few lines it keeps the start and the end.
 func wrap(s string, room vg.Length) []string {
-	const mostLines = 4
+	const mostLines, gap = 4, "… "
+	room -= textWidth(gap)
 	var lines []string
 	for _, word := range strings.Fields(s) {
-		switch last := len(lines) - 1; {
-		case last >= 0 && textWidth(lines[last]+" "+word+" …") <= room:
-			lines[last] += " " + word
-		case len(lines) == mostLines:
-			lines[last] += " …"
-			return lines
-		default:
-			lines = append(lines, word)
+		pieces := []string{word}
+		if textWidth(word) > room/2 {
+			pieces = strings.Fields(strings.ReplaceAll(word, ",", ", "))
+		}
+		for _, piece := range pieces {
+			if last := len(lines) - 1; last >= 0 && textWidth(lines[last]+" "+piece) <= room {
+				lines[last] += " " + piece
+			} else {
+				lines = append(lines, shortened(piece, room))
+			}
 		}
 	}
+	if len(lines) > mostLines {
+		end := strings.Fields(strings.Join(lines[len(lines)-2:], " "))
+		for len(end) > 1 && textWidth(strings.Join(end, " ")) > room {
+			end = end[1:]
+		}
+		lines = append(lines[:mostLines-1], gap+strings.Join(end, " "))
+	}
 	return lines
+}
+
+// shortened cuts the end off a word that is too long for a line.
+func shortened(word string, room vg.Length) string {
+	for i := range word {
+		if textWidth(word[:i]) > room-fontSize {
+			return word[:i] + "…"
+		}
+	}
+	return word
 }
 
 // number writes x compactly, as in −0.25 and 3e−7.

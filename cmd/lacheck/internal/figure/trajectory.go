@@ -26,7 +26,9 @@ func Trajectory(s *report.Simulation, field func(dst, x []float64)) (*Figure, er
 		return nil, fmt.Errorf("trajectories are drawn for two variables, but the game has %d; lacheck plot distance takes any number", len(s.Start))
 	}
 	f := &Figure{Title: withPolicy(s.Method, s.State), height: 190, key: runKey(s)}
-	if s.Lookahead != nil {
+	if la := s.Lookahead; la != nil && la.Stages != nil {
+		f.key = append(f.key, entry{label: "last sync of a cycle", marker: lookaheadMarker})
+	} else if la != nil {
 		f.key = append(f.key, entry{label: "sync", marker: lookaheadMarker})
 	}
 	f.key = append(f.key, entry{label: "start", marker: startMarker})

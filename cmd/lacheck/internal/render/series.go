@@ -1,6 +1,7 @@
 package render
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strconv"
@@ -10,15 +11,22 @@ import (
 	"lacheck/theorems"
 )
 
-// Series lays out the result of lacheck sweep.
+// Series lays out the result of lacheck sweep. The last section is the table of its rows.
 func Series(s *report.Series) Document {
-	first, last := exactly(s.Rows[0].Value), exactly(s.Rows[len(s.Rows)-1].Value)
-	facts := append(headingFacts(s.Heading), Fact{"Sweep", fmt.Sprintf("%s from %s to %s (%s at each value)", s.Name, first.Text, last.Text, s.Evidence)})
+	first, last := s.Rows[0], s.Rows[len(s.Rows)-1]
+	varied := fmt.Sprintf("%s from %s to %s", s.Name, exactly(first.Value).Text, exactly(last.Value).Text)
+	if s.IsGrid() {
+		varied += fmt.Sprintf(" and %s from %s to %s", s.Name2, exactly(first.Value2).Text, exactly(last.Value2).Text)
+	}
+	facts := append(headingFacts(s.Heading), Fact{"Sweep", fmt.Sprintf("%s (%s at each value)", varied, s.Evidence)})
 	moves := slices.ContainsFunc(s.Rows, func(r report.Row) bool {
 		return wording.ShortPoint(&s.Heading, r.X) != wording.ShortPoint(&s.Heading, s.Rows[0].X)
 	})
 	if point := wording.ShortPoint(&s.Heading, s.Rows[0].X); point != "" && !moves {
 		facts = append(facts, Fact{"Point", point})
+	}
+	if s.IsGrid() {
+		return append(Document{{Facts: facts}, {Lines: wording.Grid(s)}}.withNotes(s.Notes), Section{Table: gridRows(s, moves)})
 	}
 	found := Section{Lines: []string{"No verdict differs from one value to the next."}}
 	if len(s.Changes) > 0 {
@@ -46,9 +54,8 @@ func changes(s *report.Series) *Table {
 }
 
 func seriesRows(s *report.Series, withPoint bool) *Table {
-	withSetting := slices.ContainsFunc(s.Rows, func(r report.Row) bool { return r.Ranges != nil && r.Ranges.Setting != nil })
 	t := &Table{Name: "values", Header: []string{s.Name, "Radius", "Goal", "Theorem", "Windows", "k up to", "Best k", "α", "Rate a step"}}
-	if withSetting {
+	if s.Given() != nil {
 		t.Header = append(t.Header, "Given setting", "Its rate")
 	}
 	if withPoint {
@@ -59,6 +66,30 @@ func seriesRows(s *report.Series, withPoint bool) *Table {
 		cells[0], cells[4] = exactly(row.Value), text(row.Problem)
 		if row.Ranges != nil {
 			copy(cells[1:], rangeCells(row.Ranges))
+		}
+		if withPoint {
+			cells[len(cells)-1] = text(wording.ShortPoint(&s.Heading, row.X))
+		}
+		t.Rows = append(t.Rows, cells)
+	}
+	return t
+}
+
+func gridRows(s *report.Series, withPoint bool) *Table {
+	t := &Table{Name: "values", Header: []string{s.Name, s.Name2, "Radius", "Base method", "Lookahead", "Rate a step"}}
+	withBest := s.Given() == nil
+	if withBest {
+		t.Header = append(t.Header, "Best k", "α")
+	}
+	if withPoint {
+		t.Header = append(t.Header, "Point")
+	}
+	for _, row := range s.Rows {
+		cells := make([]Cell, len(t.Header))
+		copy(cells, []Cell{exactly(row.Value), exactly(row.Value2), number(row.Base.Rate), text(row.Base.Summary),
+			text(cmp.Or(row.Problem, row.Lookahead.Summary)), number(row.Lookahead.Rate)})
+		if r := row.Ranges; withBest && r != nil && r.Best != nil {
+			copy(cells[6:], []Cell{integer(r.Best.K), number(&r.Best.Alpha)})
 		}
 		if withPoint {
 			cells[len(cells)-1] = text(wording.ShortPoint(&s.Heading, row.X))

@@ -65,6 +65,8 @@ func New(ctx context.Context, in analysis.Input, o analysis.Options, extras Extr
 		}
 	}
 	if extras.Sweep != (analysis.SweepOptions{}) {
+		o.Margin, o.Stages = "", 0 // they are for the answer above
+		extras.Sweep.Map = extras.Sweep.Vary2 != ""
 		s, err := model.Sweep(ctx, o, extras.Sweep)
 		if err != nil {
 			return nil, err

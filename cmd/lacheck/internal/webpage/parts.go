@@ -84,6 +84,12 @@ func runPart(s *report.Simulation, field func(dst, x []float64)) part {
 }
 
 func sweepPart(s *report.Series) part {
+	if s.IsGrid() {
+		d := render.Series(s)
+		p := part{Heading: "Map of " + s.Name + " and " + s.Name2, Tables: d[:len(d)-1]} // a row for each cell would drown the page
+		p.add("Where each method converges, and how fast", figure.Map(s), nil)
+		return p
+	}
 	p := part{Heading: "Sweep of " + s.Name, Tables: render.Series(s)}
 	p.add("Rates and periods", figure.Sweep(s), nil)
 	return p
