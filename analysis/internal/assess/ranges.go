@@ -2,15 +2,19 @@ package assess
 
 import (
 	"cmp"
+	"context"
 	"math"
 	"math/cmplx"
 	"slices"
 
 	"lacheck/analysis/internal/cycle"
+	"lacheck/analysis/internal/linearize"
 	"lacheck/analysis/internal/schedule"
 	"lacheck/ball"
 	"lacheck/dynamics"
 	"lacheck/internal/output/wording"
+	"lacheck/internal/parallel"
+	"lacheck/internal/progress"
 	"lacheck/internal/slice"
 	"lacheck/report"
 	"lacheck/theorems"
@@ -50,8 +54,18 @@ func (a *attempt) ranges(s cycle.Spec) (r report.Ranges, err error) {
 		a.searchPeriods(c, &r, search{len(s.Spectrum), a.kMax(problem), r.Goal, r.Basis, a.accuracy.Noise})
 		a.searchFarther(c, &r, problem)
 	}
-	for _, k := range a.tablePeriods(&r) {
-		r.Alpha = append(r.Alpha, a.rows(c, &r, k)...)
+	periods := a.tablePeriods(&r)
+	if s.IsPolynomial() && len(s.Spectrum) > linearize.SmallRows { // such a cycle keeps no state, so all cores can share it
+		table, err := parallel.Map(progress.With(a.ctx, nil), "", len(periods), func(_ context.Context, i int) ([]report.AlphaRow, error) {
+			return a.rows(c, &r, periods[i]), nil
+		})
+		if r.Alpha = append(r.Alpha, slices.Concat(table...)...); err != nil {
+			return r, err
+		}
+	} else {
+		for _, k := range periods {
+			r.Alpha = append(r.Alpha, a.rows(c, &r, k)...)
+		}
 	}
 	if a.Given != nil {
 		r.Setting, err = a.setting(c, a.Given, true)

@@ -14,7 +14,7 @@ import (
 	"lacheck/theorems"
 )
 
-// A Cycle is one spectrum under one state policy. It is not safe for concurrent use.
+// A Cycle is one spectrum under one state policy. It is safe for concurrent use only if it is a polynomial in J.
 type Cycle interface {
 	Periods(kMax int) Periods
 	// Alpha returns the set of α that meets the goal at period k. The verdict says whether it has members.

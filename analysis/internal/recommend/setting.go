@@ -14,6 +14,9 @@ import (
 // Setting returns the k and α with the lowest worst rate on the samples, if that is below 1 and the base method's.
 func (p *Problem) Setting() (c Choice, found bool, err error) {
 	ratio := 1 + min(max(p.margin, 0.025), 0.1)/5
+	if p.isPolynomial() { // a period costs little, and where several modes meet a window can be narrow
+		ratio = 1 + (ratio-1)/4
+	}
 	periods := cycle.Spread(1, p.last, ratio)
 	if slices.ContainsFunc(p.arcs, func(a arc) bool { return a[0].angle > 3 }) { // odd and even periods differ
 		for _, k := range periods {
