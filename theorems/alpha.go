@@ -74,9 +74,9 @@ func (c cycle) alphaMax() ball.Real {
 	return bound
 }
 
-// lag returns the coefficients of |1 − α + αz|² − r² = a g² + 2 b g + c0 in
+// quadratic returns the coefficients of |1 − α + αz|² − r² = a g² + 2 b g + c0 in
 // g = 1 − α, where r = ρ0ᵏ. For a critical λ, c0 is exactly 0.
-func (c cycle) lag(m *mode, r2 ball.Real) (a, b, c0 ball.Real) {
+func (c cycle) quadratic(m *mode, r2 ball.Real) (a, b, c0 ball.Real) {
 	z := c.power(m)
 	if m.critical != Holds {
 		c0 = r2.Mul(ball.Min(m.log.Sub(c.log), ball.Int(0)).Mul(c.period.Add(c.period)).Expm1())
@@ -92,7 +92,7 @@ func (c cycle) alphaMin() ball.Real {
 	r2, complement := logR2.Exp(), logR2.Expm1().Neg()
 	gap, bound := one, ball.Int(0)
 	for _, m := range c.modes {
-		a, b, c0 := c.lag(m, r2)
+		a, b, c0 := c.quadratic(m, r2)
 		root := b.Sqr().Sub(a.Mul(c0)).Abs().Sqrt()
 		g := root.Sub(b).Div(a)
 		if b.Positive() {

@@ -180,11 +180,11 @@ func TestWhatAPartialSpectrumCannotShow(t *testing.T) {
 func TestOnlyASeenEigenvalueRefutesASetting(t *testing.T) {
 	p := (Rules{}).Pose(spectrumOf(complex(0.8/math.Sqrt2, 0.8/math.Sqrt2)), 0.79, ball.Plain)
 	for alpha, want := range map[float64]Verdict{0.4: Fails, 0.7: Undecided, 0.97: Holds} {
-		if got := p.Setting(4, ball.Float(alpha)).Verdict; got != want {
+		if got := p.setting(4, ball.Float(alpha)).Verdict; got != want {
 			t.Errorf("α = %v %s, want %s", alpha, got, want)
 		}
 	}
-	if got := (Rules{}).Pose(spectrumOf(0), math.Inf(1), ball.Plain).Setting(4, ball.Float(0.5)).Verdict; got != Undecided {
+	if got := (Rules{}).Pose(spectrumOf(0), math.Inf(1), ball.Plain).setting(4, ball.Float(0.5)).Verdict; got != Undecided {
 		t.Errorf("beside a known 0 the setting %s", got)
 	}
 }
@@ -209,18 +209,18 @@ func TestCloseCallsAreDecidedByTheRange(t *testing.T) {
 		want      Verdict
 	}{{0, 0.7, Holds}, {0, 0.8, Fails}, {-eta * eta, 0.3, Holds}, {-eta * eta, 0.2, Fails}} {
 		z := ball.Complex{Re: ball.Float(c.re), Im: ball.Float(eta)}
-		if got := New(eigen.Spectrum{eigen.NewValue(z)}, ball.Plain).Setting(4, ball.Float(c.alpha)).Verdict; got != c.want {
+		if got := New(eigen.Spectrum{eigen.NewValue(z)}, ball.Plain).setting(4, ball.Float(c.alpha)).Verdict; got != c.want {
 			t.Errorf("%+v: %s", c, got)
 		}
 	}
 	// 1 − α + αλ is 1/2 or −1/2 at the ends of (1/3, 1).
-	if got := New(pair("-3/2", "0", 128), 128).Setting(1, decimal("1/3", 128)).Verdict; got != Fails {
+	if got := New(pair("-3/2", "0", 128), 128).setting(1, decimal("1/3", 128)).Verdict; got != Fails {
 		t.Errorf("an exact tie with the base method %s", got)
 	}
 }
 
 func TestConvergingIsNotEnoughWhenTheGoalIsUnknown(t *testing.T) {
-	if got := New(boxes([4]float64{0, 0, 0.99, 1.01}), ball.Plain).Setting(2, ball.Float(0.5)).Verdict; got != Undecided {
+	if got := New(boxes([4]float64{0, 0, 0.99, 1.01}), ball.Plain).setting(2, ball.Float(0.5)).Verdict; got != Undecided {
 		t.Errorf("the setting %s", got)
 	}
 }

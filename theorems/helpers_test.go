@@ -67,3 +67,7 @@ func near(t *testing.T, name string, got ball.Real, want, tolerance float64) {
 		t.Errorf("%s = %v, want %v within %g", name, got, want, tolerance)
 	}
 }
+
+func (p *Problem) setting(k int, alpha ball.Real) Outcome {
+	return p.Schedule([]Stage{{K: k, Alpha: alpha}})
+}

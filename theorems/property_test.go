@@ -80,7 +80,7 @@ func TestAlphaRangeIsSharp(t *testing.T) {
 			}
 			checked++
 			for alpha, want := range map[float64]Verdict{end + step: Holds, end - step: Fails} {
-				outcome := p.Setting(k, ball.Float(alpha))
+				outcome := p.setting(k, ball.Float(alpha))
 				measured := ratio(lambdas, k, alpha)
 				if outcome.Verdict != want || measured < 1 != (want == Holds) {
 					t.Errorf("k = %d, α = %v next to %v: %s with ratio %v, want %s", k, alpha, end, outcome.Verdict, measured, want)

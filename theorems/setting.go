@@ -55,11 +55,6 @@ func Steps(stages []Stage) int {
 // Usual returns the customary setting, k = 5 and α = 0.5.
 func Usual() []Stage { return []Stage{{K: 5, Alpha: ball.Float(0.5).At(ball.Double)}} }
 
-// Setting is [Problem.Schedule] for plain Lookahead.
-func (p *Problem) Setting(k int, alpha ball.Real) Outcome {
-	return p.Schedule([]Stage{{K: k, Alpha: alpha}})
-}
-
 // Schedule evaluates stages that are taken in turn, and send λ to Π(1 − α + αλᵏ). With
 // part of a spectrum, the radius reaches up to the worst of the rest, if that is bounded.
 func (p *Problem) Schedule(stages []Stage) Outcome {

@@ -85,7 +85,7 @@ func TestPartOfASpectrum(t *testing.T) {
 	near(t, "αmin", alphas.Min, (1-math.Pow(0.9982991757314, k))/(1-math.Pow(unseen, k)), 1e-9)
 
 	blind := (Rules{}).Pose(spectrumOf(complex(1, 0.3)), math.Inf(1), ball.Plain)
-	if blind.Theorem4().Verdict != Undecided || blind.Setting(6, ball.Float(0.5)).Verdict != Undecided || blind.Setting(6, ball.Float(0.8)).Verdict != Fails {
+	if blind.Theorem4().Verdict != Undecided || blind.setting(6, ball.Float(0.5)).Verdict != Undecided || blind.setting(6, ball.Float(0.8)).Verdict != Fails {
 		t.Error("a partial list must refute a setting, and prove none")
 	}
 }

@@ -73,7 +73,7 @@ func (p *Problem) Periods(kMax int) (admissible, doubtful []int) {
 	inDoubt := make([]bool, kMax+1)
 	for _, m := range p.critical {
 		var failed []int
-		open, failed = p.sift(m, open, inDoubt)
+		open, failed = p.filter(m, open, inDoubt)
 		if p.Goal == Accelerate && m.critical != Holds {
 			doubtful = append(doubtful, slices.DeleteFunc(failed, p.refuted)...)
 		}
@@ -92,15 +92,15 @@ func (p *Problem) Periods(kMax int) (admissible, doubtful []int) {
 // slowAngle is an angle θ for which kθ < 3π/2 up to MaxK.
 const slowAngle = 4.0 / MaxK
 
-// sift removes from open the periods that one mode certainly does not clear.
-func (p *Problem) sift(m *mode, open []int, inDoubt []bool) (kept, failed []int) {
+// filter removes from open the periods that one mode certainly does not clear.
+func (p *Problem) filter(m *mode, open []int, inDoubt []bool) (kept, failed []int) {
 	if len(open) == 0 {
 		return nil, nil
 	}
 	if m.angle.Hi() < slowAngle {
-		return p.siftBeforeTurning(m, open, inDoubt)
+		return p.filterBeforeTurning(m, open, inDoubt)
 	}
-	d := newDial(m.angle, p.decay(m), open[len(open)-1])
+	d := newFloatTest(m.angle, p.decay(m), open[len(open)-1])
 	for i := 0; i < len(open); i++ {
 		k := open[i]
 		verdict, alsoClear := d.read(k)
@@ -123,9 +123,9 @@ func (p *Problem) sift(m *mode, open []int, inDoubt []bool) (kept, failed []int)
 	return open, failed
 }
 
-// siftBeforeTurning is sift for periods with kθ < 3π/2. These lie below β2, so
+// filterBeforeTurning is filter for periods with kθ < 3π/2. These lie below β2, so
 // the mode clears every period after one that it clears.
-func (p *Problem) siftBeforeTurning(m *mode, open []int, inDoubt []bool) (kept, failed []int) {
+func (p *Problem) filterBeforeTurning(m *mode, open []int, inDoubt []bool) (kept, failed []int) {
 	failing := sort.Search(len(open), func(i int) bool { return p.clears(m, open[i]) != Fails })
 	kept, failed = open[failing:], open[:failing]
 	doubtful := sort.Search(len(kept), func(i int) bool { return p.clears(m, kept[i]) == Holds })
@@ -135,22 +135,22 @@ func (p *Problem) siftBeforeTurning(m *mode, open []int, inDoubt []bool) (kept, 
 	return kept, failed
 }
 
-// A dial settles the plain cases of cos kθ < exp(−ck) with a few float64
+// A floatTest settles the plain cases of cos kθ < exp(−ck) with a few float64
 // operations. With d the distance from kθ to the nearest whole turn, the test
 // passes if d > π/2 or d² > 2ck, as cos d ≤ exp(−d²/2) up to π/2, and fails if
 // d²/2 ≤ ck/(1 + ck), as cos d ≥ 1 − d²/2 and exp(−ck) ≤ 1/(1 + ck).
-type dial struct {
+type floatTest struct {
 	turns, drift float64 // θ/2π, and a bound on the error that each unit of k adds to kθ/2π
 	cLow, cHigh  float64
 	guard        float64 // d/2π above this passes at every k up to the last
 }
 
-// slack covers the rounding of the few operations in a dial's comparisons.
+// slack covers the rounding of the few operations in a floatTest's comparisons.
 const slack = 1 + 0x1p-40
 
-func newDial(angle, c ball.Real, last int) dial {
+func newFloatTest(angle, c ball.Real, last int) floatTest {
 	turns := angle.At(ball.Plain).Div(ball.Pi(ball.Plain).Mul(ball.Int(2)))
-	d := dial{turns: turns.Float64(), cLow: c.Lo(), cHigh: max(c.Hi(), 0x1p-900)}
+	d := floatTest{turns: turns.Float64(), cLow: c.Lo(), cHigh: max(c.Hi(), 0x1p-900)}
 	if !angle.IsZero() {
 		d.drift = (turns.Radius() + 0x1p-52*d.turns + 0x1p-400) * slack // the floor keeps d² from underflowing
 	}
@@ -159,12 +159,12 @@ func newDial(angle, c ball.Real, last int) dial {
 }
 
 // reach bounds arccos(exp(−ck))/2π from above.
-func (d dial) reach(k float64) float64 {
+func (d floatTest) reach(k float64) float64 {
 	return min(0.25, math.Sqrt(2*k*d.cHigh)/(2*math.Pi)) * slack
 }
 
 // read returns the verdict at k and, if it holds, how many of the next periods pass too.
-func (d dial) read(period int) (verdict Verdict, alsoClear int) {
+func (d floatTest) read(period int) (verdict Verdict, alsoClear int) {
 	k := float64(period)
 	phase := float64(k * d.turns)
 	fraction := phase - math.Floor(phase)

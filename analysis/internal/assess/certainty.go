@@ -54,12 +54,12 @@ func (t *task) allowForRounding() (Answer, error) {
 	if rounding == 0 {
 		return t.raisePrecision()
 	}
-	blurred, err := t.attempt(source.Accuracy{Prove: route.Prove, Noise: rounding})
-	if err != nil || route.Top > 0 || t.Brief && !route.Prove || t.Digits == 0 && rounding < 1e-15 && (!route.Prove || t.settled(&blurred)) {
-		return blurred, err // it also covers the numbers as they are
+	widened, err := t.attempt(source.Accuracy{Prove: route.Prove, Noise: rounding})
+	if err != nil || route.Top > 0 || t.Brief && !route.Prove || t.Digits == 0 && rounding < 1e-15 && (!route.Prove || t.settled(&widened)) {
+		return widened, err // it also covers the numbers as they are
 	}
-	sharp, err := t.raisePrecision()
-	return survivors(sharp, blurred), err
+	exact, err := t.raisePrecision()
+	return robustToRounding(exact, widened), err
 }
 
 // raisePrecision attempts an answer until nothing is in doubt, or the route has no higher precision.

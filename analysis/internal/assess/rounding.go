@@ -8,50 +8,50 @@ import (
 	"lacheck/theorems"
 )
 
-// survivors keeps the numbers of the data as they are, but only the verdicts that
-// also hold when the data is blurred by the rounding of its type.
-func survivors(sharp, blurred Answer) Answer {
-	same := sharp.Neutral == blurred.Neutral && slices.EqualFunc(sharp.AllRanges(), blurred.AllRanges(), func(a, b *report.Ranges) bool { return a.Goal == b.Goal })
+// robustToRounding keeps the numbers of the data as they are, but only the verdicts that
+// also hold when the data is widened by the rounding of its type.
+func robustToRounding(exact, widened Answer) Answer {
+	same := exact.Neutral == widened.Neutral && slices.EqualFunc(exact.AllRanges(), widened.AllRanges(), func(a, b *report.Ranges) bool { return a.Goal == b.Goal })
 	if !same {
-		blurred.Doubts = append(blurred.Doubts, report.Rounding)
-		return blurred
+		widened.Doubts = append(widened.Doubts, report.Rounding)
+		return widened
 	}
-	sharp.focus = blurred.focus // a recommendation must survive it too
-	changed := sharp.Equilibria != nil && blurred.Equilibria != nil && *sharp.Equilibria != *blurred.Equilibria
-	sharp.Equilibria = blurred.Equilibria
-	for i, t := range sharp.Theorems() {
-		if b := blurred.Theorems()[i]; b.Verdict != t.Verdict {
+	exact.focus = widened.focus // a recommendation must survive it too
+	changed := exact.Equilibria != nil && widened.Equilibria != nil && *exact.Equilibria != *widened.Equilibria
+	exact.Equilibria = widened.Equilibria
+	for i, t := range exact.Theorems() {
+		if b := widened.Theorems()[i]; b.Verdict != t.Verdict {
 			*t, changed = *b, true
 		} else {
 			t.K, t.Narrowed = b.K, b.Narrowed
 		}
 	}
-	for i, r := range sharp.AllRanges() {
-		changed = keepSurvivors(r, blurred.AllRanges()[i], blurred.cycles[i]) || changed
+	for i, r := range exact.AllRanges() {
+		changed = keepRobust(r, widened.AllRanges()[i], widened.cycles[i]) || changed
 	}
 	if changed {
-		sharp.Doubts = append(sharp.Doubts, report.Rounding)
+		exact.Doubts = append(exact.Doubts, report.Rounding)
 	}
-	return sharp
+	return exact
 }
 
-func keepSurvivors(sharp, blurred *report.Ranges, c cycle.Cycle) (changed bool) {
-	changed = !slices.Equal(sharp.UndecidedK, blurred.UndecidedK)
-	sharp.Windows, sharp.UndecidedK, sharp.KMax, sharp.Obstacle, sharp.Stable = blurred.Windows, blurred.UndecidedK, blurred.KMax, blurred.Obstacle, blurred.Stable
+func keepRobust(exact, widened *report.Ranges, c cycle.Cycle) (changed bool) {
+	changed = !slices.Equal(exact.UndecidedK, widened.UndecidedK)
+	exact.Windows, exact.UndecidedK, exact.KMax, exact.Obstacle, exact.Stable = widened.Windows, widened.UndecidedK, widened.KMax, widened.Obstacle, widened.Stable
 	inDoubt := func(k int) bool {
 		_, verdict := c.Alpha(k)
 		return verdict == theorems.Undecided
 	}
-	for i, row := range sharp.Alpha {
+	for i, row := range exact.Alpha {
 		if inDoubt(row.K) {
-			sharp.Alpha[i], changed = report.AlphaRow{K: row.K, Verdict: theorems.Undecided}, true
+			exact.Alpha[i], changed = report.AlphaRow{K: row.K, Verdict: theorems.Undecided}, true
 		}
 	}
-	if sharp.Best != nil && inDoubt(sharp.Best.K) {
-		sharp.Best = blurred.Best
+	if exact.Best != nil && inDoubt(exact.Best.K) {
+		exact.Best = widened.Best
 	}
-	if sharp.Setting != nil && sharp.Setting.Verdict != blurred.Setting.Verdict {
-		sharp.Setting.Verdict, changed = theorems.Undecided, true
+	if exact.Setting != nil && exact.Setting.Verdict != widened.Setting.Verdict {
+		exact.Setting.Verdict, changed = theorems.Undecided, true
 	}
 	return changed
 }

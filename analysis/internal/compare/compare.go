@@ -27,7 +27,7 @@ func Run(ctx context.Context, job assess.Job, also []string, tune bool) (*report
 	}
 	c := &report.Comparison{Heading: job.Heading(), Evidence: report.Proved,
 		Given: []report.Standing{}, Tuned: []report.Standing{}, Skipped: []report.Skipped{}}
-	methods, err := contenders(ctx, job, also)
+	methods, err := candidates(ctx, job, also)
 	if err != nil {
 		return nil, err
 	}
@@ -49,7 +49,7 @@ func Run(ctx context.Context, job assess.Job, also []string, tune bool) (*report
 	field, _ := plain.Answer(ctx, at) // a failure comes up again with each method
 	c.Notes = append(c.Notes, wording.ExperimentNotes(ctx, &field.Point)...)
 	entries, err := parallel.Map(ctx, "method", len(methods), func(ctx context.Context, i int) (e entry, _ error) {
-		own := contender{ctx, job, at}
+		own := candidate{ctx, job, at}
 		if own.Method, e.err = own.prepare(methods[i]); e.err == nil {
 			e.given, e.err = own.standing()
 		}
@@ -72,8 +72,8 @@ func Run(ctx context.Context, job assess.Job, also []string, tune bool) (*report
 	return c, nil
 }
 
-// contenders returns every method at the given step size and its default options, then the given method, then the others asked for.
-func contenders(ctx context.Context, job assess.Job, also []string) ([]*dynamics.Method, error) {
+// candidates returns every method at the given step size and its default options, then the given method, then the others asked for.
+func candidates(ctx context.Context, job assess.Job, also []string) ([]*dynamics.Method, error) {
 	var methods []*dynamics.Method
 	enter := func(method *dynamics.Method) {
 		if !slices.ContainsFunc(methods, func(m *dynamics.Method) bool { return m.String() == method.String() }) {

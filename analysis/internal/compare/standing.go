@@ -16,15 +16,15 @@ import (
 	"lacheck/theorems"
 )
 
-// A contender is one method at the point of a comparison.
-type contender struct {
+// A candidate is one method at the point of a comparison.
+type candidate struct {
 	ctx context.Context
 	assess.Job
 	at *linearize.Point
 }
 
 // prepare makes a method ready for analysis, or says why it cannot be.
-func (c contender) prepare(method *dynamics.Method) (_ *dynamics.Method, err error) {
+func (c candidate) prepare(method *dynamics.Method) (_ *dynamics.Method, err error) {
 	if c.Method, err = c.Source.Fit(c.ctx, method); err != nil {
 		return nil, err
 	}
@@ -39,7 +39,7 @@ func (c contender) prepare(method *dynamics.Method) (_ *dynamics.Method, err err
 }
 
 // standing analyzes the method at its own step size.
-func (c contender) standing() (*report.Standing, error) {
+func (c candidate) standing() (*report.Standing, error) {
 	quick := c.Job
 	quick.KMax = 1 // no windows are needed
 	p, err := quick.Answer(c.ctx, c.at)

@@ -31,7 +31,7 @@ func fieldSize(ofField assess.Answer) float64 {
 
 // A tuner searches the step sizes of a method, which keep their ratio between the players.
 type tuner struct {
-	contender
+	candidate
 	triesPerPower, refinements int
 	tries                      []try // by ascending step size
 }
@@ -42,8 +42,8 @@ type try struct {
 }
 
 // tune returns the best scores that it finds, alone and with Lookahead. They are never worse than the given ones.
-func (c contender) tune(given *report.Standing, size float64) *report.Standing {
-	t := &tuner{contender: c, triesPerPower: 6, refinements: 5, tries: []try{{given.Alone.LR[0], given}}}
+func (c candidate) tune(given *report.Standing, size float64) *report.Standing {
+	t := &tuner{candidate: c, triesPerPower: 6, refinements: 5, tries: []try{{given.Alone.LR[0], given}}}
 	if c.Source.Info().Dim > thoroughUpTo {
 		t.triesPerPower, t.refinements = 2, 3
 	}
@@ -76,7 +76,7 @@ func (t *tuner) try(lr, slack float64) {
 	}
 	next := try{lr: ball.NearestFloat(first)}
 	if method, err := t.Method.With(option); err == nil {
-		own := t.contender
+		own := t.candidate
 		own.Method = method
 		next.standing, _ = own.standing() // a step size that fails is no candidate
 		t.shorten(next.standing)

@@ -15,29 +15,29 @@ import (
 	"lacheck/theorems"
 )
 
-// A draft is a schedule under search: each stage's k, and α in thousandths.
-type draft []draftStage
+// A trial is a schedule under search: each stage's k, and α in thousandths.
+type trial []trialStage
 
-type draftStage struct{ k, alpha int }
+type trialStage struct{ k, alpha int }
 
-func (d draft) steps() (steps float64) {
+func (d trial) steps() (steps float64) {
 	for _, s := range d {
 		steps += float64(s.k)
 	}
 	return steps
 }
 
-// A board is the modes on which drafts are scored, as if the state were averaged too.
-type board struct {
+// A modeGrid is the modes on which trials are scored, as if the state were averaged too.
+type modeGrid struct {
 	modes []mode
 	last  int // the longest stage
 }
 
-// mostModes limits how finely a board resolves the angles.
+// mostModes limits how finely a modeGrid resolves the angles.
 const mostModes = 2000
 
-// newBoard spreads modes along the arcs, so closely that no stage of use turns them far apart.
-func (p *Problem) newBoard(single Choice, stages int) board {
+// newModeGrid spreads modes along the arcs, so closely that no stage of use turns them far apart.
+func (p *Problem) newModeGrid(single Choice, stages int) modeGrid {
 	slowest, fastest := math.Inf(1), 0.0
 	for _, a := range p.arcs {
 		for _, z := range a {
@@ -47,7 +47,7 @@ func (p *Problem) newBoard(single Choice, stages int) board {
 		}
 	}
 	k := single.Stages[0].K
-	b := board{last: max(k, min(p.last, int(min(1.5*math.Pi/slowest, theorems.MaxK/float64(stages)))))}
+	b := modeGrid{last: max(k, min(p.last, int(min(1.5*math.Pi/slowest, theorems.MaxK/float64(stages)))))}
 	width := max(0.5/float64(b.last), fastest/mostModes)
 	cells := map[int][2]mode{} // by angle, the modes of least and largest modulus
 	for _, a := range p.arcs {
@@ -76,11 +76,11 @@ func (p *Problem) newBoard(single Choice, stages int) board {
 }
 
 // factors returns |1 − α + αλᵏ|² of each mode.
-func (b board) factors(s draftStage) []float64 {
+func (b modeGrid) factors(s trialStage) []float64 {
 	return slice.Map(b.modes, func(z mode) float64 { return max(1e-30, 1+z.power(float64(s.k)).excess(float64(s.alpha)/thousand)) })
 }
 
-func (b board) norms(d draft) []float64 {
+func (b modeGrid) norms(d trial) []float64 {
 	norms := b.factors(d[0])
 	for _, s := range d[1:] {
 		floats.Mul(norms, b.factors(s))
@@ -100,17 +100,17 @@ func score(norms []float64, steps, softness float64) float64 {
 	return math.Log(top+width*math.Log(max(sum, 1))) / 2 / steps
 }
 
-// A scored draft has its worst log rate.
+// A scored trial has its worst log rate.
 type scored struct {
-	draft
+	trial
 	logRate float64
 }
 
 func byRate(a, b scored) int { return cmp.Compare(a.logRate, b.logRate) }
 
-// geometric returns a draft of n periods that rise by a constant ratio. Each α cancels the slowest mode's modulus at half a turn.
-func (p *Problem) geometric(b board, first, last float64, n int) scored {
-	d := make(draft, n)
+// geometric returns a trial of n periods that rise by a constant ratio. Each α cancels the slowest mode's modulus at half a turn.
+func (p *Problem) geometric(b modeGrid, first, last float64, n int) scored {
+	d := make(trial, n)
 	for i := range d {
 		d[i].k = min(b.last, max(1, int(math.Round(first*math.Pow(last/first, float64(i)/float64(n-1))))))
 		d[i].alpha = min(max(int(thousand/(1+math.Exp(float64(d[i].k)*p.baseLog))), 1), thousand-1)
@@ -118,8 +118,8 @@ func (p *Problem) geometric(b board, first, last float64, n int) scored {
 	return scored{d, score(b.norms(d), d.steps(), 0)}
 }
 
-// starts returns, for a few first periods near the single setting's k, the best geometric draft of n stages.
-func (p *Problem) starts(b board, k, n int) []scored {
+// starts returns, for a few first periods near the single setting's k, the best geometric trial of n stages.
+func (p *Problem) starts(b modeGrid, k, n int) []scored {
 	return slice.Map([]float64{0.35, hintFirst, 0.85}, func(share float64) scored {
 		first := share * float64(k)
 		return slices.MinFunc(slice.Map(slice.Count(1, lastPeriods), func(i int) scored {
@@ -135,10 +135,10 @@ const (
 )
 
 // improve moves one stage at a time, in ever smaller steps and on an ever sharper score.
-func (b board) improve(ctx context.Context, start scored) scored {
-	d, best := slices.Clone(start.draft), start
+func (b modeGrid) improve(ctx context.Context, start scored) scored {
+	d, best := slices.Clone(start.trial), start
 	factors := slice.Map(d, b.factors)
-	norms, trial := b.norms(d), make([]float64, len(b.modes))
+	norms, next := b.norms(d), make([]float64, len(b.modes))
 	for reach := 0.32; reach > 0.002; reach /= 2 {
 		softness := min(reach/2, 0.1)
 		record := score(norms, d.steps(), softness)
@@ -146,21 +146,21 @@ func (b board) improve(ctx context.Context, start scored) scored {
 			moved = false
 			for i := range d {
 				dk, dAlpha := max(1, int(reach*float64(d[i].k))), max(1, int(reach*float64(min(d[i].alpha, thousand-d[i].alpha))))
-				for _, move := range []draftStage{{dk, 0}, {-dk, 0}, {0, dAlpha}, {0, -dAlpha}} {
-					s := draftStage{d[i].k + move.k, d[i].alpha + move.alpha}
+				for _, move := range []trialStage{{dk, 0}, {-dk, 0}, {0, dAlpha}, {0, -dAlpha}} {
+					s := trialStage{d[i].k + move.k, d[i].alpha + move.alpha}
 					if s.k < 1 || s.k > b.last || s.alpha < 1 || s.alpha >= thousand {
 						continue
 					}
 					own := b.factors(s)
-					floats.Mul(floats.DivTo(trial, norms, factors[i]), own)
-					if value := score(trial, d.steps()+float64(move.k), softness); value < record {
-						d[i], factors[i], norms, trial, record, moved = s, own, trial, norms, value, true
+					floats.Mul(floats.DivTo(next, norms, factors[i]), own)
+					if value := score(next, d.steps()+float64(move.k), softness); value < record {
+						d[i], factors[i], norms, next, record, moved = s, own, next, norms, value, true
 					}
 				}
 			}
 			for _, factor := range []float64{1 - reach/2, 1 + reach/2} { // all periods together
-				scaled := draft(slice.Map(d, func(s draftStage) draftStage {
-					return draftStage{min(b.last, max(1, int(math.Round(factor*float64(s.k))))), s.alpha}
+				scaled := trial(slice.Map(d, func(s trialStage) trialStage {
+					return trialStage{min(b.last, max(1, int(math.Round(factor*float64(s.k))))), s.alpha}
 				}))
 				if value := score(b.norms(scaled), scaled.steps(), softness); value < record {
 					d, factors, norms, record, moved = scaled, slice.Map(scaled, b.factors), b.norms(scaled), value, true
@@ -169,19 +169,19 @@ func (b board) improve(ctx context.Context, start scored) scored {
 			best = slices.MinFunc([]scored{best, {slices.Clone(d), score(norms, d.steps(), 0)}}, byRate)
 		}
 	}
-	for i := len(best.draft) - 1; i >= 0 && len(best.draft) > 2; i-- { // a stage may have shrunk to nothing
-		fewer := slices.Delete(slices.Clone(best.draft), i, i+1)
+	for i := len(best.trial) - 1; i >= 0 && len(best.trial) > 2; i-- { // a stage may have shrunk to nothing
+		fewer := slices.Delete(slices.Clone(best.trial), i, i+1)
 		best = slices.MinFunc([]scored{best, {fewer, score(b.norms(fewer), fewer.steps(), 0)}}, byRate)
 	}
 	return best
 }
 
 // order takes next the stage after which the largest mode is least, so that what one stage grows is damped soon.
-func (b board) order(d draft) (stages []schedule.Stage) {
+func (b modeGrid) order(d trial) (stages []schedule.Stage) {
 	norms, left := slices.Repeat([]float64{1}, len(b.modes)), slices.Clone(d)
-	slices.SortFunc(left, func(x, y draftStage) int { return cmp.Or(cmp.Compare(x.k, y.k), cmp.Compare(x.alpha, y.alpha)) })
+	slices.SortFunc(left, func(x, y trialStage) int { return cmp.Or(cmp.Compare(x.k, y.k), cmp.Compare(x.alpha, y.alpha)) })
 	for len(left) > 0 {
-		after := slice.Map(left, func(s draftStage) []float64 { return floats.MulTo(make([]float64, len(norms)), norms, b.factors(s)) })
+		after := slice.Map(left, func(s trialStage) []float64 { return floats.MulTo(make([]float64, len(norms)), norms, b.factors(s)) })
 		i := floats.MinIdx(slice.Map(after, func(n []float64) float64 { return max(1, floats.Max(n)) }))
 		stages, norms, left = append(stages, stage(left[i].k, left[i].alpha)), after[i], slices.Delete(left, i, i+1)
 	}
@@ -193,7 +193,7 @@ func (p *Problem) Schedules(single Choice, stages int) ([]Choice, error) {
 	if stages < 2 {
 		return nil, nil
 	}
-	b := p.newBoard(single, stages)
+	b := p.newModeGrid(single, stages)
 	byCount, err := parallel.Map(p.ctx, "schedule", stages-1, func(_ context.Context, i int) ([]scored, error) { return p.starts(b, single.Stages[0].K, i+2), nil })
 	if err != nil {
 		return nil, err
@@ -203,7 +203,7 @@ func (p *Problem) Schedules(single Choice, stages int) ([]Choice, error) {
 	slices.SortStableFunc(starts, byRate)
 	improved, err := parallel.Map(p.ctx, "schedule", min(tried, len(starts)), func(ctx context.Context, i int) (scored, error) { return b.improve(ctx, starts[i]), nil })
 	choices := slice.Map(improved, func(s scored) Choice {
-		c := Choice{b.order(s.draft), s.logRate}
+		c := Choice{b.order(s.trial), s.logRate}
 		if !p.isPolynomial() {
 			c.LogRate = p.trueLogRate(c.Stages)
 		}
@@ -231,6 +231,6 @@ func (p *Problem) ScheduleGain(single Choice) float64 {
 	}) {
 		return 1
 	}
-	b, first := p.newBoard(single, hintStages), hintFirst*float64(k)
+	b, first := p.newModeGrid(single, hintStages), hintFirst*float64(k)
 	return max(1, p.geometric(b, first, first*math.Pow(float64(b.last)/first, 0.75), hintStages).logRate/single.LogRate)
 }

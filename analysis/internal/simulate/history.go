@@ -92,9 +92,9 @@ func (h *history) followOrbit(step int, x []float64) {
 
 func (h *history) outside(s sample) bool { return s.distance > h.linear }
 
-// telling returns the samples that show the local rate: those above rounding error
+// usable returns the samples that show the local rate: those above rounding error
 // and, of a run that leaves the linear range for good, those before it does.
-func (h *history) telling() []sample {
+func (h *history) usable() []sample {
 	samples, largest := h.samples, 0.0
 	for i, s := range samples {
 		if largest = max(largest, s.move); math.IsInf(s.move, 0) || s.move <= 1e-13*max(s.size, largest) {
@@ -108,9 +108,9 @@ func (h *history) telling() []sample {
 	return samples
 }
 
-// rate fits the growth of the move per base step, over the later half of the telling steps.
+// rate fits the growth of the move per base step, over the later half of the usable steps.
 func (h *history) rate() (rate *float64, over *[2]int, local bool) {
-	samples := h.telling()
+	samples := h.usable()
 	if len(samples) < 2 {
 		return nil, nil, false
 	}

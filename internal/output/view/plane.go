@@ -27,7 +27,7 @@ const (
 func (v *View) Plane(lastK int) (*Plane, error) {
 	s := v.Surface
 	if s == nil || s.RateCost() > costliestCell {
-		return nil, errors.New("with state kept or reset, the (k, α) plane needs the whole Jacobian, within a limit of size; --state pullback does not")
+		return nil, errors.New("with state kept or reset, the (k, α) plane needs the whole Jacobian, within a limit of size; with pullback it does not")
 	}
 	cells := int(planeBudget / max(s.RateCost(), 0.01))
 	columns := min(lastK, planeColumns, max(fewestColumns, cells/48))
