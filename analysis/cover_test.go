@@ -1,6 +1,7 @@
 package analysis
 
 import (
+	"cmp"
 	"fmt"
 	"math/rand/v2"
 	"slices"
@@ -41,11 +42,12 @@ func TestAClaimOnRangesAgreesWithTheOrdinaryAnalysis(t *testing.T) {
 			from := []float64{-0.2, 0.1, -0.2}[i] + 0.3*random.Float64()
 			ranged.For = append(ranged.For, fmt.Sprintf("%c=%.2f:%.2f", "ahm"[i], from, from+0.02+0.2*random.Float64()))
 		}
-		if ranged.Alpha == "" { // a change of goal along a curve would take all the work allowed
+		if ranged.State == dynamics.Keep { // two ranges take seconds there
 			ranged.For = ranged.For[:1]
 		}
 		r := must(Analyze(in, ranged))
 		seen[r.Verdict]++
+		plain.Margin = "0" // which only saves time
 		for range map[theorems.Verdict]int{theorems.Holds: 4, theorems.Fails: 1}[r.Verdict] {
 			plain.Set = nil
 			for _, p := range r.For.Parameters {
@@ -91,6 +93,9 @@ func TestClaimsOnRanges(t *testing.T) {
 		{"one irrational fails", Input{Text: xy}, setting(5, Options{Method: "gd_alt"}), "lr=0.1:1.5", theorems.Undecided, "lr from 1.17557050"},
 		{"a tie throughout", Input{Text: xy}, Options{Method: "gd_alt"}, "lr=0.1:1.5", theorems.Holds, "a theorem"},
 		{"the goal changes", example(t, "dirac-gan"), setting(12, Options{LR: "0.5"}), "gamma=0:0.2", theorems.Holds, "beats the base method wherever"},
+		{"the theorem changes", example(t, "dirac-gan"), Options{LR: "0.5"}, "gamma=0:0.5", theorems.Holds, "a theorem"},
+		{"a field that cancels at the point", Input{Text: "c = 1; A = [[0, 1, -1], [-1, 0, 1], [1, -1, 0]]; min x[3] max y[3]: c*softmax(x)'*A*softmax(y); at x = 0, y = 0"},
+			setting(15, Options{LR: "1", Transverse: true}), "c=0.5:1", theorems.Holds, "if the equilibria form a manifold"},
 		{"one player's step size", Input{Text: xy}, setting(20, Options{}), "lr[0]=0.1:0.15 lr[1]=0.05:0.3", theorems.Holds, "lr[1] from 0.05 to 0.3"},
 		{"a schedule", rotation, Options{Schedule: "30:0.45,14:0.4"}, "lr=0.05:0.15", theorems.Holds, "the schedule"},
 		{"an irrational end", Input{Text: "phi = 0; min x max y: (2 + cos(phi))*x*y"}, setting(10, Options{}), "phi=0:pi", theorems.Holds, "3.14159"},
@@ -98,6 +103,43 @@ func TestClaimsOnRanges(t *testing.T) {
 		c.o.For = strings.Fields(c.ranges)
 		if r := must(Analyze(c.in, c.o)); r.Verdict != c.want || !strings.Contains(r.Reason, c.reason) || (r.Counterexample != nil) != (c.want == theorems.Fails) {
 			t.Errorf("%s: %s: %s; want %s, with %q", c.name, r.Verdict, r.Reason, c.want, c.reason)
+		}
+	}
+}
+
+// Each game's field is s times that at s = 1, and the constant h is the step size.
+func TestOneSettingIsRecommendedForAllValues(t *testing.T) {
+	random := rand.New(rand.NewPCG(11, 2))
+	for _, c := range []struct {
+		game string
+		o    Options
+	}{
+		{"s*x*y", Options{Method: "gd_alt(lr = h)", For: []string{"h=0.02:1"}}},
+		{"s*x*y", Options{Method: "gd_alt(lr = h)", For: []string{"h=0.1:0.5"}, Stages: 3}},
+		{"s*(1 + a)*x*y", Options{Method: "gd(lr = h)", For: []string{"a=0:1", "h=0.05:0.1"}, Margin: "0"}},
+		{"s*x*y", Options{Method: "gd(momentum = a)", For: []string{"a=0:0.2"}}},
+		{"s*(x*(y - a) + x^4/4 - y^4/20); at x = 0, y = 0", Options{Method: "eg(lr = h)", For: []string{"a=-0.3:0.4"}}},
+	} {
+		in := Input{Text: "s = 1; a = 0; h = 0.1; min x max y: " + c.game}
+		r := must(Analyze(in, c.o))
+		advice := cmp.Or(r.Points[0].Schedule, r.Points[0].Recommended)
+		if advice == nil || advice.Verdict != theorems.Holds {
+			t.Fatalf("%s, %+v: %q", c.game, c.o, r.Points[0].Headline)
+		}
+		plain, slowest := Options{Method: c.o.Method, Schedule: advice.Schedule(), KMax: 1}, 0.0
+		if advice.Stages == nil {
+			plain.Schedule = fmt.Sprint(advice.K, ":", advice.Alpha.Decimal())
+		}
+		for range 30 {
+			draw := func(from, to float64) float64 { return min(max(from+(to-from)*(2*random.Float64()-0.5), from), to) } // half are ends
+			plain.Set = []string{fmt.Sprintf("s=%.4f", draw(1-advice.Margin, 1+advice.Margin))}
+			for _, p := range r.For.Parameters {
+				plain.Set = append(plain.Set, fmt.Sprintf("%s=%.4f", p.Name, draw(p.From, p.To)))
+			}
+			slowest = max(slowest, onlyPoint(t, in, plain).Setting.Rate.Float64())
+		}
+		if bound := advice.WorstRate.Float64(); slowest > bound || 1-slowest > 2*(1-bound) {
+			t.Errorf("%s, %+v: the worst rate is bounded by %v, and %v was seen", c.game, c.o, bound, slowest)
 		}
 	}
 }

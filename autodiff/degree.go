@@ -2,6 +2,7 @@ package autodiff
 
 import (
 	"math"
+	"slices"
 
 	"lacheck/expr"
 	"lacheck/expr/graph"
@@ -16,8 +17,17 @@ const NotPolynomial = math.MaxInt32
 // that it does not depend on them, and Degree(All(), All()) ≤ 1 that v is affine.
 // The bound is read from the graph, and does not see terms cancel.
 func (f *Field) Degree(rows, cols expr.Span) int {
+	return f.degreeIn(rows, f.inputs(cols))
+}
+
+// DegreeInRanges is Degree for all of v, as a polynomial in the constants that range.
+func (f *Field) DegreeInRanges() int {
+	return f.degreeIn(f.All(), slices.DeleteFunc(graph.Order(f.parts...), func(n *graph.Node) bool { return n.Op != graph.Range }))
+}
+
+func (f *Field) degreeIn(rows expr.Span, unknowns []*graph.Node) int {
 	degrees := map[*graph.Node]int{}
-	for _, n := range f.inputs(cols) {
+	for _, n := range unknowns {
 		degrees[n] = 1
 	}
 	for _, n := range graph.Order(f.outputs(rows)...) {

@@ -34,12 +34,15 @@ func (p *Program) Over(constants map[string]ball.Real) (_ *Program, err error) {
 	return r.compile(func(path, key string) (Array, error) { return p.names.files[file{path, key}], nil }), nil
 }
 
-// Ranged reports that some constant is not one number: see [Program.Over].
-func (p *Program) Ranged() bool {
-	return slices.ContainsFunc(p.parsed.with, func(b binding) bool {
-		_, is := b.value.(*rangeTerm)
-		return is
-	})
+// Ranges returns the constants that are not one number: see [Program.Over].
+func (p *Program) Ranges() map[string]ball.Real {
+	ranges := map[string]ball.Real{}
+	for _, b := range p.parsed.with {
+		if t, is := b.value.(*rangeTerm); is {
+			ranges[b.name] = t.value
+		}
+	}
+	return ranges
 }
 
 // ranges reports that the constant n depends on one that is not one number.

@@ -2,6 +2,7 @@ package game
 
 import (
 	"context"
+	"maps"
 	"slices"
 
 	"lacheck/ball"
@@ -51,7 +52,7 @@ func (g *Game) follow(p *Point) (certificate, bool) {
 	e, _ := p.EncloseContext(g.ctx, ball.Double)
 	g.poll()
 	x := box(e.X)
-	if x.all(ball.Real.IsExact) && len(g.openEquations(x, 0)) == 0 {
+	if x.all(ball.Real.IsExact) && g.vanishesAt(x) {
 		return certificate{box: x, region: x, proved: true}, g.roughness(x) == nil
 	}
 	if g.Affine() {
@@ -71,6 +72,26 @@ func (g *Game) follow(p *Point) (certificate, bool) {
 	}
 	c, _ = g.snap(c)
 	return c, true
+}
+
+// vanishesAt proves that v is 0 at an exact point for every value of the constants. Intervals lose c/3 − c/3,
+// but a field that is affine in a constant vanishes throughout its range if it does at both ends.
+func (g *Game) vanishesAt(x box) bool {
+	v, ranges := g.encloseField(x, ball.Double), g.Program.Ranges()
+	if v.isZero() || !v.all(ball.Real.HasZero) || len(ranges) == 0 || g.field.DegreeInRanges() > 1 {
+		return v.isZero()
+	}
+	name := slices.Min(slices.Collect(maps.Keys(ranges)))
+	for _, end := range []ball.Real{ranges[name].Lower(), ranges[name].Upper()} {
+		p, err := g.Program.Over(map[string]ball.Real{name: end})
+		if err != nil {
+			return false
+		}
+		if at, err := New(p); err != nil || !(&Game{p, g.ctx, at.shared}).vanishesAt(x) {
+			return false
+		}
+	}
+	return true
 }
 
 // staysInRange reports that a point certainly lies in the search box.

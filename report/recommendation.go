@@ -13,6 +13,9 @@ type Recommendation struct {
 	Evidence  Evidence         `json:"evidence"`
 	Covers    string           `json:"covers"` // "all", or "transverse" if neutral directions are left out
 
+	// With Options.For, Rate is at the value shown, WorstRate and Verdict are over all values, and this is Verdict without the margin.
+	Throughout theorems.Verdict `json:"throughout,omitempty"`
+
 	RateRange *Range `json:"rate_range,omitempty"`
 }
 
@@ -31,10 +34,12 @@ type Lack string
 
 // The reasons.
 const (
-	NothingToGain Lack = "nothing to gain" // the base method converges, and no setting is known to beat it over the margin
-	TooMuchGrowth Lack = "too much growth" // each setting known to help lets an eigenvalue grow over tenfold
-	TooFragile    Lack = "too fragile"     // some setting helps, but none was found that survives the smallest margin
-	NothingHelps  Lack = "nothing helps"   // no setting is known to
-	TooLarge      Lack = "too large"       // to search
-	Uncertain     Lack = "uncertain"       // the spectrum is known only in part, or poorly
+	NothingToGain Lack = "nothing to gain"     // the base method converges, and no setting is known to beat it over the margin
+	TooMuchGrowth Lack = "too much growth"     // each setting known to help lets an eigenvalue grow over tenfold
+	TooFragile    Lack = "too fragile"         // some setting helps, but none was found that survives the smallest margin
+	NothingHelps  Lack = "nothing helps"       // no setting is known to
+	TooLarge      Lack = "too large"           // to search
+	Uncertain     Lack = "uncertain"           // the spectrum is known only in part, or poorly
+	NotFollowed   Lack = "not followed"        // through the ranges of Options.For
+	NoneForAll    Lack = "none for all values" // of Options.For, that the search found
 )

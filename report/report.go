@@ -24,8 +24,7 @@ type Report struct {
 	Verdict  theorems.Verdict `json:"verdict"` // what lacheck verify answers
 	Reason   string           `json:"reason"`
 
-	// With Options.For, Verdict and Reason are about every value in the ranges, and the rest is at one of them.
-	For            *Cover             `json:"for,omitempty"`
+	// With Options.For, Verdict and Reason are about every value in the ranges, and the points are at one of them.
 	Counterexample map[string]float64 `json:"counterexample,omitempty"` // For has the values exactly
 }
 
@@ -39,6 +38,7 @@ type Heading struct {
 	State     *dynamics.Policy `json:"state"`            // nil for a method without state
 	Digits    int              `json:"digits,omitempty"` // that were asked for
 	Notes     []string         `json:"notes"`
+	For       *Cover           `json:"for,omitempty"` // only with Options.For
 }
 
 // A Variable is a scalar, vector or matrix; a point lists its entries by row.

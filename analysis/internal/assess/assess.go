@@ -33,6 +33,8 @@ type Question struct {
 	Converge   bool     // the goal, whatever the base method does
 	Transverse bool     // assume that the null directions of H are a manifold of equilibria
 
+	Family *Family // if set, [Job.Report] recommends for all its values
+
 	Brief bool // one of many in a row: no default α table, windows over two turns only, and no transverse part unless it decides
 	Rough bool // recommend on samples alone, and only at the full margin
 	Dense int  // if not 0, the windows end here at the latest, and only spread periods are tried beyond
@@ -68,6 +70,9 @@ func (j Job) Heading() report.Heading {
 		Method: wording.GivenMap, Notes: append([]string{}, info.Notes...)}
 	if !info.IsMap {
 		h.Method, h.About = j.Method.String(), j.Method.Summary()
+	}
+	if j.Family != nil {
+		h.For = j.Family.Cover
 	}
 	if j.Method.States() > 0 {
 		h.State = &j.State

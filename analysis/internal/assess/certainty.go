@@ -22,6 +22,7 @@ type Answer struct {
 
 	cycles      []cycle.Cycle // one for each of AllRanges
 	focus       cycle.Spec    // of the last of them
+	spread      *Spread       // if set, what is recommended is for all of it
 	nullityOpen bool          // the field is affine, but the rank of H is not known
 	unconfirmed bool          // error bounds did not confirm a best setting
 }

@@ -33,11 +33,14 @@ func (j Job) Decide(ctx context.Context, at *linearize.Point, from ball.Prec) (a
 	return a, prec, err
 }
 
-// judgeBothGoals settles a setting where ρ0 cannot be told from 1: a rate below both 1 and ρ0 meets either goal.
+// judgeBothGoals settles a point where ρ0 cannot be told from 1. A setting whose rate is below both 1 and ρ0 meets either goal.
 func (a *Answer) judgeBothGoals() {
 	r := a.Deciding()
-	if s := r.Setting; r.Goal == theorems.UnknownGoal && a.Evidence != report.Partial && s != nil && s.Rate != nil && r.Radius != nil &&
-		s.Radius != nil && s.Radius.Enclosure().Less(ball.Int(1)) && s.Rate.Enclosure().Less(r.Radius.Enclosure()) {
+	if r.Goal != theorems.UnknownGoal || r.Radius == nil || r != a.Focus() || a.Evidence == report.Partial {
+		return
+	}
+	if s := r.Setting; s == nil && a.focus.IsPolynomial() && a.focus.Problem.EitherTheorem() ||
+		s != nil && s.Rate != nil && s.Radius != nil && s.Radius.Enclosure().Less(ball.Int(1)) && s.Rate.Enclosure().Less(r.Radius.Enclosure()) {
 		a.Verdict = a.Stationary
 	}
 }

@@ -78,11 +78,8 @@ func (j Job) recommend(ctx context.Context, a *Answer) error {
 		recommend.Choice
 		found bool
 	}
-	at := func(margin *big.Rat) (s search, _ error) {
-		pieces, err := a.focus.Pieces(ball.Rat(margin, ball.Plain))
-		if err == nil {
-			s.Problem, err = recommend.New(ctx, a.focus.Route, j.State, pieces, ball.NearestFloat(margin), j.KMax)
-		}
+	at := func(margin *big.Rat) (s search, err error) {
+		s.Problem, err = j.problem(ctx, a, margin)
 		if err == nil {
 			s.Choice, s.found, err = s.Setting()
 		}
@@ -117,7 +114,9 @@ func (j Job) recommendation(a *Answer, p *recommend.Problem, c recommend.Choice,
 		return nil
 	}
 	bound, verdict := ball.Undefined(), theorems.Undecided
-	if !j.Rough {
+	if a.spread != nil {
+		bound, verdict = a.spread.Bound(p, c, ball.Rat(margin, ball.Plain))
+	} else if !j.Rough {
 		bound, verdict = p.Bound(c)
 	}
 	r := &report.Recommendation{Plan: nominal.Plan, Rate: *nominal.Rate, RateRange: nominal.RateRange, Margin: ball.NearestFloat(margin),
@@ -129,6 +128,14 @@ func (j Job) recommendation(a *Answer, p *recommend.Problem, c recommend.Choice,
 		r.Evidence, bound = report.Sampled, theorems.Complement(ball.Float(-math.Expm1(c.LogRate)))
 	} else if verdict == theorems.Fails {
 		return nil
+	}
+	if a.spread != nil {
+		if r.Throughout = verdict; verdict != theorems.Holds && margin.Sign() > 0 {
+			_, r.Throughout = a.spread.Bound(p, c, ball.Int(0))
+		}
+		if r.Throughout == theorems.Fails {
+			return nil
+		}
 	}
 	r.WorstRate = *report.Notation(0).LowerEnd(ball.Max(bound, nominal.Rate.Enclosure()).Upper())
 	return r

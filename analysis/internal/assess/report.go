@@ -26,7 +26,9 @@ func (j Job) Report(ctx context.Context, disposable bool) (view.Analysis, error)
 	answers, err := parallel.Map(ctx, "point", len(found.Points), func(ctx context.Context, i int) (Answer, error) {
 		at := &linearize.Point{Point: found.Points[i], Disposable: disposable && !j.Transverse && j.Source.Info().Dim > advisedUpTo}
 		a, err := j.Answer(ctx, at)
-		if err == nil {
+		if err == nil && j.Family != nil {
+			err = j.guideFamily(ctx, &a, i, len(found.Points))
+		} else if err == nil {
 			err = j.Guide(ctx, &a)
 		}
 		if err == nil && a.Recommended == nil {

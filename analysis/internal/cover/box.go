@@ -55,6 +55,20 @@ func (b box) split(whole box) []box {
 	return []box{left, right}
 }
 
+// product lists every choice of one value for each axis. The last axis runs fastest.
+func product(choices [][]ball.Real) []box {
+	if len(choices) == 0 {
+		return []box{nil}
+	}
+	var all []box
+	for _, first := range choices[0] {
+		for _, rest := range product(choices[1:]) {
+			all = append(all, append(box{first}, rest...))
+		}
+	}
+	return all
+}
+
 // joined replaces boxes that touch by their hull.
 func joined(boxes []box) (hulls []box) {
 	for _, b := range boxes {

@@ -32,11 +32,7 @@ func Run(ctx context.Context, job assess.Job, ranges []string, method func(sourc
 	if err != nil {
 		return nil, err
 	}
-	r, err := b.report(ctx)
-	if err != nil {
-		return nil, err
-	}
-	return r, nil
+	return b.report(ctx)
 }
 
 // report is the ordinary analysis at the value that says most: a counterexample, one in doubt, or the middle.
@@ -52,6 +48,10 @@ func (b *bisection) report(ctx context.Context) (*report.Report, error) {
 	if err != nil {
 		return nil, err
 	}
+	b.Parameters, b.Left = b.parameters(shown.on), [][][2]float64{}
+	if job.Family = (&assess.Family{Cover: &b.Cover}); job.Given == nil || job.Margin != nil || job.Stages > 0 {
+		job.Family.Spread = b.spreader(ctx)
+	}
 	analyzed, err := job.Report(ctx, false)
 	if err != nil {
 		return nil, err
@@ -60,7 +60,6 @@ func (b *bisection) report(ctx context.Context) (*report.Report, error) {
 	if verdict == theorems.Fails && r.Verdict != theorems.Fails { // only the ordinary analysis makes a counterexample
 		verdict = theorems.Undecided
 	}
-	r.For, b.Parameters, b.Left = &b.Cover, b.parameters(shown.on), [][][2]float64{}
 	b.Goals = append([]theorems.Goal{}, slices.Sorted(slices.Values(b.Goals))...)
 	switch verdict {
 	case theorems.Fails:

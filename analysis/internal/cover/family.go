@@ -36,6 +36,14 @@ func (l located) unfinished() bool {
 	return l.search != nil && l.search.Kind == game.InBox && !l.search.Complete
 }
 
+// work is about what it took to find the points of a small game.
+func (l located) work() float64 {
+	if l.search != nil && l.search.Kind == game.InBox {
+		return searchCost
+	}
+	return 1
+}
+
 func keep(points []source.Point) []*linearize.Point {
 	return slice.Map(points, func(p source.Point) *linearize.Point { return &linearize.Point{Point: p} })
 }
@@ -46,20 +54,7 @@ func (f *family) contains(values box) bool {
 	return slices.EqualFunc(f.axes, values, func(a axis, x ball.Real) bool { return a.from.LessEq(x) && x.LessEq(a.to) })
 }
 
-// corners lists every choice of ends.
-func (f *family) corners() []box {
-	corners := []box{nil}
-	for _, a := range f.axes {
-		var longer []box
-		for _, c := range corners {
-			for _, end := range a.ends() {
-				longer = append(longer, append(slices.Clip(c), end))
-			}
-		}
-		corners = longer
-	}
-	return corners
-}
+func (f *family) corners() []box { return product(slice.Map(f.axes, axis.ends)) }
 
 // jobOn returns the job for one value, or for a box of them.
 func (f *family) jobOn(ctx context.Context, b box) (job assess.Job, err error) {

@@ -14,6 +14,7 @@ import (
 // Work is counted, not timed, so that a result repeats. Its unit is a verdict at one point of a small game.
 const (
 	operationsPerUnit = 2000 // on balls, in the search for points
+	searchCost        = 50   // of a box for points, at one value
 	doubtCost         = 30   // times the usual, for a value that no precision decides
 )
 
@@ -37,6 +38,9 @@ func (f *family) sample(ctx context.Context, values box) (finding, error) {
 	s := finding{on: values, verdict: theorems.Undecided}
 	if s.located, s.problem = f.locate(ctx, job); s.problem == nil {
 		s.decide(ctx, job, ball.Plain)
+	}
+	if f.fixed == nil {
+		s.work += s.located.work()
 	}
 	if len(s.points) == 0 && s.problem == nil && s.search.Complete {
 		s.verdict = theorems.Fails

@@ -45,6 +45,9 @@ type Linearization struct {
 	step step // that made it
 }
 
+// Route returns the route that gave it.
+func (l Linearization) Route() Route { return l.step.Route }
+
 // A step is the work of one call of [Point.Linearize].
 type step struct {
 	Route

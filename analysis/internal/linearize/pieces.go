@@ -25,8 +25,13 @@ type Piece struct {
 
 // Pieces returns the summands of J for the field times every s in [1 − margin, 1 + margin], of equal ones only one.
 // The whole spectrum must be known.
-func (l Linearization) Pieces(margin ball.Real) (pieces []Piece, err error) {
-	s, scales := l.step, ball.Int(1).Widen(margin.At(ball.Plain))
+func (l Linearization) Pieces(margin ball.Real) ([]Piece, error) {
+	return l.PiecesOver(ball.Int(1).Widen(margin.At(ball.Plain)))
+}
+
+// PiecesOver is Pieces for every s in any positive interval.
+func (l Linearization) PiecesOver(scales ball.Real) (pieces []Piece, err error) {
+	s := l.step
 	if s.kind == spectral && l.Blocks[0].mu == nil { // an eigenvalue of H moves more simply than all of J
 		split := l
 		if split.Blocks, err = s.spectralBlocks(false); err != nil {

@@ -55,13 +55,7 @@ func (p *Problem) Bound(c Choice) (rate ball.Real, _ theorems.Verdict) {
 		add(worst.Piece, worst.from, middle)
 		add(worst.Piece, middle, worst.to)
 	}
-	switch bound := parts[len(parts)-1].bound; {
-	case reached >= target:
-		return ball.Undefined(), theorems.Fails
-	case bound < target:
-		return theorems.Complement(ball.Float(max(bound, -700)).Div(ball.Float(steps)).Expm1().Neg()), theorems.Holds
-	}
-	return ball.Undefined(), theorems.Undecided
+	return p.Conclude(c, reached, parts[len(parts)-1].bound)
 }
 
 // fewestParts is how many a piece must be able to afford for a bound to be worth trying.

@@ -88,7 +88,7 @@ func newGame(p *expr.Program, err error) (*Game, error) {
 		return report.Variable{Name: v.Name, Shape: append([]int{}, v.Shape...)}
 	})
 	return &Game{Game: g, info: Info{Sizes: g.Sizes(), Dim: g.Dim(), IsMap: g.IsMap(), Affine: g.Affine(), Total: g.Affine() && g.DefinedEverywhere(),
-		Ranged: p.Ranged(), Using: p.Using, Constants: p.Constants, Players: wording.Players(p), Variables: variables}}, nil
+		Ranged: len(p.Ranges()) > 0, Using: p.Using, Constants: p.Constants, Players: wording.Players(p), Variables: variables}}, nil
 }
 
 // With returns the game with one constant replaced. It reads no text and no file.

@@ -52,7 +52,7 @@ func explainPoint(ctx context.Context, h *report.Heading, p *report.Point, margi
 	if p.X != nil {
 		subject = "At " + Point(h.Variables, p.X) + ", " + method
 	}
-	p.Notes, p.Headline = pointNotes(ctx, h, p), headline(ctx, method, margin, p)
+	p.Notes, p.Headline = pointNotes(ctx, h, p), headline(ctx, method, margin, p, h.For)
 	switch e := p.Equilibria; {
 	case p.Radius == nil:
 		p.Summary = []string{subject + " cannot be analyzed: " + p.Theorem4.Reason + "."}

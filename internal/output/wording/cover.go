@@ -14,7 +14,7 @@ import (
 // ExplainCover turns the report at one value into that for every value of r.For, given the verdict on them all.
 // problem, unless it is empty, tells of a value that could not be analyzed.
 func ExplainCover(r *report.Report, verdict theorems.Verdict, problem string) {
-	at, ranges := Values(r.For.Parameters), EveryValue(r.For.Parameters)
+	at, ranges := Values(r.For.Parameters), everyValue(r.For.Parameters)
 	switch verdict {
 	case theorems.Holds:
 		r.Reason = fmt.Sprintf("%s, %s (%s on %s)", ranges, claim(r), r.For.Evidence, Count(r.For.Pieces, "piece"))
@@ -37,11 +37,30 @@ func Values(parameters []report.Parameter) string {
 	return strings.Join(slice.Map(parameters, func(p report.Parameter) string { return p.Name + " = " + p.At }), ", ")
 }
 
-// EveryValue writes "for every a from 0 to 1 and lr from 0.1 to 0.2".
-func EveryValue(parameters []report.Parameter) string {
+// everyValue writes "for every a from 0 to 1 and lr from 0.1 to 0.2".
+func everyValue(parameters []report.Parameter) string {
 	return "for every " + strings.Join(slice.Map(parameters, func(p report.Parameter) string {
 		return fmt.Sprintf("%s from %v to %v", p.Name, p.From, p.To)
 	}), " and ")
+}
+
+// worstOverRanges says what is known of a recommendation at every value.
+func worstOverRanges(c *report.Recommendation, subject string) string {
+	switch text := fmt.Sprintf("At the worst value it shrinks %s by a factor of 1,000 in about %s steps%s.", subject, Thousandfold(c.WorstRate), despiteMargin(c)); {
+	case c.Throughout != theorems.Holds:
+		return text + " The proof for the values between the samples did not finish."
+	case c.Verdict != theorems.Holds:
+		return text + " For the field as it is, error bounds show that its rate is below 1 at every value."
+	default:
+		return text
+	}
+}
+
+func despiteMargin(c *report.Recommendation) string {
+	if c.Margin == 0 {
+		return " (" + string(c.Evidence) + ")"
+	}
+	return fmt.Sprintf(", even if the field is up to %s weaker or stronger (%s)", percent(c.Margin), c.Evidence)
 }
 
 // Problem says why a value could not be analyzed.

@@ -32,7 +32,7 @@ func Thousandfold(rate report.Number) string {
 func percent(share float64) string { return fmt.Sprintf("%.4g%%", 100*share) }
 
 // headline leads a point's answer. asked is the margin that was asked for.
-func headline(ctx context.Context, method string, asked float64, p *report.Point) []string {
+func headline(ctx context.Context, method string, asked float64, p *report.Point, cover *report.Cover) []string {
 	c, r := p.Recommended, p.Focus()
 	if c == nil {
 		return lacking(p)
@@ -54,6 +54,10 @@ func headline(ctx context.Context, method string, asked float64, p *report.Point
 	if u := p.Usual; u != nil && u.Rate != nil && u.Name() != c.Name() {
 		lines[2] += fmt.Sprintf(" With the usual %s it %s.", u.Name(), pace(u.Rate, theorems.Below(u.Rate.Enclosure(), ball.Int(1)), terms))
 	}
+	if cover != nil {
+		lines[0], lines[1], lines[2] = "Recommended "+everyValue(cover.Parameters)+": "+c.Name()+".", worstOverRanges(c, subject),
+			fmt.Sprintf("At %s it takes %s. %s", Values(cover.Parameters), Thousandfold(c.Rate), lines[2])
+	}
 	if c.Margin < asked {
 		lines = append(lines, fmt.Sprintf("No setting was found that survives an error of %s.", percent(asked)))
 	}
@@ -70,7 +74,9 @@ func headline(ctx context.Context, method string, asked float64, p *report.Point
 }
 
 func worstCase(c *report.Recommendation) string {
-	if c.Margin == 0 {
+	if c.Throughout != "" {
+		return fmt.Sprintf("or %s at the worst value%s", Thousandfold(c.WorstRate), despiteMargin(c))
+	} else if c.Margin == 0 {
 		return "with no margin for an error in the model"
 	}
 	return fmt.Sprintf("or %s if the field is up to %s weaker or stronger (%s)", Thousandfold(c.WorstRate), percent(c.Margin), c.Evidence)
@@ -94,6 +100,8 @@ func lacking(p *report.Point) []string {
 		report.TooMuchGrowth: "those that help let an eigenvalue grow more than tenfold within a cycle",
 		report.TooFragile:    "none was found that survives a small error in the field, with α from 0.001 to 0.999 and at most tenfold growth within a cycle",
 		report.NothingHelps:  "none is known to help",
+		report.NotFollowed:   "the number of points or of neutral directions changes in the ranges, or some value has no known spectrum",
+		report.NoneForAll:    "none was found that converges at every value, and at worst faster than the base method at its worst",
 		report.TooLarge:      "with this method the Jacobian is too large to search over a margin",
 		report.Uncertain:     "the spectrum is not known well enough over a margin",
 	}[p.Lacking]

@@ -26,7 +26,11 @@ func Analysis(r *report.Report) Document {
 
 // Overview is the part of [Analysis] before the points.
 func Overview(r *report.Report) Document {
-	d := Document{{Facts: reportFacts(r)}}.withNotes(r.Notes)
+	facts := reportFacts(r)
+	if r.For != nil && len(r.Points) > 0 && r.Points[0].Setting != nil {
+		facts = append(facts, Fact{"Verdict", string(r.Verdict) + ": " + r.Reason})
+	}
+	d := Document{{Facts: facts}}.withNotes(r.Notes)
 	if len(r.Points) == 0 {
 		d = append(d, Section{Lines: []string{"Nothing can be analyzed: " + r.Reason + "."}})
 	} else if len(r.Points) > 1 {
