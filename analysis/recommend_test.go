@@ -127,6 +127,7 @@ func TestWhyNothingIsRecommended(t *testing.T) {
 	for game, want := range map[string]report.Lack{
 		"min x max y: x^2 - y^2 + 0.1*x*y":                                    report.NothingToGain,
 		"min x max y: -x^2 + y^2 + 0.2*x*y":                                   report.TooMuchGrowth,
+		"min x max y: 30*x*y":                                                 report.TooMuchGrowth,
 		"min x max y: -x^2 + y^2":                                             report.NothingHelps,
 		"min x[201]: sum(x^3); at x = 1":                                      report.Uncertain,
 		"field x[250]: x + x[0]; field y: y; using gd(momentum = [0.5, 0.4])": report.TooLarge,
@@ -170,5 +171,25 @@ func TestSchedulesGainWhatTheyPromise(t *testing.T) {
 				t.Errorf("%v, %s: the distance fell by e^%.3g in %d steps", c, s, shrunk, run.Steps)
 			}
 		}
+	}
+}
+
+// A fast mode makes several whole turns across the margin, between the samples.
+func TestASampledWorstRateIsNearTheTruth(t *testing.T) {
+	in := Input{Text: "s = 1; min a[3] max b[3]: s*(dot(a, [3, 1, 0.05]*b) + dot(a, [0.03, 0.1, 0]*a) + a[0]*b[1]/10)"}
+	o := Options{Method: "gd_alt(lr=0.05, momentum=-0.1)", KMax: 2000}
+	c := onlyPoint(t, in, o).Recommended
+	o.K, o.Alpha, o.KMax = []int{c.K}, c.Alpha.Decimal(), 1
+	for _, row := range mustSweep(t, in, o, SweepOptions{Vary: "s=0.9:1.1", Values: 150}).Rows {
+		if rate := row.Ranges.Setting.Rate; math.Log(rate.Float64()) > 0.9*math.Log(c.WorstRate.Float64()) {
+			t.Fatalf("%s has the rate %s at s = %v, above %s", c.Name(), rate, row.Value, c.WorstRate)
+		}
+	}
+}
+
+func TestAScheduleGainsWithKeptState(t *testing.T) {
+	p := onlyPoint(t, Input{Text: "min x[10] max y[10]: dot(x, linspace(0.1, 1, 10)*y)"}, Options{Method: "gd(lr=0.01, momentum=0.5)", Stages: 8, KMax: 3000})
+	if gain := math.Log(p.Schedule.WorstRate.Float64()) / math.Log(p.Recommended.WorstRate.Float64()); gain < 2.5 {
+		t.Errorf("%s gains %.3g", p.Schedule.Name(), gain)
 	}
 }

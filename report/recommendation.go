@@ -22,11 +22,12 @@ type Recommendation struct {
 // Guidance is what a point's answer leads with.
 type Guidance struct {
 	Recommended *Recommendation `json:"recommended"`
-	Schedule    *Recommendation `json:"schedule"`                // only with Options.Stages
-	Usual       *Setting        `json:"usual,omitempty"`         // k = 5 and α = 0.5, to compare with
-	Lacking     Lack            `json:"lacking,omitempty"`       // why nothing is recommended
-	Gain        float64         `json:"schedule_gain,omitempty"` // an estimate of how many times fewer steps a schedule would take, where it pays
-	Headline    []string        `json:"headline"`                // the same in sentences
+	Schedule    *Recommendation `json:"schedule"`                  // only with Options.Stages
+	Usual       *Setting        `json:"usual,omitempty"`           // k = 5 and α = 0.5, to compare with
+	BaseWorst   *Number         `json:"base_worst_rate,omitempty"` // of the base method, in samples of the margin
+	Lacking     Lack            `json:"lacking,omitempty"`         // why nothing is recommended
+	Gain        float64         `json:"schedule_gain,omitempty"`   // an estimate of how many times fewer steps a schedule would take, where it pays
+	Headline    []string        `json:"headline"`                  // the same in sentences
 }
 
 // A Lack is the reason why nothing is recommended.

@@ -35,8 +35,8 @@ type Question struct {
 
 	Family *Family // if set, [Job.Report] recommends for all its values
 
-	Brief bool // one of many in a row: no default α table, windows over two turns only, and no transverse part unless it decides
-	Rough bool // recommend on samples alone, and only at the full margin
+	Brief bool // one of many in a row: no default α table, windows over two turns only, no smaller margins, and no transverse part unless it decides
+	Rough bool // recommend on samples alone
 	Dense int  // if not 0, the windows end here at the latest, and only spread periods are tried beyond
 }
 

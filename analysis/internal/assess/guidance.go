@@ -23,7 +23,7 @@ func DefaultMargin() *big.Rat { return big.NewRat(1, 10) }
 // margins returns the one asked for, and then its halves down to 0.01.
 func (q Question) margins() []*big.Rat {
 	all, least := []*big.Rat{cmp.Or(q.Margin, DefaultMargin())}, big.NewRat(1, 100)
-	for m := all[0]; m.Cmp(least) > 0 && !q.Rough; all = append(all, m) {
+	for m := all[0]; m.Cmp(least) > 0 && !q.Brief; all = append(all, m) {
 		if m = new(big.Rat).Quo(m, big.NewRat(2, 1)); m.Cmp(least) < 0 {
 			m = least
 		}
@@ -38,7 +38,7 @@ func (j Job) Guide(ctx context.Context, a *Answer) (err error) {
 	case r.Radius == nil:
 	case a.Evidence == report.Partial || slices.ContainsFunc(a.focus.Spectrum, linearize.Wide(a.focus.Spectrum)):
 		a.Lacking = report.Uncertain
-	case r.Obstacle != nil && r.Goal != theorems.Accelerate || slices.ContainsFunc(a.focus.Spectrum, eigen.Value.HasZero):
+	case r.Obstacle != nil && r.Goal != theorems.Accelerate || r.Best == nil && slices.ContainsFunc(a.focus.Spectrum, eigen.Value.HasZero):
 		a.Lacking = report.NothingHelps
 	default:
 		progress.Tell(ctx, "finding a robust setting")
@@ -46,14 +46,13 @@ func (j Job) Guide(ctx context.Context, a *Answer) (err error) {
 			a.Lacking, err = report.TooLarge, nil
 		} else if err != nil { // a scaled field overflows, or has no implicit step
 			a.Lacking, err = report.Uncertain, nil
-		} else if a.Recommended == nil {
-			a.Lacking = whyNone(r)
 		}
 	}
 	return cmp.Or(err, ctx.Err())
 }
 
-func whyNone(r *report.Ranges) report.Lack {
+// whyNone takes ln of the base method's worst radius, at the smallest margin.
+func whyNone(r *report.Ranges, baseLog float64) report.Lack {
 	first := math.Inf(1)
 	if len(r.Windows) > 0 {
 		first = float64(r.Windows[0][0])
@@ -65,7 +64,7 @@ func whyNone(r *report.Ranges) report.Lack {
 		return report.NothingToGain
 	case math.IsInf(first, 1):
 		return report.NothingHelps
-	case first*math.Log(r.Radius.Float64()) > math.Log(recommend.MostGrowth):
+	case first*baseLog > math.Log(recommend.MostGrowth):
 		return report.TooMuchGrowth
 	}
 	return report.TooFragile
@@ -90,8 +89,9 @@ func (j Job) recommend(ctx context.Context, a *Answer) error {
 		s, err := at(margin)
 		if err == nil && !s.found && i == 0 && len(margins) > 1 {
 			var least search
-			if least, err = at(margins[len(margins)-1]); !least.found {
-				return err
+			if least, err = at(margins[len(margins)-1]); err == nil && !least.found {
+				a.Lacking = whyNone(a.Focus(), least.BaseLogRate())
+				return nil
 			}
 		}
 		if err != nil {
@@ -102,6 +102,8 @@ func (j Job) recommend(ctx context.Context, a *Answer) error {
 		}
 		if a.Recommended != nil {
 			return j.compareWithOthers(a, s.Problem, s.Choice, margin)
+		} else if i == len(margins)-1 {
+			a.Lacking = whyNone(a.Focus(), s.BaseLogRate())
 		}
 	}
 	return nil
@@ -146,6 +148,7 @@ func (j Job) compareWithOthers(a *Answer, p *recommend.Problem, single recommend
 	if j.Brief {
 		return nil
 	}
+	a.BaseWorst = report.Notation(0).Size(theorems.Complement(ball.Float(-math.Expm1(p.BaseLogRate()))))
 	if a.Usual, err = j.setting(a.cycles[len(a.cycles)-1], theorems.Usual(), false); err != nil || j.Stages == 0 {
 		const pays = 1.5
 		if gain := p.ScheduleGain(single); gain >= pays {
@@ -156,13 +159,23 @@ func (j Job) compareWithOthers(a *Answer, p *recommend.Problem, single recommend
 	a.Schedule = new(*a.Recommended)
 	a.Schedule.Stages = j.notation().Stages(single.Stages)
 	choices, err := p.Schedules(single, j.Stages)
+	var sampled *report.Recommendation // serves if none is bounded
 	for _, c := range choices {
-		if c.LogRate >= math.Log(a.Schedule.WorstRate.Float64())*1.02 {
+		if c.LogRate >= single.LogRate*1.02 {
 			break
 		}
-		if r := j.recommendation(a, p, c, margin); r != nil && r.Verdict == a.Recommended.Verdict && r.WorstRate.Enclosure().Less(a.Schedule.WorstRate.Enclosure()) {
-			a.Schedule = r
+		switch r := j.recommendation(a, p, c, margin); {
+		case r == nil:
+		case r.Verdict != theorems.Holds:
+			sampled = cmp.Or(sampled, r)
+		case r.WorstRate.Enclosure().Less(a.Schedule.WorstRate.Enclosure()):
+			if a.Schedule = r; math.Log(r.WorstRate.Float64()) < 0.8*c.LogRate {
+				return err // or else the bound is loose, and a shorter schedule may do better
+			}
 		}
+	}
+	if sampled != nil && len(a.Schedule.Stages) == 1 {
+		a.Schedule = sampled
 	}
 	return err
 }

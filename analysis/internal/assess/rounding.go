@@ -16,7 +16,7 @@ func robustToRounding(exact, widened Answer) Answer {
 		widened.Doubts = append(widened.Doubts, report.Rounding)
 		return widened
 	}
-	exact.focus = widened.focus // a recommendation must survive it too
+	exact.focus, exact.cycles = widened.focus, widened.cycles // a recommendation must survive it too
 	changed := exact.Equilibria != nil && widened.Equilibria != nil && *exact.Equilibria != *widened.Equilibria
 	exact.Equilibria = widened.Equilibria
 	for i, t := range exact.Theorems() {

@@ -70,11 +70,12 @@ func (p *Problem) sample() error {
 		}
 	}
 	for _, piece := range p.pieces {
-		span := math.Log(piece.To / piece.From)
-		segments := math.Ceil(span / step)
+		width := math.Log(piece.To / piece.From)
+		segments := math.Ceil(width / step)
+		at := func(i float64) float64 { return piece.From * math.Exp(width*i/max(1, segments)) }
 		var previous []complex128
 		for i := 0.0; i <= segments; i++ {
-			b, err := piece.Near(piece.From * math.Exp(span*i/max(1, segments)))
+			b, err := piece.Near(at(i))
 			if err != nil || p.ctx.Err() != nil {
 				return cmp.Or(err, p.ctx.Err())
 			}
@@ -82,7 +83,12 @@ func (p *Problem) sample() error {
 			if p.samples = append(p.samples, b); segments == 0 {
 				previous = values
 			}
-			p.arcs, previous = append(p.arcs, connect(slices.Clone(previous), values)...), values
+			for _, a := range connect(slices.Clone(previous), values) {
+				if p.arcs = append(p.arcs, a); !p.isPolynomial() {
+					p.spans = append(p.spans, span{a, &piece, at(i - 1), at(i)})
+				}
+			}
+			previous = values
 		}
 	}
 	return nil

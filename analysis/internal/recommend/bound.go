@@ -45,7 +45,12 @@ func (p *Problem) Bound(c Choice) (rate ball.Real, _ theorems.Verdict) {
 		}
 		add(&p.pieces[i], piece.From, piece.To)
 	}
-	for budget > 0 && reached < target && p.ctx.Err() == nil {
+	for judged := false; budget > 0 && reached < target && p.ctx.Err() == nil; {
+		if !judged && budget < boundBudget*7/8 {
+			if judged = true; outOfReach(parts, expected, target) {
+				break
+			}
+		}
 		worst, truth := parts[len(parts)-1], max(expected, reached)
 		middle := math.Sqrt(worst.from) * math.Sqrt(worst.to)
 		if worst.bound < target && worst.bound <= truth*(1-tolerance) || worst.to-worst.from < 1e-9*middle {
@@ -58,6 +63,18 @@ func (p *Problem) Bound(c Choice) (rate ball.Real, _ theorems.Verdict) {
 	return p.Conclude(c, reached, parts[len(parts)-1].bound)
 }
 
+// outOfReach guesses, once an eighth of the budget is spent, that the rest will not bring every bound below the target.
+// A bound's excess falls in proportion to the width of its part.
+func outOfReach(parts []part, expected, target float64) bool {
+	var needed float64
+	for _, q := range parts {
+		if q.bound >= target {
+			needed += min(64, math.Expm1(q.bound-expected)/math.Expm1(target-expected))
+		}
+	}
+	return needed > 24*float64(len(parts))
+}
+
 // fewestParts is how many a piece must be able to afford for a bound to be worth trying.
 const fewestParts = 64
 
@@ -66,7 +83,7 @@ func (p *Problem) cost(piece *linearize.Piece, stages int) float64 {
 	if p.isPolynomial() {
 		return 2 + float64(stages)*rows/2 + (rows*rows+rows*rows*rows/32)*min(1, rows-2)
 	}
-	return float64(stages) * (4*rows*rows + rows*rows*rows/8)
+	return 4*rows*rows + rows*rows*rows/8 // a schedule was asked for, so it may take longer
 }
 
 // logRadius bounds ln of the cycle's radius, for every t in an interval.

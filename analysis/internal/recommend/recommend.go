@@ -35,6 +35,7 @@ type Problem struct {
 
 	samples []linearize.Block
 	arcs    []arc
+	spans   []span  // only with kept or reset state
 	baseLog float64 // ln of the base method's worst radius
 	last    int     // the longest period that is allowed, and of any use
 }
@@ -64,6 +65,9 @@ func New(ctx context.Context, route linearize.Route, state dynamics.Policy, piec
 	}
 	return p, nil
 }
+
+// BaseLogRate estimates ln of the base method's worst rate.
+func (p *Problem) BaseLogRate() float64 { return p.baseLog }
 
 // target is the log rate to beat: that of 1 and of the base method, by more than rounding.
 func (p *Problem) target() float64 { return min(p.baseLog, 0) * (1 + 1e-6) }

@@ -1,7 +1,6 @@
 package recommend
 
 import (
-	"cmp"
 	"math"
 	"slices"
 	"sort"
@@ -25,14 +24,13 @@ func (p *Problem) Setting() (c Choice, found bool, err error) {
 		slices.Sort(periods)
 		periods = slices.Compact(periods)
 	}
-	fastest := p.fastestOnArcs
-	if !p.isPolynomial() && len(periods) > 0 {
-		if periods, fastest = p.withState(periods); fastest == nil {
-			return c, false, ErrTooLarge
-		}
+	var best theorems.Optimum
+	if p.isPolynomial() {
+		best, found = cycle.Narrow(periods, ratio, p.last, p.fastestOnArcs)
+	} else if len(periods) > 0 {
+		best, found, err = p.fastestWithState(periods, ratio)
 	}
-	best, found := cycle.Narrow(periods, ratio, p.last, fastest)
-	return Choice{[]schedule.Stage{{K: best.K, Alpha: best.Alpha}}, best.LogRate}, found && best.LogRate < p.target(), nil
+	return Choice{[]schedule.Stage{{K: best.K, Alpha: best.Alpha}}, best.LogRate}, found && best.LogRate < p.target(), err
 }
 
 func (p *Problem) fastestOnArcs(periods []int) (theorems.Optimum, bool) {
@@ -82,44 +80,4 @@ func (p *Problem) minimize(k int, level float64, powers *[]power) (logRate float
 		return math.Log1p(max(excess, -1+0x1p-53)) / 2 / period, alpha
 	}
 	return math.Inf(1), 0
-}
-
-// stateBudget is the work allowed for sampled ranges of α, in the units of [view.Surface.RateCost].
-const stateBudget = 40_000
-
-// withState returns the periods to try where the state is kept or reset, and the search on the samples' true cycles.
-// That is nil if even one period is too dear.
-func (p *Problem) withState(periods []int) (_ []int, fastest func([]int) (theorems.Optimum, bool)) {
-	c := p.cycleOf(p.samples...)
-	turnsFully := func(k int) bool {
-		return slices.ContainsFunc(p.arcs, func(a arc) bool {
-			log, found := a.wholeTurn(float64(k))
-			return found && log > p.target()-0.1/float64(k)
-		})
-	}
-	periods = slices.DeleteFunc(periods, turnsFully)
-	const probes, fewest = 20, 2 // for each period; periods
-	if most := int(stateBudget / probes / c.Surface().RateCost()); c.Sampled() && most < fewest {
-		return nil, nil
-	} else if c.Sampled() && most < len(periods) { // those that are best if the state is averaged too
-		var powers []power
-		rates := map[int]float64{}
-		for _, k := range periods {
-			rates[k], _ = p.minimize(k, math.Inf(1), &powers)
-		}
-		slices.SortStableFunc(periods, func(j, k int) int { return cmp.Compare(rates[j], rates[k]) })
-		periods = slices.Sorted(slices.Values(periods[:most]))
-	}
-	return periods, func(periods []int) (theorems.Optimum, bool) {
-		best, found := c.Fastest(slices.DeleteFunc(periods, turnsFully))
-		if !found {
-			return best, false
-		}
-		alpha := min(max(int(best.Alpha.Float64()*thousand), 1), thousand-2)
-		rates := c.Surface().LogRates(best.K, []float64{float64(alpha) / thousand, float64(alpha+1) / thousand})
-		if rates[1] < rates[0] {
-			alpha++
-		}
-		return theorems.Optimum{K: best.K, Alpha: stage(best.K, alpha).Alpha, LogRate: slices.Min(rates)}, true
-	}
 }

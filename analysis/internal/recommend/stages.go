@@ -201,7 +201,13 @@ func (p *Problem) Schedules(single Choice, stages int) ([]Choice, error) {
 	const tried = 10
 	starts := slices.Concat(byCount...)
 	slices.SortStableFunc(starts, byRate)
-	improved, err := parallel.Map(p.ctx, "schedule", min(tried, len(starts)), func(ctx context.Context, i int) (scored, error) { return b.improve(ctx, starts[i]), nil })
+	starts = starts[:min(tried, len(starts))]
+	for _, few := range byCount[:min(len(byCount), 3)] { // their rates are easier to bound
+		if start := slices.MinFunc(few, byRate); start.logRate > starts[min(tried, len(starts))-1].logRate {
+			starts = append(starts, start)
+		}
+	}
+	improved, err := parallel.Map(p.ctx, "schedule", len(starts), func(ctx context.Context, i int) (scored, error) { return b.improve(ctx, starts[i]), nil })
 	choices := slice.Map(improved, func(s scored) Choice {
 		c := Choice{b.order(s.trial), s.logRate}
 		if !p.isPolynomial() {
@@ -210,16 +216,13 @@ func (p *Problem) Schedules(single Choice, stages int) ([]Choice, error) {
 		return c
 	})
 	slices.SortStableFunc(choices, func(a, b Choice) int { return cmp.Compare(a.LogRate, b.LogRate) })
-	return choices[:min(len(choices), 2)], err
-}
-
-// trueLogRate returns the worst log rate on the samples, where the state is kept or reset.
-func (p *Problem) trueLogRate(stages []schedule.Stage) float64 {
-	outcome, _, err := p.cycleOf(p.samples...).Outcome(stages)
-	if err != nil || !outcome.Radius.Finite() {
-		return math.Inf(1)
+	var kept []Choice
+	for _, c := range choices { // the best, and then ever shorter ones
+		if len(kept) == 0 || 3*len(c.Stages) <= 2*len(kept[len(kept)-1].Stages) {
+			kept = append(kept, c)
+		}
 	}
-	return math.Log(outcome.Radius.Hi()) / float64(theorems.Steps(stages))
+	return kept, err
 }
 
 // ScheduleGain estimates how many times fewer steps a schedule needs than the single setting, or less.

@@ -38,7 +38,7 @@ func (e *experiment) predict(keepStart bool) {
 
 func (e *experiment) predictRates(at *linearize.Point) error {
 	job := e.job
-	job.Transverse = true // a run shows whether that was right
+	job.Transverse, job.Rough = true, true // a run shows whether that was right
 	if job.Method.NeedsFreeze() {
 		return errors.New("the second moment of Adam keeps changing")
 	}

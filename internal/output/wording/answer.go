@@ -96,7 +96,7 @@ func Behaviour(p *report.Point, r *report.Ranges) string {
 
 func summarize(ctx context.Context, subject string, p *report.Point, r *report.Ranges) []string {
 	terms, lines := TermsFor(p, r), []string{subject + " " + Behaviour(p, r) + " (" + radius(p, r.Radius) + ")."}
-	if len(r.Windows) == 0 && r.Best == nil && p.Recommended == nil {
+	if len(r.Windows) == 0 && r.Best == nil {
 		return append(lines, option.Spell(ctx, whyNothingHelps(p, r))+advice(p, terms))
 	}
 	answer := "Lookahead " + terms.Below

@@ -46,7 +46,7 @@ func everyValue(parameters []report.Parameter) string {
 
 // worstOverRanges says what is known of a recommendation at every value.
 func worstOverRanges(c *report.Recommendation, subject string) string {
-	switch text := fmt.Sprintf("At the worst value it shrinks %s by a factor of 1,000 in about %s steps%s.", subject, Thousandfold(c.WorstRate), despiteMargin(c)); {
+	switch text := fmt.Sprintf("At the worst value it shrinks %s by a factor of 1,000 in about %s steps%s.", subject, thousandfold(c.WorstRate, c.K), despiteMargin(c)); {
 	case c.Throughout != theorems.Holds:
 		return text + " The proof for the values between the samples did not finish."
 	case c.Verdict != theorems.Holds:

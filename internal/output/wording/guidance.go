@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math"
 	"strconv"
+	"strings"
 
 	"lacheck/ball"
 	"lacheck/report"
@@ -13,12 +14,12 @@ import (
 
 // steps returns how many steps at a rate below 1 gain a factor of 1,000.
 func steps(rate report.Number) float64 {
-	return max(1, math.Ceil(-math.Log(1000)/math.Log1p(rate.Enclosure().Sub(ball.Int(1)).Hi())))
+	return -math.Log(1000) / math.Log1p(rate.Enclosure().Sub(ball.Int(1)).Hi())
 }
 
-// Thousandfold writes the steps in which a rate below 1 gains a factor of 1,000.
-func Thousandfold(rate report.Number) string {
-	n := steps(rate)
+// thousandfold writes those steps, for a cycle of k. Nothing is gained before its end.
+func thousandfold(rate report.Number, k int) string {
+	n := max(float64(k), math.Ceil(steps(rate)))
 	if n >= 1e12 {
 		return fmt.Sprintf("%.2g", n)
 	}
@@ -48,23 +49,24 @@ func headline(ctx context.Context, method string, asked float64, p *report.Point
 	}
 	lines := []string{
 		"Recommended: " + c.Name() + ".",
-		fmt.Sprintf("It shrinks %s by a factor of 1,000 in about %s steps, %s.", subject, Thousandfold(c.Rate), worstCase(c)),
-		fmt.Sprintf("Alone, %s %s.", method, pace(r.Radius, r.Stable, terms)),
+		fmt.Sprintf("It shrinks %s by a factor of 1,000 in about %s steps, %s.", subject, thousandfold(c.Rate, c.K), worstCase(c)),
+		fmt.Sprintf("Alone, %s %s.", method, pace(r.Radius, 1, r.Stable, terms)+baseAtWorst(p, terms)),
 	}
 	if u := p.Usual; u != nil && u.Rate != nil && u.Name() != c.Name() {
-		lines[2] += fmt.Sprintf(" With the usual %s it %s.", u.Name(), pace(u.Rate, theorems.Below(u.Rate.Enclosure(), ball.Int(1)), terms))
+		lines[2] += fmt.Sprintf(" With the usual %s it %s.", u.Name(), pace(u.Rate, u.K, theorems.Below(u.Rate.Enclosure(), ball.Int(1)), terms))
 	}
 	if cover != nil {
 		lines[0], lines[1], lines[2] = "Recommended "+everyValue(cover.Parameters)+": "+c.Name()+".", worstOverRanges(c, subject),
-			fmt.Sprintf("At %s it takes %s. %s", Values(cover.Parameters), Thousandfold(c.Rate), lines[2])
+			fmt.Sprintf("At %s it takes %s. %s", Values(cover.Parameters), thousandfold(c.Rate, c.K), lines[2])
 	}
+	lines[1] = strings.Replace(lines[1], "about 1 steps", "one step", 1)
 	if c.Margin < asked {
-		lines = append(lines, fmt.Sprintf("No setting was found that survives an error of %s.", percent(asked)))
+		lines = append(lines, fmt.Sprintf("No setting was found that survives an error of %s, with at most tenfold growth within a cycle.", percent(asked)))
 	}
 	switch s := p.Schedule; {
 	case s != nil && len(s.Stages) > 1:
 		lines = append(lines, fmt.Sprintf("The schedule %s takes about %s steps, %s. At worst that is %.3g times fewer than the single setting.",
-			s.Schedule(), Thousandfold(s.Rate), worstCase(s), steps(c.WorstRate)/steps(s.WorstRate)))
+			s.Schedule(), thousandfold(s.Rate, s.K), worstCase(s), steps(c.WorstRate)/steps(s.WorstRate)))
 	case s != nil:
 		lines = append(lines, "No schedule was found that beats it.")
 	case p.Gain > 0:
@@ -75,22 +77,35 @@ func headline(ctx context.Context, method string, asked float64, p *report.Point
 
 func worstCase(c *report.Recommendation) string {
 	if c.Throughout != "" {
-		return fmt.Sprintf("or %s at the worst value%s", Thousandfold(c.WorstRate), despiteMargin(c))
+		return fmt.Sprintf("or %s at the worst value%s", thousandfold(c.WorstRate, c.K), despiteMargin(c))
 	} else if c.Margin == 0 {
 		return "with no margin for an error in the model"
 	}
-	return fmt.Sprintf("or %s if the field is up to %s weaker or stronger (%s)", Thousandfold(c.WorstRate), percent(c.Margin), c.Evidence)
+	return fmt.Sprintf("or %s if the field is up to %s weaker or stronger (%s)", thousandfold(c.WorstRate, c.K), percent(c.Margin), c.Evidence)
 }
 
 // pace says what a rate does, given the verdict on whether it is below 1.
-func pace(rate *report.Number, stable theorems.Verdict, terms Terms) string {
+func pace(rate *report.Number, k int, stable theorems.Verdict, terms Terms) string {
 	switch {
 	case stable == theorems.Holds:
-		return "takes " + Thousandfold(*rate)
+		return "takes " + thousandfold(*rate, k)
 	case ball.Int(1).Less(rate.Enclosure()):
 		return terms.Above
+	case rate.Enclosure().IsExact():
+		return "has the rate " + rate.String()
 	}
-	return "has the rate " + rate.String()
+	return "has a rate that cannot be told from 1"
+}
+
+// baseAtWorst shows where the gain lies, if the base method is faster for the field as it is.
+func baseAtWorst(p *report.Point, terms Terms) string {
+	switch worst := p.BaseWorst; {
+	case worst == nil || p.Recommended.Rate.Enclosure().Less(p.Focus().Radius.Enclosure()):
+		return ""
+	case worst.Enclosure().Less(ball.Int(1)):
+		return ", but " + thousandfold(*worst, 1) + " at worst"
+	}
+	return ", but " + terms.Above + " at worst"
 }
 
 // lacking says why nothing is recommended.
