@@ -18,7 +18,7 @@ func SimulateContext(ctx context.Context, in Input, o Options, so SimulateOption
 }
 
 // CompareContext ranks all base methods by their rate per evaluation of the field, alone and
-// with their best Lookahead, at the given step size and at the best one it finds.
+// with their recommended Lookahead, at the given step size and at the best one it finds.
 func CompareContext(ctx context.Context, in Input, o Options, co CompareOptions) (*Comparison, error) {
 	return NewModel(in).Compare(ctx, o, co)
 }

@@ -3,6 +3,7 @@ package analysis
 import (
 	"cmp"
 	"context"
+	"errors"
 	"io"
 	"os"
 	"path/filepath"
@@ -78,7 +79,7 @@ func (in Input) check(ctx context.Context, o Options) error {
 	given := []bool{in.Text != "", in.Bilinear != "", in.Jacobian != "", in.Eigenvalues != "", in.Coupling != nil, in.Matrix != nil, in.Spectrum != nil}
 	switch isData := in.isMatrix() || in.isList(); {
 	case len(slices.DeleteFunc(given, func(is bool) bool { return !is })) > 1:
-		refusal = "give one input only: {Input.Text}, a file, a matrix or a spectrum"
+		return errors.New("give one input only: a game, a file, a matrix or a spectrum")
 	case !isData && (in.Of != "" || in.Players != nil || in.Partial):
 		refusal = "{Input.Of}, {Input.Players} and {Input.Partial} go with {Input.Jacobian} or {Input.Eigenvalues}"
 	case !isData && in.isBilinear() && o.Set != nil:
@@ -136,7 +137,8 @@ func (in Input) array(ctx context.Context, outputs source.Outputs) (a matfile.Ar
 		for _, z := range in.Spectrum {
 			a.Data, a.Imag = append(a.Data, real(z)), append(a.Imag, imag(z))
 		}
-	} else if rows, cols := m.Dims(); rows*cols > 0 {
+	} else if dense, is := m.(*mat.Dense); !is || dense != nil && !dense.IsEmpty() {
+		rows, cols := m.Dims()
 		a.Shape, a.Data = []int{rows, cols}, mat.DenseCopyOf(m).RawMatrix().Data
 	}
 	if a.Rounding = 0x1p-53; len(a.Data) == 0 || !slice.Finite(a.Data) || !slice.Finite(a.Imag) {

@@ -2,6 +2,7 @@ package analysis
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"sync"
 
@@ -12,6 +13,7 @@ import (
 	"lacheck/analysis/internal/source"
 	"lacheck/analysis/internal/sweep"
 	"lacheck/dynamics"
+	"lacheck/expr"
 	"lacheck/internal/option"
 	"lacheck/internal/output/view"
 	"lacheck/internal/parallel"
@@ -49,6 +51,7 @@ func ask[R any](ctx context.Context, m *model, o Options, work func(context.Cont
 		ctx = progress.With(ctx, o.Progress)
 	}
 	return parallel.Await(ctx, func() (none R, err error) {
+		defer func() { err = blameOption(ctx, err) }()
 		var job assess.Job
 		if job.Question, err = o.question(ctx); err != nil {
 			return none, err
@@ -61,6 +64,18 @@ func ask[R any](ctx context.Context, m *model, o Options, work func(context.Cont
 		}
 		return work(ctx, job)
 	})
+}
+
+// blameOption names the option whose text has a fault.
+func blameOption(ctx context.Context, err error) error {
+	if fault, ok := errors.AsType[*expr.Error](err); ok {
+		for _, name := range []string{"Options.Method", "Options.Set", "Options.At", "SimulateOptions.From", "SimulateOptions.Show", "CompareOptions.Also"} {
+			if fault.File == option.Spell(ctx, "{"+name+"}") {
+				return &OptionError{Option: name, Err: err}
+			}
+		}
+	}
+	return err
 }
 
 func (m *model) read(ctx context.Context, o Options) (source.Source, error) {

@@ -8,6 +8,7 @@ import (
 	"sync"
 	"testing"
 
+	"lacheck/ball"
 	"lacheck/expr/graph"
 )
 
@@ -26,18 +27,18 @@ func TestWithReplacesAConstant(t *testing.T) {
 	var group sync.WaitGroup
 	for n := int64(1); n < 9; n++ {
 		group.Go(func() {
-			p, err := base.With("n", big.NewRat(n, 1))
+			p, err := base.Over(map[string]ball.Real{"n": ball.Rat(big.NewRat(n, 1), ball.Double)})
 			if err != nil || p.Dim() != int(n) || math.Abs(loss(p)-float64(10*n*n+1)) > 1e-12 || p.Using.Options[0].Values[0].Cmp(big.NewRat(1, n)) != 0 {
 				t.Errorf("n = %d: got %v, %v", n, p, err)
 			}
 		})
 	}
 	group.Wait()
-	if again, err := base.With("A", new(big.Rat)); err != nil || loss(again) != 40 || loads != 1 {
+	if again, err := base.Over(map[string]ball.Real{"A": ball.Rat(new(big.Rat), ball.Double)}); err != nil || loss(again) != 40 || loads != 1 {
 		t.Errorf("the base game changed, or was loaded %d times: %v", loads, err)
 	}
 	for name, parts := range map[string]string{"c": "set twice", "x": "a variable|Config.At", "m": "no constant|it defines n, c, A", "n": "whole number"} {
-		_, err := base.With(name, big.NewRat(1, 2))
+		_, err := base.Over(map[string]ball.Real{name: ball.Rat(big.NewRat(1, 2), ball.Double)})
 		expectFault(t, name, err, parts)
 	}
 }

@@ -2,20 +2,14 @@ package expr
 
 import (
 	"maps"
-	"math/big"
 	"slices"
 
 	"lacheck/ball"
 	"lacheck/expr/graph"
 )
 
-// With returns the same game with one constant replaced by value, on top of Config.Set,
-// which must not set it too. No text is parsed and no file is loaded again.
-func (p *Program) With(constant string, value *big.Rat) (*Program, error) {
-	return p.Over(map[string]ball.Real{constant: ball.Rat(value, ball.Double)})
-}
-
-// Over is [Program.With] for several constants, each of which is exact or any number of an interval.
+// Over returns the same game with constants replaced, on top of Config.Set, which must not set them too.
+// No text is parsed and no file is loaded again. Each is exact, or any number of an interval.
 // Enclosures of the game then hold for all those numbers, and float64 takes the middle.
 func (p *Program) Over(constants map[string]ball.Real) (_ *Program, err error) {
 	defer catch(&err)

@@ -11,7 +11,7 @@ import (
 func newAnalyze() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "analyze [GAME]",
-		Short: "Find the stationary points, check the theorems, and give the ranges of k and α",
+		Short: "Recommend k and α, and give their ranges and the theorems' verdicts at each stationary point",
 		Example: `  lacheck analyze --example nonlinear
   lacheck analyze -e 'min x max y: x*y' --method 'eg(lr=0.2)' --k 5,10`,
 	}

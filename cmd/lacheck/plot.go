@@ -33,7 +33,7 @@ func newPlot() *cobra.Command {
 	cmd.AddCommand(
 		newViewPlot("eigenvalues", "The eigenvalues before and after Lookahead, with the unit circle",
 			func(v *view.View, _ int) (*figure.Figure, error) { return figure.Eigenvalues(v) }),
-		newViewPlot("plane", "The (k, α) plane by rate, with the exact boundary, (β1, β2) and the best setting", figure.Plane),
+		newViewPlot("plane", "The (k, α) plane by rate, with the exact boundary, (β1, β2) and the recommended setting", figure.Plane),
 		newRunPlot("trajectory", "The runs with and without Lookahead over the field, for two variables", figure.Trajectory),
 		newRunPlot("distance", "The distance to the stationary point against steps",
 			func(s *analysis.Simulation, _ func(dst, x []float64)) (*figure.Figure, error) {

@@ -25,8 +25,8 @@ func newSimulate() *cobra.Command {
 		Use:   "simulate [GAME]",
 		Short: "Run the base method and Lookahead, and measure their rates",
 		Long: `Simulate runs the real, nonlinear dynamics with and without Lookahead. It starts at
-the game's at or near its stationary point, with the best setting that the analysis
-finds, unless --from, --k and --alpha say otherwise.`,
+the game's at or near its stationary point, with the setting that the analysis
+recommends, unless --from, --k and --alpha say otherwise.`,
 		Example: `  lacheck simulate --example nonlinear --from x=2.5,y=-1 --steps 1500 --k 50 --alpha 0.3
   lacheck simulate --example dirac-gan --trajectory run.csv --save-lookahead end.npz`,
 	}

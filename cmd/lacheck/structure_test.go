@@ -60,7 +60,7 @@ func TestNoImportRunsUpTheLayers(t *testing.T) {
 }
 
 func TestEveryOptionInAMessageHasAFlag(t *testing.T) {
-	inMemory := []string{"Input.Text", "Input.Matrix", "Input.Coupling", "Input.Spectrum"} // the command never gets these wrong
+	inMemory := []string{"Input.Matrix", "Input.Coupling", "Input.Spectrum"} // the command never gets these wrong
 	sourceFiles(t, func(path, text string) {
 		for _, match := range regexp.MustCompile(`\{((?:Input|\w*Options)\.\w+)\}`).FindAllStringSubmatch(text, -1) {
 			has := func(c *cobra.Command) bool {

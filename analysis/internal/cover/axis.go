@@ -2,14 +2,11 @@ package cover
 
 import (
 	"context"
-	"fmt"
-	"math/big"
-	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 
 	"lacheck/analysis/internal/assess"
+	"lacheck/analysis/internal/source"
 	"lacheck/ball"
 	"lacheck/dynamics"
 	"lacheck/expr"
@@ -22,10 +19,7 @@ const MaxAxes = 6
 
 // An axis is one range, read and checked.
 type axis struct {
-	name     string // as given
-	target   string // the constant or option
-	ofMethod bool
-	player   int       // −1 for all
+	source.Parameter
 	from, to ball.Real // exact where they are rational
 }
 
@@ -34,66 +28,39 @@ func readAxes(ctx context.Context, texts []string, job assess.Job, lrGiven bool)
 		return nil, option.Errorf(ctx, "{Options.For} has %d ranges, past the limit of %d", len(texts), MaxAxes)
 	}
 	for _, text := range texts {
-		a, err := readAxis(ctx, text, job.Source.Info().Constants)
-		if err == nil && a.ofMethod {
-			err = a.checkOption(ctx, job, lrGiven)
+		a, err := readAxis(ctx, text, job.Source)
+		if err == nil && a.OfMethod {
+			err = a.Check(ctx, "{Options.For}", job.Source, job.Method, lrGiven)
 		}
 		if err != nil {
 			return nil, err
 		}
-		if slices.ContainsFunc(axes, a.overlaps) {
-			return nil, option.Errorf(ctx, "{Options.For} gives %s two ranges", a.target)
+		if slices.ContainsFunc(axes, func(b axis) bool { return a.Overlaps(b.Parameter) }) {
+			return nil, option.Errorf(ctx, "{Options.For} gives %s two ranges", a.Target)
 		}
 		axes = append(axes, a)
 	}
 	return axes, nil
 }
 
-func readAxis(ctx context.Context, text string, constants []string) (axis, error) {
-	parts := regexp.MustCompile(`^\s*((method\.)?([^\s=\[]+)(?:\[(\d{1,9})\])?)\s*=([^:]+):([^:]+)$`).FindStringSubmatch(text)
-	if parts == nil {
-		return axis{}, option.Errorf(ctx, "{Options.For} takes a name and a range, as in lr=0.01:0.1, not %q", text)
+func readAxis(ctx context.Context, text string, s source.Source) (axis, error) {
+	parameter, values, _ := source.CutParameter(s, text)
+	a := axis{Parameter: parameter}
+	if strings.Count(values, ":") != 1 {
+		return a, option.Errorf(ctx, "{Options.For} takes a name and a range, as in lr=0.01:0.1, not %q", text)
 	}
-	a := axis{name: parts[1], target: parts[3], player: -1}
-	if parts[4] != "" {
-		a.player, _ = strconv.Atoi(parts[4])
-	}
-	a.ofMethod = parts[2] != "" || a.player >= 0 || !slices.Contains(constants, a.target)
-	ends, err := expr.Constants(a.name, parts[5]+","+parts[6], ball.Double)
+	ends, err := expr.Constants(a.Name, strings.Replace(values, ":", ",", 1), ball.Double)
 	if err != nil || len(ends) != 2 {
-		return a, option.Errorf(ctx, "{Options.For} needs a number at each end, as in 0.01:0.1 or 0:pi, not %q", parts[5]+":"+parts[6])
+		return a, option.Errorf(ctx, "{Options.For} needs a number at each end, as in 0.01:0.1 or 0:pi, not %q", values)
 	}
 	a.from, a.to = ends[0], ends[1]
 	switch size := a.whole().Abs().Hi(); {
 	case !a.from.Less(a.to):
-		return a, option.Errorf(ctx, "{Options.For} needs a range that rises, as in 0.01:0.1, not %q", parts[5]+":"+parts[6])
+		return a, option.Errorf(ctx, "{Options.For} needs a range that rises, as in 0.01:0.1, not %q", values)
 	case !(size < 1e300 && a.to.Sub(a.from).Lo() > max(1e-12*size, 1e-280)):
-		return a, option.Errorf(ctx, "{Options.For}: the range of %s is past the limits of float64; it must be wider than 1e-12 of its ends, and those below 1e300", a.name)
+		return a, option.Errorf(ctx, "{Options.For}: the range of %s is past the limits of float64; it must be wider than 1e-12 of its ends, and those below 1e300", a.Name)
 	}
 	return a, nil
-}
-
-func (a axis) checkOption(ctx context.Context, job assess.Job, lrGiven bool) error {
-	info := job.Source.Info()
-	names := info.Constants
-	if !info.IsMap {
-		names = slices.Concat(names, job.Method.OptionNames())
-	}
-	switch {
-	case len(names) == 0:
-		return option.Errorf(ctx, "{Options.For} cannot apply: the input is the base map itself, and has no constants")
-	case info.IsMap || !slices.Contains(dynamics.OptionNames(), a.target):
-		return option.Errorf(ctx, "{Options.For}: %s cannot have a range; these can: %s", a.name, strings.Join(names, ", "))
-	case a.target == "lr" && a.player < 0 && lrGiven:
-		return option.Errorf(ctx, "{Options.LR} would be lost, as lr has a range: leave it out, or give one player's a range, as in lr[1]")
-	case a.player >= len(info.Sizes):
-		return option.Errorf(ctx, "{Options.For}: %s names no player; they count from 0 to %d", a.name, len(info.Sizes)-1)
-	}
-	return nil
-}
-
-func (a axis) overlaps(b axis) bool {
-	return a.target == b.target && a.ofMethod == b.ofMethod && (a.player == b.player || min(a.player, b.player) < 0)
 }
 
 // whole is the range, rounded outward.
@@ -114,12 +81,5 @@ func (a axis) ends() []ball.Real {
 func (a axis) set(method *dynamics.Method, value ball.Real) (*dynamics.Method, error) {
 	lo, _ := value.Lower().Exact()
 	hi, _ := value.Upper().Exact()
-	o := dynamics.Option{Name: a.target, Values: []*big.Rat{lo}, Upper: []*big.Rat{hi}}
-	if a.player >= 0 {
-		if o.Values, o.Upper = method.Option(a.target), method.Upper(a.target); o.Values == nil {
-			return nil, fmt.Errorf("%s has no value of %s for the other players", method.Name(), a.target)
-		}
-		o.Values[a.player], o.Upper[a.player] = lo, hi
-	}
-	return method.With(o)
+	return a.Set(method, lo, hi)
 }

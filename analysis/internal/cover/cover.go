@@ -65,7 +65,7 @@ func (b *bisection) report(ctx context.Context) (*report.Report, error) {
 	case theorems.Fails:
 		r.Counterexample, b.Pieces, b.Goals = map[string]float64{}, 0, b.Goals[:0]
 		for i, a := range b.axes {
-			r.Counterexample[a.name] = shown.on[i].Float64()
+			r.Counterexample[a.Name] = shown.on[i].Float64()
 		}
 	case theorems.Undecided:
 		b.Left = slice.Map(b.left, func(left box) [][2]float64 {

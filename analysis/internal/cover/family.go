@@ -60,8 +60,8 @@ func (f *family) corners() []box { return product(slice.Map(f.axes, axis.ends)) 
 func (f *family) jobOn(ctx context.Context, b box) (job assess.Job, err error) {
 	job, constants := f.job, map[string]ball.Real{}
 	for i, a := range f.axes {
-		if !a.ofMethod {
-			constants[a.target] = b[i]
+		if !a.OfMethod {
+			constants[a.Target] = b[i]
 		}
 	}
 	if len(constants) > 0 {
@@ -72,7 +72,7 @@ func (f *family) jobOn(ctx context.Context, b box) (job assess.Job, err error) {
 	}
 	for _, isLR := range []bool{true, false} { // lr first, as it is another option's default
 		for i, a := range f.axes {
-			if err == nil && a.ofMethod && (a.target == "lr") == isLR {
+			if err == nil && a.OfMethod && (a.Target == "lr") == isLR {
 				job.Method, err = a.set(job.Method, b[i])
 			}
 		}
@@ -96,7 +96,7 @@ func (f *family) parameters(values box) []report.Parameter {
 	parameters := make([]report.Parameter, len(f.axes))
 	for i, a := range f.axes {
 		exact, _ := values[i].Exact()
-		parameters[i] = report.Parameter{Name: a.name, From: a.from.Float64(), To: a.to.Float64(), At: dynamics.FormatNumber(exact)}
+		parameters[i] = report.Parameter{Name: a.Name, From: a.from.Float64(), To: a.to.Float64(), At: dynamics.FormatNumber(exact)}
 	}
 	return parameters
 }

@@ -3,7 +3,6 @@ package source
 import (
 	"context"
 	"fmt"
-	"math/big"
 
 	"lacheck/ball"
 	"lacheck/dynamics"
@@ -91,12 +90,7 @@ func newGame(p *expr.Program, err error) (*Game, error) {
 		Ranged: len(p.Ranges()) > 0, Using: p.Using, Constants: p.Constants, Players: wording.Players(p), Variables: variables}}, nil
 }
 
-// With returns the game with one constant replaced. It reads no text and no file.
-func (g *Game) With(constant string, value *big.Rat) (*Game, error) {
-	return g.Over(map[string]ball.Real{constant: ball.Rat(value, ball.Double)})
-}
-
-// Over is With for several constants, each of which is exact or any number of an interval.
+// Over returns the game with some constants replaced, each by a number or an interval. It reads no text and no file.
 func (g *Game) Over(constants map[string]ball.Real) (*Game, error) {
 	changed, err := newGame(g.Program.Over(constants))
 	if err == nil {

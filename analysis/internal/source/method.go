@@ -39,8 +39,10 @@ func Method(ctx context.Context, s Source, text string, lr []*big.Rat) (*dynamic
 		return nil, option.Errorf(ctx, "%w; give the players' sizes with {Input.Jacobian} and {Input.Players}", err)
 	case info.Using != nil && text == "" && lr == nil:
 		return nil, info.Using.Errorf("%v", err)
+	case text == "":
+		return nil, &option.Error{Option: "Options.LR", Err: err}
 	}
-	return nil, err
+	return nil, &option.Error{Option: "Options.Method", Err: err}
 }
 
 // NewMethod builds a call's method. Its step sizes are lr, or else its own, or else the inherited ones.

@@ -3,16 +3,14 @@ package sweep
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"math"
 	"math/big"
-	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 
 	"lacheck/analysis/internal/assess"
+	"lacheck/analysis/internal/source"
 	"lacheck/ball"
 	"lacheck/dynamics"
 	"lacheck/internal/option"
@@ -39,19 +37,16 @@ type Options struct {
 
 // An axis is one thing that varies, read and checked.
 type axis struct {
-	option   string // that gives it, as messages write that
-	name     string // as given
-	target   string // the constant or option
-	ofMethod bool
-	player   int        // −1 for all
-	values   []*big.Rat // ascending, and exact
-	isRange  bool
-	log      bool
-	rounded  bool // some value stands for a number that is not rational
+	option string // that gives it, as messages write that
+	source.Parameter
+	values  []*big.Rat // ascending, and exact
+	isRange bool
+	log     bool
+	rounded bool // some value stands for a number that is not rational
 }
 
 // axes reads the one or two axes. A range has n values, unless the options say.
-func (so Options) axes(ctx context.Context, constants []string, n int) ([]axis, error) {
+func (so Options) axes(ctx context.Context, s source.Source, n int) ([]axis, error) {
 	axes, cells := []axis{{option: "{SweepOptions.Vary}"}}, 1
 	if so.Vary2 != "" {
 		axes = append(axes, axis{option: "{SweepOptions.Vary2}"})
@@ -60,10 +55,9 @@ func (so Options) axes(ctx context.Context, constants []string, n int) ([]axis, 
 	}
 	for i := range axes {
 		a := &axes[i]
-		if err := a.read(ctx, []string{so.Vary, so.Vary2}[i], cmp.Or(so.Values, n), so.Log); err != nil {
+		if err := a.read(ctx, s, []string{so.Vary, so.Vary2}[i], cmp.Or(so.Values, n), so.Log); err != nil {
 			return nil, err
 		}
-		a.ofMethod = a.ofMethod || a.player >= 0 || !slices.Contains(constants, a.target)
 		cells *= len(a.values)
 	}
 	switch a, b := axes[0], axes[len(axes)-1]; {
@@ -71,8 +65,8 @@ func (so Options) axes(ctx context.Context, constants []string, n int) ([]axis, 
 		return nil, option.Errorf(ctx, "{SweepOptions.Values} and {SweepOptions.Log} go with a range, as in {SweepOptions.Vary} lr=0.01:1, not with a list")
 	case so.Log && !a.log && !b.log:
 		return nil, option.Errorf(ctx, "{SweepOptions.Log} needs a range of positive numbers")
-	case len(axes) == 2 && a.target == b.target && a.ofMethod == b.ofMethod && (a.player == b.player || min(a.player, b.player) < 0):
-		return nil, option.Errorf(ctx, "{SweepOptions.Vary2}: %s already varies; a grid needs two different things", b.name)
+	case len(axes) == 2 && a.Overlaps(b.Parameter):
+		return nil, option.Errorf(ctx, "{SweepOptions.Vary2}: %s already varies; a grid needs two different things", b.Name)
 	case cells > MaxValues:
 		return nil, fmt.Errorf("a grid of %d × %d is past the limit of %d values", len(a.values), len(b.values), MaxValues)
 	}
@@ -80,21 +74,17 @@ func (so Options) axes(ctx context.Context, constants []string, n int) ([]axis, 
 }
 
 // read takes NAME=FROM:TO, of n values, or NAME=A,B,C.
-func (a *axis) read(ctx context.Context, text string, n int, log bool) (err error) {
-	parts := regexp.MustCompile(`^\s*((method\.)?([^\s=\[]+)(?:\[(\d{1,9})\])?)\s*=(.+)$`).FindStringSubmatch(text)
-	if parts == nil {
+func (a *axis) read(ctx context.Context, s source.Source, text string, n int, log bool) (err error) {
+	parameter, values, ok := source.CutParameter(s, text)
+	if a.Parameter = parameter; !ok {
 		return option.Errorf(ctx, "say what varies, as in "+a.option+" lr=0.01:1 or "+a.option+" gamma=0.1,0.5,2")
 	}
-	a.name, a.target, a.ofMethod, a.player = parts[1], parts[3], parts[2] != "", -1
-	if parts[4] != "" {
-		a.player, _ = strconv.Atoi(parts[4])
-	}
-	if from, to, isRange := strings.Cut(parts[5], ":"); isRange {
+	if from, to, isRange := strings.Cut(values, ":"); isRange {
 		err = a.space(ctx, from, to, n, log)
-	} else if strings.Count(parts[5], ",") >= MaxValues {
+	} else if strings.Count(values, ",") >= MaxValues {
 		err = fmt.Errorf("the list is past the limit of %d values", MaxValues)
 	} else {
-		a.values, a.rounded, err = numbers(ctx, a.option, parts[5])
+		a.values, a.rounded, err = numbers(ctx, a.option, values)
 	}
 	slices.SortFunc(a.values, (*big.Rat).Cmp)
 	a.values = slices.CompactFunc(a.values, func(x, y *big.Rat) bool { return x.Cmp(y) == 0 })
@@ -133,20 +123,8 @@ func (a *axis) space(ctx context.Context, from, to string, n int, log bool) (err
 
 // checkOption refuses an axis that the job's method cannot take at some value. It reports whether some value gives the method state.
 func (a axis) checkOption(ctx context.Context, job assess.Job, lrGiven bool) (hasState bool, _ error) {
-	info := job.Source.Info()
-	names := info.Constants
-	if !info.IsMap {
-		names = slices.Concat(names, job.Method.OptionNames())
-	}
-	switch {
-	case len(names) == 0:
-		return false, errors.New("nothing can vary: the input is the base map itself, and has no constants")
-	case info.IsMap || !slices.Contains(dynamics.OptionNames(), a.target):
-		return false, fmt.Errorf("%s cannot vary; these can: %s", a.name, strings.Join(names, ", "))
-	case a.target == "lr" && a.player < 0 && lrGiven:
-		return false, option.Errorf(ctx, "{Options.LR} would be lost, as lr varies: leave it out, or vary one player's, as in lr[1]")
-	case a.player >= len(info.Sizes):
-		return false, fmt.Errorf("%s names no player; they count from 0 to %d", a.name, len(info.Sizes)-1)
+	if err := a.Check(ctx, a.option, job.Source, job.Method, lrGiven); err != nil {
+		return false, err
 	}
 	for _, value := range a.values {
 		method, err := a.methodAt(ctx, job, value)
@@ -159,13 +137,7 @@ func (a axis) checkOption(ctx context.Context, job assess.Job, lrGiven bool) (ha
 }
 
 func (a axis) methodAt(ctx context.Context, job assess.Job, value *big.Rat) (*dynamics.Method, error) {
-	values := []*big.Rat{value}
-	if all := job.Method.Option(a.target); a.player >= 0 && all != nil {
-		values, all[a.player] = all, value
-	} else if a.player >= 0 {
-		return nil, fmt.Errorf("%s has no value of %s for the other players", job.Method.Name(), a.target)
-	}
-	method, err := job.Method.With(dynamics.Option{Name: a.target, Values: values})
+	method, err := a.Set(job.Method, value, value)
 	if err != nil {
 		return nil, err
 	}

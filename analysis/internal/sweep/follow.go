@@ -8,6 +8,7 @@ import (
 	"lacheck/analysis/internal/assess"
 	"lacheck/analysis/internal/linearize"
 	"lacheck/analysis/internal/source"
+	"lacheck/ball"
 	"lacheck/internal/output/wording"
 	"lacheck/internal/parallel"
 	"lacheck/internal/slice"
@@ -25,7 +26,7 @@ type stop struct {
 // Lines run along the last axis, or along an option beside a constant: then each line shares one point.
 func (s *sweeper) rows(ctx context.Context) ([]row, error) {
 	along, lines := len(s.axes)-1, 1
-	if s.axes[0].ofMethod {
+	if s.axes[0].OfMethod {
 		along = 0
 	}
 	if len(s.axes) == 2 {
@@ -49,7 +50,7 @@ func (s *sweeper) rows(ctx context.Context) ([]row, error) {
 		if i > 0 {
 			<-located[i-1]
 		}
-		if step := i % length; step == 0 || !s.axes[along].ofMethod {
+		if step := i % length; step == 0 || !s.axes[along].OfMethod {
 			trail.record(step, s.stopAt(ctx, values, trail.start(step)))
 		}
 		at := trail.latest
@@ -88,10 +89,10 @@ func (t *trail) record(step int, at stop) {
 func (s *sweeper) jobAt(values place) (job assess.Job, err error) {
 	job = s.job
 	for i, a := range s.axes {
-		if a.ofMethod {
+		if a.OfMethod {
 			continue
 		}
-		if job.Source, err = job.Source.(*source.Game).With(a.target, values[i]); err != nil {
+		if job.Source, err = job.Source.(*source.Game).Over(map[string]ball.Real{a.Target: ball.Rat(values[i], ball.Double)}); err != nil {
 			return job, err
 		}
 	}

@@ -50,7 +50,7 @@ func Run(ctx context.Context, job assess.Job, o Options, method func(source.Sour
 	series, err := s.prepare(ctx, o, n, lrGiven)
 	if err == nil && o.Map && job.Given == nil && series.State != nil && *series.State != dynamics.Pullback {
 		s.job.Dense = densePeriodsWithState
-		s.axes, err = o.axes(ctx, job.Source.Info().Constants, searchedMapValues)
+		s.axes, err = o.axes(ctx, job.Source, searchedMapValues)
 	}
 	if err != nil {
 		return nil, err
@@ -60,7 +60,7 @@ func Run(ctx context.Context, job assess.Job, o Options, method func(source.Sour
 		return nil, err
 	}
 	if !slices.ContainsFunc(rows, func(r row) bool { return r.Ranges != nil }) {
-		first := slice.Map(s.axes, func(a axis) string { return fmt.Sprintf("%s = %g", a.name, ball.NearestFloat(a.values[0])) })
+		first := slice.Map(s.axes, func(a axis) string { return fmt.Sprintf("%s = %g", a.Name, ball.NearestFloat(a.values[0])) })
 		return nil, fmt.Errorf("no value can be analyzed; at %s: %s", strings.Join(first, ", "), rows[0].Problem)
 	}
 	for _, r := range rows {
@@ -85,12 +85,12 @@ func Run(ctx context.Context, job assess.Job, o Options, method func(source.Sour
 // prepare reads and checks the axes, with n values in a range by default, and returns a series without rows. Its
 // heading leaves out the options that vary, and names the state policy if some value gives the method state.
 func (s *sweeper) prepare(ctx context.Context, o Options, n int, lrGiven bool) (_ *report.Series, err error) {
-	if s.axes, err = o.axes(ctx, s.job.Source.Info().Constants, n); err != nil {
+	if s.axes, err = o.axes(ctx, s.job.Source, n); err != nil {
 		return nil, err
 	}
-	series := &report.Series{Heading: s.job.Heading(), Name: s.axes[0].name, Log: s.axes[0].log, Evidence: report.Proved}
+	series := &report.Series{Heading: s.job.Heading(), Name: s.axes[0].Name, Log: s.axes[0].log, Evidence: report.Proved}
 	if len(s.axes) == 2 {
-		series.Name2, series.Log2 = s.axes[1].name, s.axes[1].log
+		series.Name2, series.Log2 = s.axes[1].Name, s.axes[1].log
 	}
 	var leftOut []string
 	if series.IsGrid() {
@@ -98,9 +98,9 @@ func (s *sweeper) prepare(ctx context.Context, o Options, n int, lrGiven bool) (
 	}
 	for _, a := range s.axes {
 		if a.rounded {
-			series.Notes = append(series.Notes, fmt.Sprintf("Values of %s that are not rational are rounded to %d digits, and the results are for those decimals.", a.name, roundedDigits))
+			series.Notes = append(series.Notes, fmt.Sprintf("Values of %s that are not rational are rounded to %d digits, and the results are for those decimals.", a.Name, roundedDigits))
 		}
-		if !a.ofMethod {
+		if !a.OfMethod {
 			continue
 		}
 		if hasState, err := a.checkOption(ctx, s.job, lrGiven); err != nil {
@@ -108,14 +108,14 @@ func (s *sweeper) prepare(ctx context.Context, o Options, n int, lrGiven bool) (
 		} else if hasState {
 			series.State = &s.job.State
 		}
-		if a.player < 0 || s.variesBothPlayers() {
-			leftOut = append(leftOut, a.target)
+		if a.Player < 0 || s.variesBothPlayers() {
+			leftOut = append(leftOut, a.Target)
 		}
 	}
 	if leftOut != nil {
 		series.Method = wording.MethodWithout(s.job.Method, leftOut...)
 	}
-	if slices.ContainsFunc(s.axes, func(a axis) bool { return !a.ofMethod }) {
+	if slices.ContainsFunc(s.axes, func(a axis) bool { return !a.OfMethod }) {
 		_, err = s.jobAt(slice.Map(s.axes, func(a axis) *big.Rat { return a.values[0] }))
 		return series, err
 	}
@@ -143,7 +143,7 @@ func (s *sweeper) movedOptions() (names []string) {
 // variesBothPlayers reports that the two axes are all the values of one option, as lr[0] and lr[1] may be.
 func (s *sweeper) variesBothPlayers() bool {
 	a, b := s.axes[0], s.axes[len(s.axes)-1]
-	return a.target == b.target && a.player+b.player == 1 && len(s.job.Source.Info().Sizes) == 2
+	return a.Target == b.Target && a.Player+b.Player == 1 && len(s.job.Source.Info().Sizes) == 2
 }
 
 // A row is the analysis at one place, with its answers to the questions.
@@ -157,7 +157,7 @@ type row struct {
 func (s *sweeper) row(ctx context.Context, at stop, values place) row {
 	r, err := row{Row: report.Row{Value: ball.NearestFloat(values[0])}}, at.err
 	for i, a := range s.axes {
-		if a.ofMethod && err == nil {
+		if a.OfMethod && err == nil {
 			at.job.Method, err = a.methodAt(ctx, at.job, values[i])
 		}
 	}

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"testing"
 
+	"lacheck/analysis/internal/source"
 	"lacheck/ball"
 	"lacheck/internal/slice"
 	"lacheck/report"
@@ -20,7 +21,7 @@ func TestSweepValues(t *testing.T) {
 		{Options{Vary: "a=0:pi", Values: 3}, []float64{0, 1.57, 3.14159265358979}},
 		{Options{Vary: "a=2*pi/3,1/3,sqrt(2),sin(pi),-exp(-100)"}, []float64{-3.72007597602084e-44, 0, 1.0 / 3, 1.4142135623731, 2.0943951023932}},
 	} {
-		axes, err := c.so.axes(t.Context(), nil, lineValues)
+		axes, err := c.so.axes(t.Context(), new(source.Game), lineValues)
 		if err != nil {
 			t.Fatalf("%+v: %v", c.so, err)
 		}

@@ -1,0 +1,73 @@
+package source
+
+import (
+	"context"
+	"fmt"
+	"math/big"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"lacheck/dynamics"
+	"lacheck/internal/option"
+)
+
+// A Parameter is a constant of a game, or an option of the method, that varies.
+type Parameter struct {
+	Name     string // as given
+	Target   string // the constant or option
+	OfMethod bool
+	Player   int // −1 for all
+}
+
+// CutParameter reads [method.]NAME[[PLAYER]]=VALUES. A plain name is a constant, if the source has that one.
+func CutParameter(s Source, text string) (_ Parameter, values string, ok bool) {
+	parts := regexp.MustCompile(`^\s*((method\.)?([^\s=\[]+)(?:\[(\d{1,9})\])?)\s*=(.+)$`).FindStringSubmatch(text)
+	if parts == nil {
+		return Parameter{}, "", false
+	}
+	p := Parameter{Name: parts[1], Target: parts[3], Player: -1}
+	if parts[4] != "" {
+		p.Player, _ = strconv.Atoi(parts[4])
+	}
+	p.OfMethod = parts[2] != "" || p.Player >= 0 || !slices.Contains(s.Info().Constants, p.Target)
+	return p, parts[5], true
+}
+
+// Overlaps reports that both would set one value.
+func (p Parameter) Overlaps(q Parameter) bool {
+	return p.Target == q.Target && p.OfMethod == q.OfMethod && (p.Player == q.Player || min(p.Player, q.Player) < 0)
+}
+
+// Check refuses an option that cannot vary. given is the option of the library that names it, in braces.
+func (p Parameter) Check(ctx context.Context, given string, s Source, method *dynamics.Method, lrGiven bool) error {
+	info := s.Info()
+	names := info.Constants
+	if !info.IsMap {
+		names = slices.Concat(names, method.OptionNames())
+	}
+	switch {
+	case len(names) == 0:
+		return option.Errorf(ctx, given+": nothing can vary: the input is the base map itself, and has no constants")
+	case info.IsMap || !slices.Contains(dynamics.OptionNames(), p.Target):
+		return option.Errorf(ctx, given+": %s cannot vary; these can: %s", p.Name, strings.Join(names, ", "))
+	case p.Target == "lr" && p.Player < 0 && lrGiven:
+		return option.Errorf(ctx, "{Options.LR} would be lost, as lr varies: leave it out, or vary one player's, as in lr[1]")
+	case p.Player >= len(info.Sizes):
+		return option.Errorf(ctx, given+": %s names no player; they count from 0 to %d", p.Name, len(info.Sizes)-1)
+	}
+	return nil
+}
+
+// Set returns the method with the option at any value from lo to hi.
+func (p Parameter) Set(method *dynamics.Method, lo, hi *big.Rat) (*dynamics.Method, error) {
+	o := dynamics.Option{Name: p.Target, Values: []*big.Rat{lo}, Upper: []*big.Rat{hi}}
+	if p.Player >= 0 {
+		if o.Values, o.Upper = method.Option(p.Target), method.Upper(p.Target); o.Values == nil {
+			return nil, fmt.Errorf("%s has no value of %s for the other players", method.Name(), p.Target)
+		}
+		o.Values[p.Player], o.Upper[p.Player] = lo, hi
+	}
+	return method.With(o)
+}
