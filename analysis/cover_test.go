@@ -153,3 +153,22 @@ func TestOnlyAnAnalysisTakesRanges(t *testing.T) {
 		t.Errorf("the errors are %v", errs)
 	}
 }
+
+// x = c·w changes sign, so the points swap places. The last two games are unstable on a thin piece, and neutral elsewhere.
+func TestNothingIsProvedForRangesThatHideAFailure(t *testing.T) {
+	const bump = "c = 1; min x[2] max y: x[0]*y - relu(0.1 - abs(c - 0.3))*x[1]^2"
+	for game, ranges := range map[string]string{
+		"c = 0.5; f = exp(c*w)*(x - c*w)*y; min x: f; max y: f; min w: (w^2 - 1)^2/4; search x in [-2, 2], y in [-2, 2], w in [-2, 2]": "c=-0.5:1",
+		"c = 1; min x[2] max y: x[0]*y + x[0]^4 - 1e6*relu(1e-6 - abs(c - 0.31415))*x[1]^2; at x = 0, y = 0":                           "c=0:1",
+		"c = 1; min x[2] max y: x[0]*y - 100*relu(0.01 - abs(c - 0.3))*x[1]^2":                                                         "c=0:1",
+	} {
+		for _, p := range must(Analyze(Input{Text: game}, Options{LR: "0.1", For: []string{ranges}, Transverse: true})).Points {
+			if c := p.Recommended; c != nil && (c.Verdict == holds || c.Throughout == holds) {
+				t.Errorf("%s: %s", game, p.Headline)
+			}
+		}
+	}
+	if r := must(Analyze(Input{Text: bump}, withSetting(Options{LR: "0.3", For: []string{"c=0:1"}, Transverse: true}, 5, "0.5"))); r.Verdict != fails {
+		t.Errorf("%s: %s", r.Verdict, r.Reason)
+	}
+}

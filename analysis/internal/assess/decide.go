@@ -7,6 +7,7 @@ import (
 	"lacheck/analysis/internal/linearize"
 	"lacheck/analysis/internal/source"
 	"lacheck/ball"
+	"lacheck/eigen"
 	"lacheck/report"
 	"lacheck/theorems"
 )
@@ -43,4 +44,11 @@ func (a *Answer) judgeBothGoals() {
 		s != nil && s.Rate != nil && s.Radius != nil && s.Radius.Enclosure().Less(ball.Int(1)) && s.Rate.Enclosure().Less(r.Radius.Enclosure()) {
 		a.Verdict = a.Stationary
 	}
+}
+
+// NullIsWide reports that an eigenvalue which is left out as 1 may be far from it.
+func (a *Answer) NullIsWide() bool {
+	all := linearize.Spectrum(a.focus.Blocks, false)
+	wide := linearize.Wide(all)
+	return slices.ContainsFunc(all, func(v eigen.Value) bool { return v.HasZero() && wide(v) })
 }

@@ -106,10 +106,14 @@ func (f *family) prove(ctx context.Context, b box, s finding) finding {
 
 // keepsNullity checks directions that are only assumed to be null. An eigenvalue that
 // passes through 1 looks like one on a box, but not at a value in general position.
+// Its enclosure must be narrow too, or a stretch of values where it is far from 1 could hide in it.
 func (f *family) keepsNullity(ctx context.Context, p *finding) bool {
 	assumed := func(a assess.Answer) bool { return a.Equilibria != nil && a.Equilibria.Assumed }
 	if !slices.ContainsFunc(p.answers, assumed) {
 		return true
+	}
+	if slices.ContainsFunc(p.answers, func(a assess.Answer) bool { return assumed(a) && f.fixed == nil && a.NullIsWide() }) {
+		return false
 	}
 	s, err := f.sample(ctx, p.on.generic())
 	p.work += s.work

@@ -69,7 +69,7 @@ func (a axis) spaced(n int) []ball.Real {
 	})
 }
 
-// spreader returns [assess.Family.Spread]. A point is told by its place in the sorted list, so their number must not change.
+// spreader returns [assess.Family.Spread]. A point is told by its place in the sorted list, so neither their number nor their order may change.
 func (f *family) spreader(ctx context.Context) func(point, points int) *assess.Spread {
 	ctx = progress.With(ctx, nil)
 	values, neighbours := f.grid()
@@ -92,7 +92,11 @@ func (f *family) spreader(ctx context.Context) func(point, points int) *assess.S
 				return nil
 			}
 		}
-		if spread.Samples == nil {
+		swaps := func(pair [2]int) bool {
+			from, to := sites()[pair[0]].points[point], sites()[pair[1]].points
+			return source.Nearest(slice.Map(to, func(p *linearize.Point) source.Point { return p }), from.X()) != source.Point(to[point])
+		}
+		if spread.Samples == nil || points > 1 && slices.ContainsFunc(neighbours, swaps) {
 			return nil
 		}
 		spread.Bound = branch{f, ctx, point, points, spread.Samples[0].Null}.bound

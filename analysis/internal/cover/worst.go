@@ -12,6 +12,7 @@ import (
 	"lacheck/analysis/internal/source"
 	"lacheck/ball"
 	"lacheck/game"
+	"lacheck/internal/slice"
 	"lacheck/report"
 	"lacheck/theorems"
 )
@@ -48,26 +49,49 @@ func (b branch) enclose(values box) (r *region, work float64) {
 	if b.fixed != nil {
 		at = b.fixed.points[b.point]
 	} else if s, err := b.siteAt(b.ctx, values.middle()); err == nil && len(s.points) == b.points {
-		alone := &game.Search{Kind: game.FromStart, Points: s.search.Points[b.point:][:1]}
-		if work += s.work(); s.search.Kind == game.AsGiven {
-			alone.Kind = game.AsGiven
+		followed := s.search
+		if followed.Kind != game.AsGiven && b.points == 1 {
+			followed = &game.Search{Kind: game.FromStart, Points: s.search.Points}
 		}
-		points, operations, _ := job.Source.(*source.Game).Follow(b.ctx, alone)
-		if work += operations / operationsPerUnit; len(points) == 1 {
-			at = keep(points)[0]
+		points, operations, _ := job.Source.(*source.Game).Follow(b.ctx, followed)
+		if work += s.work() + operations/operationsPerUnit; len(points) == b.points && b.keepsItsPlace(points) {
+			at = keep(points)[b.point]
 		}
 	}
 	if at == nil {
 		return r, work
 	}
 	r.Linearization, r.known = linearized(b.ctx, job, at)
-	if r.known = r.known && r.Null == b.null && (b.fixed != nil || r.Evidence == report.Proved); r.known {
+	if r.known = r.known && r.Null == b.null && (b.fixed != nil || r.Evidence == report.Proved && (r.Null == 0 || r.NullProved)); r.known {
 		r.blur = 0
 		for _, v := range linearize.Spectrum(r.Blocks, true) {
 			r.blur = max(r.blur, max(v.Re.Radius(), v.Im.Radius())/max(cmplx.Abs(v.Complex128()), math.SmallestNonzeroFloat64))
 		}
 	}
 	return r, work
+}
+
+// keepsItsPlace proves that the points before the branch's own stay before it on a box, and the others after it,
+// in the order of their coordinates. The same place on neighbouring boxes is then the same point.
+func (b branch) keepsItsPlace(points []source.Point) bool {
+	places := slice.Map(points, func(p source.Point) []ball.Real {
+		place, _ := p.Locate(b.ctx, source.Accuracy{Prove: true})
+		return place.X
+	})
+	for i, first := range places {
+		second := places[b.point]
+		if i > b.point {
+			first, second = second, first
+		}
+		j := 0
+		for j < min(len(first), len(second)) && first[j].IsExact() && first[j].Equal(second[j]) {
+			j++
+		}
+		if i != b.point && (j == min(len(first), len(second)) || !first[j].Less(second[j])) {
+			return false
+		}
+	}
+	return true
 }
 
 // A cell is a region with a range of the field's strength, and an upper bound on ln of the cycle's radius there.

@@ -48,7 +48,7 @@ func everyValue(parameters []report.Parameter) string {
 func worstOverRanges(c *report.Recommendation, subject string) string {
 	switch text := fmt.Sprintf("At the worst value it shrinks %s by a factor of 1,000 in about %s steps%s.", subject, thousandfold(c.WorstRate, c.K), despiteMargin(c)); {
 	case c.Throughout != theorems.Holds:
-		return text + " The proof for the values between the samples did not finish."
+		return strings.Replace(text, "worst value", "worst sample", 1) + " The proof did not finish, so it may fail between the samples."
 	case c.Verdict != theorems.Holds:
 		return text + " For the field as it is, error bounds show that its rate is below 1 at every value."
 	default:

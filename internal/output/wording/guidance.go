@@ -56,7 +56,11 @@ func headline(ctx context.Context, method string, asked float64, p *report.Point
 		lines[2] += fmt.Sprintf(" With the usual %s it %s.", u.Name(), pace(u.Rate, u.K, theorems.Below(u.Rate.Enclosure(), ball.Int(1)), terms))
 	}
 	if cover != nil {
-		lines[0], lines[1], lines[2] = "Recommended "+everyValue(cover.Parameters)+": "+c.Name()+".", worstOverRanges(c, subject),
+		ranges := everyValue(cover.Parameters)
+		if c.Throughout != theorems.Holds {
+			ranges = strings.Replace(ranges, "every", "samples of", 1)
+		}
+		lines[0], lines[1], lines[2] = "Recommended "+ranges+": "+c.Name()+".", worstOverRanges(c, subject),
 			fmt.Sprintf("At %s it takes %s. %s", Values(cover.Parameters), thousandfold(c.Rate, c.K), lines[2])
 	}
 	lines[1] = strings.Replace(lines[1], "about 1 steps", "one step", 1)
@@ -115,7 +119,7 @@ func lacking(p *report.Point) []string {
 		report.TooMuchGrowth: "those that help let an eigenvalue grow more than tenfold within a cycle",
 		report.TooFragile:    "none was found that survives a small error in the field, with α from 0.001 to 0.999 and at most tenfold growth within a cycle",
 		report.NothingHelps:  "none is known to help",
-		report.NotFollowed:   "the number of points or of neutral directions changes in the ranges, or some value has no known spectrum",
+		report.NotFollowed:   "the number or the order of the points, or the number of neutral directions, changes in the ranges, or some value has no known spectrum",
 		report.NoneForAll:    "none was found that converges at every value, and at worst faster than the base method at its worst",
 		report.TooLarge:      "with this method the Jacobian is too large to search over a margin",
 		report.Uncertain:     "the spectrum is not known well enough over a margin",
