@@ -26,6 +26,7 @@ type Game struct {
 type shared struct {
 	field      *autodiff.Field
 	restricted []*graph.Node // the operations that can leave their domain
+	mayKink    bool          // some operation may not be smooth within its domain
 	mayBeRough bool          // some operation has a kink, a pole or an end of its domain that a point can reach
 	operations float64       // about the number of scalar operations in the bodies
 
@@ -52,7 +53,7 @@ func New(p *expr.Program) (*Game, error) {
 	bodies := slice.Map(p.Players, func(player expr.Player) *graph.Node { return player.Body })
 	for _, n := range graph.Order(bodies...) {
 		g.operations += operations(n)
-		g.mayBeRough = g.mayBeRough || n.MayBeRough()
+		g.mayBeRough, g.mayKink = g.mayBeRough || n.MayBeRough(), g.mayKink || !n.SmoothWhereDefined()
 		if n.Restricted() {
 			g.restricted = append(g.restricted, n)
 		}

@@ -39,7 +39,7 @@ func (g *Game) roughnessAt(x box, p ball.Prec) error {
 	if !g.clearOfEdges(x, p) {
 		return ErrEdge
 	}
-	if g.mayBeRough && smooth && !g.Affine() { // a slope is continuous wherever it is defined
+	if g.mayKink && smooth && !g.Affine() { // a slope is continuous wherever it is defined
 		g.withBalls(p, func(e *ballEvaluators) { smooth = e.field.Differentiable(x) })
 	}
 	if !smooth {

@@ -98,7 +98,8 @@ type search struct {
 }
 
 func newSearch(p *Problem) *search {
-	s := &search{accelerate: p.Goal == Accelerate, log: math.Inf(-1)}
+	s := &search{accelerate: p.Goal == Accelerate, log: math.Inf(-1),
+		modes: make([]polar, 0, len(p.modes)), parabolas: make([]parabola, 0, len(p.modes))}
 	for _, m := range p.modes {
 		log := m.log.Hi()
 		if m.log.Finite() {

@@ -59,16 +59,17 @@ func Usual() []Stage { return []Stage{{K: 5, Alpha: ball.Float(0.5).At(ball.Doub
 // part of a spectrum, the radius reaches up to the worst of the rest, if that is bounded.
 func (p *Problem) Schedule(stages []Stage) Outcome {
 	c := p.cycle(Steps(stages))
+	syncs := c.syncs(stages)
 	var norm ball.Real
 	for _, m := range p.modes {
 		if m.members != nil {
-			norm = ball.Max(norm, c.norm(m, stages))
+			norm = ball.Max(norm, c.norm(m, syncs))
 		}
 	}
 	radius := norm.Sqrt()
 	partial := p.unseen > 0 && !math.IsInf(p.unseen, 1)
 	if partial {
-		radius = ball.Hull(radius, ball.Max(norm, c.norm(p.worstUnseen(), stages)).Sqrt())
+		radius = ball.Hull(radius, ball.Max(norm, c.norm(p.worstUnseen(), syncs)).Sqrt())
 	}
 	verdict := p.Meets(radius, p.Target(c.k))
 	if verdict == Undecided && !partial {
@@ -86,15 +87,30 @@ func (p *Problem) Judge(belowTarget Verdict) Verdict {
 	return belowTarget
 }
 
+// A sync is a stage at the cycle's precision.
+type sync struct {
+	k                  int
+	period, alpha, gap ball.Real // k, α and 1 − α
+	inner              []sync
+}
+
+func (c cycle) syncs(stages []Stage) (list []sync) {
+	prec := c.period.Prec()
+	for _, s := range stages {
+		list = append(list, sync{s.K, ball.Int(s.K).At(prec), s.Alpha.At(prec), ball.Int(1).Sub(s.Alpha).At(prec), c.syncs(s.Inner)})
+	}
+	return list
+}
+
 // norm returns |Π(1 − α + αλᵏ)|². Each factor is a sum of terms that are not negative.
-func (c cycle) norm(m *mode, stages []Stage) ball.Real {
+func (c cycle) norm(m *mode, stages []sync) ball.Real {
 	product := ball.Int(1)
 	for _, s := range stages {
-		alpha, gap, modulus, angle := c.terms(m, s)
-		cos := half(angle).Cos()
+		modulus, angle := c.term(m, s)
+		alpha, gap, cos := s.alpha, s.gap, half(angle).Cos()
 		factor := gap.Sub(modulus).Sqr().Add(ball.Int(4).Mul(gap).Mul(modulus).Mul(cos.Sqr()))
-		if s.Inner == nil && m.isExact() {
-			re, norm := m.algebraicPower(s.K)
+		if s.inner == nil && m.isExact() {
+			re, norm := m.algebraicPower(s.k)
 			factor = ball.Narrow(factor, gap.Sqr().Add(ball.Int(2).Mul(gap).Mul(alpha).Mul(re)).Add(alpha.Sqr().Mul(norm)))
 		}
 		product = product.Mul(factor)
@@ -102,21 +118,20 @@ func (c cycle) norm(m *mode, stages []Stage) ball.Real {
 	return product
 }
 
-// terms returns α and 1 − α, and the modulus and angle of αλᵏ. Inner stages replace λ by what they make of it.
-func (c cycle) terms(m *mode, s Stage) (alpha, gap, modulus, angle ball.Real) {
-	prec, log := c.period.Prec(), m.log
-	if angle = m.angle; s.Inner != nil {
-		log, angle = half(logOfNonNegative(c.norm(m, s.Inner))), c.angle(m, s.Inner)
+// term returns the modulus and angle of αλᵏ. Inner stages replace λ by what they make of it.
+func (c cycle) term(m *mode, s sync) (modulus, angle ball.Real) {
+	log, angle := m.log, m.angle
+	if s.inner != nil {
+		log, angle = half(logOfNonNegative(c.norm(m, s.inner))), c.angle(m, s.inner)
 	}
-	alpha, k := s.Alpha.At(prec), ball.Int(s.K).At(prec)
-	return alpha, ball.Int(1).Sub(s.Alpha).At(prec), alpha.Mul(log.Mul(k).Exp()), angle.Mul(ball.Int(s.K))
+	return s.alpha.Mul(log.Mul(s.period).Exp()), angle.Mul(ball.Int(s.k))
 }
 
 // angle returns an argument of Π(1 − α + αλᵏ).
-func (c cycle) angle(m *mode, stages []Stage) (sum ball.Real) {
+func (c cycle) angle(m *mode, stages []sync) (sum ball.Real) {
 	for _, s := range stages {
-		_, gap, modulus, angle := c.terms(m, s)
-		re, im := gap.Add(modulus.Mul(angle.Cos())), modulus.Mul(angle.Sin())
+		modulus, angle := c.term(m, s)
+		re, im := s.gap.Add(modulus.Mul(angle.Cos())), modulus.Mul(angle.Sin())
 		if re.Negative() { // away from the cut
 			re, im, sum = re.Neg(), im.Neg(), sum.Add(ball.Pi(re.Prec()))
 		}

@@ -393,7 +393,9 @@ func (n *Node) Excludes(a, b []ball.Real) bool {
 func (n *Node) MayBeRough() bool {
 	switch {
 	case n.Op == Div:
-		return n.Args[1].Stage != Constant
+		return n.Args[1].Stage != Constant && !n.Args[1].isPositive()
+	case (n.Op == Log || n.Op == Log1p || n.Op == Sqrt) && n.Args[0].isPositive():
+		return false
 	case n.Op == Solve:
 		return n.Args[0].Stage != Constant
 	}
@@ -410,4 +412,18 @@ func (n *Node) Borders(a, b []ball.Real) bool {
 // wholeConstant reports whether n, whose elements lie in b, is a constant of integers.
 func wholeConstant(n *Node, b []ball.Real) bool {
 	return n.Stage == Constant && !slices.ContainsFunc(b, func(x ball.Real) bool { return x.Lo() != x.Hi() || x.Lo() != math.Trunc(x.Lo()) })
+}
+
+// isPositive reports that the form of n shows every entry to be, as in 1 + exp(u).
+func (n *Node) isPositive() bool {
+	plain := func(n *Node) bool {
+		k, isInt := n.Int()
+		return isInt && k > 0 || n.Op == Exp || n.Op == Cosh || n.Op == Sigmoid || n.Op == Softplus
+	}
+	return plain(n) || (n.Op == Add || n.Op == Mul) && plain(n.Args[0]) && plain(n.Args[1])
+}
+
+// SmoothWhereDefined reports that n is smooth around every point of its domain.
+func (n *Node) SmoothWhereDefined() bool {
+	return !n.MayBeRough() || n.Op == Log || n.Op == Log1p || n.Op == Div
 }

@@ -90,7 +90,7 @@ func (a *attempt) classify() {
 func (a *attempt) analyze() (err error) {
 	progress.Tell(a.ctx, "finding k and α")
 	p, l := &a.answer, a.linear
-	spectrum, rest := linearize.Spectrum(l.Blocks, false), linearize.Spectrum(l.Blocks, true)
+	spectrum := linearize.Spectrum(l.Blocks, false)
 	if l.Null > 0 {
 		proved := l.NullProved && a.Source.Info().Affine
 		p.Equilibria = &report.Equilibria{Dimension: l.Null, Verdict: theorems.Undecided, Assumed: a.Transverse && !proved}
@@ -99,7 +99,7 @@ func (a *attempt) analyze() (err error) {
 		}
 	}
 	open := l.Null > 0 && p.Equilibria.Verdict != theorems.Holds // so an eigenvalue 1 decides nothing
-	split := l.Null > 0 && len(rest) > 0 && !(a.Brief && open)
+	split := l.Null > 0 && l.Null < len(spectrum) && !(a.Brief && open)
 	whole := a.pose(spectrum, false, open || p.Scope == report.Local && !split)
 	a.listEigenvalues(whole)
 	if p.Ranges, err = a.ranges(whole); err != nil {
@@ -107,7 +107,7 @@ func (a *attempt) analyze() (err error) {
 	}
 	spec := whole
 	if split {
-		spec, p.Transverse = a.pose(rest, true, p.Scope == report.Local), new(report.Ranges)
+		spec, p.Transverse = a.pose(linearize.Spectrum(l.Blocks, true), true, p.Scope == report.Local), new(report.Ranges)
 		if *p.Transverse, err = a.ranges(spec); err != nil {
 			return err
 		}

@@ -42,7 +42,7 @@ func (s step) singularBlocks() ([]Block, error) {
 		blocks = append(blocks, slices.Repeat([]Block{{Block: null, mostNull: 1}}, size-rank)...)
 	}
 	inexact := func(v eigen.Value) bool { return !v.Re.IsExact() || !v.Norm.IsExact() }
-	if s.accuracy == sharp && slices.ContainsFunc(Spectrum(blocks, false), inexact) && s.smallAndRational() {
+	if s.accuracy == sharp && s.dim <= SmallRows && slices.ContainsFunc(Spectrum(blocks, false), inexact) && s.smallAndRational() {
 		err = s.adoptExactValues(blocks)
 	}
 	return blocks, err

@@ -24,7 +24,8 @@ type Block struct {
 }
 
 // Spectrum lists the eigenvalues of J − I, block by block; if transverse, without those of the null directions.
-func Spectrum(blocks []Block, transverse bool) (all eigen.Spectrum) {
+func Spectrum(blocks []Block, transverse bool) eigen.Spectrum {
+	all := make(eigen.Spectrum, 0, 2*len(blocks))
 	for _, b := range blocks {
 		for i, v := range b.Values {
 			if !transverse || !slices.Contains(b.Null, i) {
@@ -62,6 +63,9 @@ func (s step) markNull(l *Linearization) {
 	type place struct {
 		*Block
 		index int
+	}
+	if !slices.ContainsFunc(l.Blocks, func(b Block) bool { return b.mostNull > 0 }) {
+		return
 	}
 	var places []place
 	neutral := Neutral(Spectrum(l.Blocks, false))

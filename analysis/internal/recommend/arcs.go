@@ -80,7 +80,10 @@ func (p *Problem) sample() error {
 				return cmp.Or(err, p.ctx.Err())
 			}
 			values := slice.Map(linearize.Spectrum([]linearize.Block{b}, true), eigen.Value.Complex128)
-			if p.samples = append(p.samples, b); segments == 0 {
+			if !p.isPolynomial() {
+				p.samples = append(p.samples, b)
+			}
+			if segments == 0 {
 				previous = values
 			}
 			for _, a := range connect(slices.Clone(previous), values) {

@@ -2,18 +2,21 @@ package recommend
 
 import (
 	"cmp"
+	"context"
 	"math"
 	"slices"
 
 	"lacheck/analysis/internal/linearize"
 	"lacheck/ball"
+	"lacheck/internal/parallel"
+	"lacheck/internal/slice"
 	"lacheck/theorems"
 )
 
-// A part is a range of one piece, with an upper bound on ln of the cycle's radius there.
+// A part is a range of one piece, with bounds on ln of the cycle's radius there.
 type part struct {
 	*linearize.Piece
-	from, to, bound float64
+	from, to, least, bound float64
 }
 
 // Bisection ends within this share of ln of the worst radius, or when the budget is spent.
@@ -32,18 +35,30 @@ func (p *Problem) Bound(c Choice) (rate ball.Real, _ theorems.Verdict) {
 		return ball.Undefined(), theorems.Undecided
 	}
 	var parts []part // by rising bound
-	add := func(piece *linearize.Piece, from, to float64) {
-		budget -= p.cost(piece, len(c.Stages))
+	enclose := func(piece *linearize.Piece, from, to float64) part {
 		lo, hi := p.logRadius(piece, ball.Interval(from, to), c)
-		reached = max(reached, lo)
-		i, _ := slices.BinarySearchFunc(parts, hi, func(q part, hi float64) int { return cmp.Compare(q.bound, hi) })
-		parts = slices.Insert(parts, i, part{piece, from, to, hi})
+		return part{piece, from, to, lo, hi}
 	}
-	for i, piece := range p.pieces {
-		if piece.Over == nil || p.cost(&piece, len(c.Stages))*fewestParts > boundBudget || budget < 0 {
-			return ball.Undefined(), theorems.Undecided
-		}
-		add(&p.pieces[i], piece.From, piece.To)
+	add := func(q part) {
+		budget, reached = budget-p.cost(q.Piece, len(c.Stages)), max(reached, q.least)
+		i, _ := slices.BinarySearchFunc(parts, q, func(a, b part) int { return cmp.Compare(a.bound, b.bound) })
+		parts = slices.Insert(parts, i, q)
+	}
+	if slices.ContainsFunc(p.pieces, func(piece linearize.Piece) bool {
+		return piece.Over == nil || p.cost(&piece, len(c.Stages))*float64(max(fewestParts, len(p.pieces))) > boundBudget
+	}) {
+		return ball.Undefined(), theorems.Undecided
+	}
+	const batch = 50
+	batches := slices.Collect(slices.Chunk(p.pieces, batch))
+	whole, err := parallel.Map(p.ctx, "", len(batches), func(_ context.Context, i int) ([]part, error) {
+		return slice.Map(batches[i], func(piece linearize.Piece) part { return enclose(&piece, piece.From, piece.To) }), nil
+	})
+	if err != nil {
+		return ball.Undefined(), theorems.Undecided
+	}
+	for _, q := range slices.Concat(whole...) {
+		add(q)
 	}
 	for judged := false; budget > 0 && reached < target && p.ctx.Err() == nil; {
 		if !judged && budget < boundBudget*7/8 {
@@ -57,8 +72,8 @@ func (p *Problem) Bound(c Choice) (rate ball.Real, _ theorems.Verdict) {
 			break
 		}
 		parts = parts[:len(parts)-1]
-		add(worst.Piece, worst.from, middle)
-		add(worst.Piece, middle, worst.to)
+		add(enclose(worst.Piece, worst.from, middle))
+		add(enclose(worst.Piece, middle, worst.to))
 	}
 	return p.Conclude(c, reached, parts[len(parts)-1].bound)
 }

@@ -33,9 +33,9 @@ type Problem struct {
 	pieces []linearize.Piece
 	margin float64
 
-	samples []linearize.Block
+	samples []linearize.Block // only with kept or reset state
 	arcs    []arc
-	spans   []span  // only with kept or reset state
+	spans   []span  // the same
 	baseLog float64 // ln of the base method's worst radius
 	last    int     // the longest period that is allowed, and of any use
 }

@@ -103,6 +103,8 @@ func (m *matrix) Estimate(_ context.Context, last bool) (*mat.Dense, error) {
 	h := m.dense()
 	if !last {
 		h = mat.DenseCopyOf(h)
+	} else {
+		m.array.Data = nil // so that it can be freed
 	}
 	if m.info.IsMap {
 		h.Scale(-1, h)
@@ -118,7 +120,10 @@ func (m *matrix) Noise(_ context.Context, a Accuracy) eigen.Noise {
 }
 
 func (m *matrix) Field() (dynamics.Field, []float64) {
-	h, _ := m.Estimate(context.Background(), !m.info.IsMap) // only a map's data would be changed
+	h := m.dense()
+	if m.info.IsMap {
+		h, _ = m.Estimate(context.Background(), false)
+	}
 	return linearField{h}, make([]float64, m.info.Dim)
 }
 

@@ -47,11 +47,16 @@ func (s *sweeper) rows(ctx context.Context) ([]row, error) {
 			}
 			values[j], index = a.values[step], index*len(a.values)+step
 		}
+		step, next := i%length, stop{}
+		moves := step == 0 || !s.axes[along].OfMethod
+		if moves {
+			next = s.stopAt(values)
+		}
 		if i > 0 {
 			<-located[i-1]
 		}
-		if step := i % length; step == 0 || !s.axes[along].OfMethod {
-			trail.record(step, s.stopAt(ctx, values, trail.start(step)))
+		if moves {
+			trail.record(step, next.located(ctx, trail.start(step)))
 		}
 		at := trail.latest
 		release()
@@ -100,20 +105,24 @@ func (s *sweeper) jobAt(values place) (job assess.Job, err error) {
 	return job, err
 }
 
-// stopAt moves to a place. Where a constant varies, the point is the one that Newton's
-// method reaches from last or, without last, that the game's own search finds.
-func (s *sweeper) stopAt(ctx context.Context, values place, last []float64) stop {
+// stopAt moves to a place. Where a constant varies, it leaves the point to be located.
+func (s *sweeper) stopAt(values place) stop {
 	if s.point != nil {
 		return stop{job: s.job, point: s.point}
 	}
 	job, err := s.jobAt(values)
-	if err != nil {
-		return stop{err: err}
+	return stop{job: job, err: err}
+}
+
+// located adds the point that Newton's method reaches from last or, without last, that the game's own search finds.
+func (at stop) located(ctx context.Context, last []float64) stop {
+	if at.point != nil || at.err != nil {
+		return at
 	}
-	if len(last) != job.Source.Info().Dim || job.NoRefine {
+	if len(last) != at.job.Source.Info().Dim || at.job.NoRefine {
 		last = nil
 	}
-	found, err := job.Find(ctx, last)
+	found, err := at.job.Find(ctx, last)
 	if last != nil && len(found.Points) == 0 {
 		err = errors.New(wording.PointLost)
 	}
@@ -121,5 +130,5 @@ func (s *sweeper) stopAt(ctx context.Context, values place, last []float64) stop
 		return stop{err: err}
 	}
 	point, err := found.One(ctx)
-	return stop{job, point, found.Notes, err}
+	return stop{at.job, point, found.Notes, err}
 }
