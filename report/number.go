@@ -121,15 +121,13 @@ func (n Number) Decimal() string {
 	}
 	nines := 0 // an end of an interval keeps the digits that tell it from 1
 	if d, near := n.offset(1e-8); near && n.rounding != big.ToNearestEven {
-		_, hi := d.Abs().Bounds()
-		nines = int(float64(-hi.MantExp(nil)) * math.Log10(2))
+		nines = leadingZeros(d)
 	}
 	if n.digits > 0 {
 		return certainText(n.value, n.rounding, n.digits+nines)
 	}
 	if d, near := n.offset(1e-15); near && n.needs > 1 { // float64 would make a radius 1
-		_, hi := d.Abs().Bounds()
-		return certainText(n.value, n.rounding, 6+int(float64(-hi.MantExp(nil))*math.Log10(2)))
+		return certainText(n.value, n.rounding, 6+leadingZeros(d))
 	}
 	if n.writtenAsFloat() {
 		return strconv.FormatFloat(n.Float64(), 'g', -1, 64)
@@ -192,4 +190,10 @@ func (w Notation) finite(x ball.Real, rounding big.RoundingMode) *Number {
 		return nil
 	}
 	return &Number{value: x, rounding: rounding, digits: int(w)}
+}
+
+// leadingZeros returns about how many zeros follow the decimal point of a tiny d.
+func leadingZeros(d ball.Real) int {
+	_, hi := d.Abs().Bounds()
+	return int(float64(-hi.MantExp(nil)) * math.Log10(2))
 }

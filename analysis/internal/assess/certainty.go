@@ -27,6 +27,13 @@ type Answer struct {
 	unconfirmed bool          // error bounds did not confirm a best setting
 }
 
+func (a *Answer) focusCycle() cycle.Cycle { return a.cycles[len(a.cycles)-1] }
+
+// vague reports whether some eigenvalue in focus is too uncertain to advise on or to draw.
+func (a *Answer) vague() bool {
+	return slices.ContainsFunc(a.focus.Spectrum, linearize.Wide(a.focus.Spectrum))
+}
+
 // How many digits must be right before the precision stops rising, unless the question says.
 // Past linearize.SmallRows a higher precision costs many times the first, so those that a table prints will do.
 const wantedDigits, printedDigits = 10, 7

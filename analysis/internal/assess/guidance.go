@@ -7,22 +7,20 @@ import (
 	"math"
 	"math/big"
 	"slices"
+	"sync"
 
-	"lacheck/analysis/internal/linearize"
 	"lacheck/analysis/internal/recommend"
 	"lacheck/ball"
 	"lacheck/eigen"
 	"lacheck/internal/progress"
+	"lacheck/internal/slice"
 	"lacheck/report"
 	"lacheck/theorems"
 )
 
-// DefaultMargin returns the margin of a question that gives none.
-func DefaultMargin() *big.Rat { return big.NewRat(1, 10) }
-
-// margins returns the one asked for, and then its halves down to 0.01.
+// margins returns the one asked for, or 0.1, and then its halves down to 0.01.
 func (q Question) margins() []*big.Rat {
-	all, least := []*big.Rat{cmp.Or(q.Margin, DefaultMargin())}, big.NewRat(1, 100)
+	all, least := []*big.Rat{cmp.Or(q.Margin, big.NewRat(1, 10))}, big.NewRat(1, 100)
 	for m := all[0]; m.Cmp(least) > 0 && !q.Brief; all = append(all, m) {
 		if m = new(big.Rat).Quo(m, big.NewRat(2, 1)); m.Cmp(least) < 0 {
 			m = least
@@ -36,7 +34,7 @@ func (j Job) Guide(ctx context.Context, a *Answer) (err error) {
 	r := a.Focus()
 	switch {
 	case r.Radius == nil:
-	case a.Evidence == report.Partial || slices.ContainsFunc(a.focus.Spectrum, linearize.Wide(a.focus.Spectrum)):
+	case a.Evidence == report.Partial || a.vague():
 		a.Lacking = report.Uncertain
 	case r.Obstacle != nil && r.Goal != theorems.Accelerate || r.Best == nil && slices.ContainsFunc(a.focus.Spectrum, eigen.Value.HasZero):
 		a.Lacking = report.NothingHelps
@@ -77,19 +75,20 @@ func (j Job) recommend(ctx context.Context, a *Answer) error {
 		recommend.Choice
 		found bool
 	}
-	at := func(margin *big.Rat) (s search, err error) {
-		s.Problem, err = j.problem(ctx, a, margin)
-		if err == nil {
-			s.Choice, s.found, err = s.Setting()
-		}
-		return s, err
-	}
 	margins := j.margins()
+	searches := slice.Map(margins, func(margin *big.Rat) func() (search, error) {
+		return sync.OnceValues(func() (s search, err error) {
+			if s.Problem, err = j.problem(ctx, a, margin); err == nil {
+				s.Choice, s.found, err = s.Setting()
+			}
+			return s, err
+		})
+	})
 	for i, margin := range margins {
-		s, err := at(margin)
+		s, err := searches[i]()
 		if err == nil && !s.found && i == 0 && len(margins) > 1 {
 			var least search
-			if least, err = at(margins[len(margins)-1]); err == nil && !least.found {
+			if least, err = searches[len(margins)-1](); err == nil && !least.found {
 				a.Lacking = whyNone(a.Focus(), least.BaseLogRate())
 				return nil
 			}
@@ -109,9 +108,12 @@ func (j Job) recommend(ctx context.Context, a *Answer) error {
 	return nil
 }
 
+// rateOf keeps the digits of a rate near 1.
+func rateOf(log float64) ball.Real { return theorems.Complement(ball.Float(-math.Expm1(log))) }
+
 // recommendation bounds the worst rate of a choice. It returns nil if that does not qualify.
 func (j Job) recommendation(a *Answer, p *recommend.Problem, c recommend.Choice, margin *big.Rat) *report.Recommendation {
-	nominal, err := j.setting(a.cycles[len(a.cycles)-1], c.Stages, false)
+	nominal, err := j.setting(a.focusCycle(), c.Stages, false)
 	if err != nil || nominal.Rate == nil {
 		return nil
 	}
@@ -127,7 +129,7 @@ func (j Job) recommendation(a *Answer, p *recommend.Problem, c recommend.Choice,
 		r.Covers = "transverse"
 	}
 	if verdict == theorems.Undecided {
-		r.Evidence, bound = report.Sampled, theorems.Complement(ball.Float(-math.Expm1(c.LogRate)))
+		r.Evidence, bound = report.Sampled, rateOf(c.LogRate)
 	} else if verdict == theorems.Fails {
 		return nil
 	}
@@ -148,8 +150,8 @@ func (j Job) compareWithOthers(a *Answer, p *recommend.Problem, single recommend
 	if j.Brief {
 		return nil
 	}
-	a.BaseWorst = report.Notation(0).Size(theorems.Complement(ball.Float(-math.Expm1(p.BaseLogRate()))))
-	if a.Usual, err = j.setting(a.cycles[len(a.cycles)-1], theorems.Usual(), false); err != nil || j.Stages == 0 {
+	a.BaseWorst = report.Notation(0).Size(rateOf(p.BaseLogRate()))
+	if a.Usual, err = j.setting(a.focusCycle(), theorems.Usual(), false); err != nil || j.Stages == 0 {
 		const pays = 1.5
 		if gain := p.ScheduleGain(single); gain >= pays {
 			a.Gain = math.Floor(10*gain) / 10

@@ -2,7 +2,6 @@ package assess
 
 import (
 	"context"
-	"slices"
 
 	"lacheck/analysis/internal/linearize"
 	"lacheck/analysis/internal/schedule"
@@ -68,8 +67,8 @@ func (j Job) Report(ctx context.Context, disposable bool) (view.Analysis, error)
 func ends(x ball.Real) [2]float64 { return [2]float64{x.Lo(), x.Hi()} }
 
 func (j Job) view(a Answer) view.View {
-	c := a.cycles[len(a.cycles)-1]
-	return view.View{Surface: c.Surface(), Vague: slices.ContainsFunc(a.focus.Spectrum, linearize.Wide(a.focus.Spectrum)), Spectrum: slice.Map(a.focus.Spectrum, func(v eigen.Value) complex128 { return 1 + v.Complex128() }),
+	c := a.focusCycle()
+	return view.View{Surface: c.Surface(), Vague: a.vague(), Spectrum: slice.Map(a.focus.Spectrum, func(v eigen.Value) complex128 { return 1 + v.Complex128() }),
 		Image: schedule.OnEigenvalue,
 		Evaluate: func(stages []schedule.Stage) (*report.Setting, error) {
 			return j.setting(c, stages, true)

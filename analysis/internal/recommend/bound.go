@@ -30,7 +30,7 @@ const (
 // base method's worst. It splits the part with the highest bound until that is near a value which is reached.
 func (p *Problem) Bound(c Choice) (rate ball.Real, _ theorems.Verdict) {
 	steps, budget := float64(theorems.Steps(c.Stages)), float64(boundBudget)
-	target, expected, reached := p.target()*steps, c.LogRate*steps, math.Inf(-1)
+	target, expected, reached := p.LogTarget(c), c.LogRate*steps, math.Inf(-1)
 	if expected > -1e-12 { // float64 cannot tell such a radius from 1
 		return ball.Undefined(), theorems.Undecided
 	}
@@ -98,7 +98,7 @@ func (p *Problem) cost(piece *linearize.Piece, stages int) float64 {
 	if p.isPolynomial() {
 		return 2 + float64(stages)*rows/2 + (rows*rows+rows*rows*rows/32)*min(1, rows-2)
 	}
-	return 4*rows*rows + rows*rows*rows/8 // a schedule was asked for, so it may take longer
+	return 4*rows*rows + rows*rows*rows/8
 }
 
 // logRadius bounds ln of the cycle's radius, for every t in an interval.

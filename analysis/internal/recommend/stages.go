@@ -162,8 +162,9 @@ func (b modeGrid) improve(ctx context.Context, start scored) scored {
 				scaled := trial(slice.Map(d, func(s trialStage) trialStage {
 					return trialStage{min(b.last, max(1, int(math.Round(factor*float64(s.k))))), s.alpha}
 				}))
-				if value := score(b.norms(scaled), scaled.steps(), softness); value < record {
-					d, factors, norms, record, moved = scaled, slice.Map(scaled, b.factors), b.norms(scaled), value, true
+				own := b.norms(scaled)
+				if value := score(own, scaled.steps(), softness); value < record {
+					d, factors, norms, record, moved = scaled, slice.Map(scaled, b.factors), own, value, true
 				}
 			}
 			best = slices.MinFunc([]scored{best, {slices.Clone(d), score(norms, d.steps(), 0)}}, byRate)

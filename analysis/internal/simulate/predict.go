@@ -42,7 +42,8 @@ func (e *experiment) predictRates(at *linearize.Point) error {
 	if job.Method.NeedsFreeze() {
 		return errors.New("the second moment of Adam keeps changing")
 	}
-	if job.K != nil || job.Given != nil { // windows are needed only to choose the period
+	periodGiven := job.K != nil || job.Given != nil
+	if periodGiven { // windows are needed only to choose the period
 		job.Brief, job.KMax = true, 1
 	}
 	p, err := job.Answer(e.ctx, at)
@@ -58,7 +59,7 @@ func (e *experiment) predictRates(at *linearize.Point) error {
 	if job.Method.Adaptive() {
 		e.note(wording.FrozenRates)
 	}
-	if job.K == nil && job.Given == nil {
+	if !periodGiven {
 		if err := job.Guide(e.ctx, &p); err != nil {
 			return err
 		}
@@ -70,7 +71,7 @@ func (e *experiment) predictRates(at *linearize.Point) error {
 		}
 	}
 	setting := r.Best
-	if job.K != nil || job.Given != nil {
+	if periodGiven {
 		setting = r.Setting
 		for _, row := range r.Alpha {
 			setting = cmp.Or(setting, row.Best)

@@ -92,12 +92,14 @@ func (t *trail) record(step int, at stop) {
 
 // jobAt sets the constants that vary.
 func (s *sweeper) jobAt(values place) (job assess.Job, err error) {
-	job = s.job
+	job, constants := s.job, map[string]ball.Real{}
 	for i, a := range s.axes {
-		if a.OfMethod {
-			continue
+		if !a.OfMethod {
+			constants[a.Target] = ball.Rat(values[i], ball.Double)
 		}
-		if job.Source, err = job.Source.(*source.Game).Over(map[string]ball.Real{a.Target: ball.Rat(values[i], ball.Double)}); err != nil {
+	}
+	if len(constants) > 0 {
+		if job.Source, err = job.Source.(*source.Game).Over(constants); err != nil {
 			return job, err
 		}
 	}

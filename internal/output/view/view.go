@@ -88,13 +88,16 @@ func (v *View) LogTarget() float64 {
 	return ball.Max(v.Radius.Enclosure().Upper(), ball.Float(standsForZero)).Log().Float64()
 }
 
-// Featured returns the setting to show, with its eigenvalues: the one given, else the schedule that was
-// asked for, the recommended one, the best or the customary k = 5, α = 0.5.
+// Advised returns the schedule if one was asked for, or else the recommended setting, or nil.
+func (v *View) Advised() *report.Recommendation { return cmp.Or(v.Schedule, v.Recommended) }
+
+// Featured returns the setting to show, with its eigenvalues: the one given, else the advised one,
+// the best or the customary k = 5, α = 0.5.
 func (v *View) Featured() (*report.Setting, error) {
 	if v.Setting != nil {
 		return v.Setting, nil
 	}
-	if c := cmp.Or(v.Schedule, v.Recommended); c != nil {
+	if c := v.Advised(); c != nil {
 		return v.Evaluate(c.Exact())
 	}
 	if v.Best != nil {

@@ -38,7 +38,7 @@ func Plane(v *view.View, lastK int) (*Figure, error) {
 		f.key = append(f.key, entry{label: fmt.Sprintf("(β1, β2) = (%s, %s)", t.Beta1, t.Beta2), line: betaLine})
 	}
 	var recommended *report.Setting
-	if c := cmp.Or(v.Schedule, v.Recommended); c != nil {
+	if c := v.Advised(); c != nil {
 		recommended = &report.Setting{Plan: c.Plan, Rate: &c.Rate}
 	}
 	settings := []struct {
@@ -87,7 +87,7 @@ func LastPeriod(v *view.View) int {
 	}
 	last = min(max(last*room, fewest), float64(max(v.KMax, fewest)))
 	marked := plainStages(v.Setting)
-	if c := cmp.Or(v.Schedule, v.Recommended); c != nil {
+	if c := v.Advised(); c != nil {
 		marked = append(marked, c.Exact()...)
 	}
 	for _, stage := range marked {
