@@ -38,7 +38,9 @@ func TestSimulateRunsOfEq9(t *testing.T) {
 		{"gd_alt(momentum=-0.9)", "x=1.8,y=-1.2", "0.7", []float64{0.295234125034, -2.06443007809}, []float64{-0.204774163367, 0.161358437619}},
 	} {
 		s := mustSimulate(t, example(t, "nonlinear"), Options{Method: c.method, K: []int{50}, Alpha: c.alpha}, SimulateOptions{From: c.from, Steps: 1500})
-		if !floats.EqualApprox(s.Base.Final, c.base, 1e-8) || !floats.EqualApprox(s.Lookahead.Final, c.lookahead, 1e-8) {
+		if !floats.EqualApprox(s.Base.Final, c.base, 1e-8) || !floats.EqualFunc(s.Lookahead.Final, c.lookahead, func(got, want float64) bool {
+			return math.Abs(got-want) <= 1e-9*math.Abs(want)
+		}) {
 			t.Errorf("%s ends at %v and %v, want %v and %v", c.method, s.Base.Final, s.Lookahead.Final, c.base, c.lookahead)
 		}
 	}
