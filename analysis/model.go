@@ -16,6 +16,7 @@ import (
 	"lacheck/analysis/internal/sweep"
 	"lacheck/dynamics"
 	"lacheck/expr"
+	"lacheck/internal/memory"
 	"lacheck/internal/option"
 	"lacheck/internal/output/view"
 	"lacheck/internal/parallel"
@@ -56,6 +57,9 @@ func ask[R any](ctx context.Context, m *model, o Options, work func(context.Cont
 	}
 	if o.Progress != nil {
 		ctx = progress.With(ctx, o.Progress)
+	}
+	if o.Memory > 0 {
+		ctx = memory.With(ctx, o.Memory)
 	}
 	return parallel.Await(ctx, func() (none R, err error) {
 		defer func() { err = blameOption(ctx, err) }()

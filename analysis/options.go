@@ -57,6 +57,9 @@ type Options struct {
 	// Batch is the number of rows in a minibatch of the game's sample, "1" by default, or [WholeSample].
 	Batch string `json:"batch,omitempty"`
 
+	// Memory is the budget in GB, 4 by default. Work that would pass it takes a cheaper route and says so, or is refused.
+	Memory int `json:"memory,omitempty"`
+
 	// Outputs are the files that the caller will write. To read one of them is an error, since it would be lost.
 	Outputs []string `json:"-"`
 
@@ -90,6 +93,7 @@ const (
 	MaxKMax   = 10_000_000         // for Options.KMax
 	MaxRows   = 10_000             // entries of Options.K
 	MaxStages = 16                 // for Options.Stages
+	MaxMemory = 100_000            // for Options.Memory
 	MaxTop    = 500                // for Options.Top
 	MaxDense  = linearize.MaxDense // rows of a Jacobian that is formed; past it only the top is computed
 
@@ -104,7 +108,7 @@ type OptionError = option.Error
 
 // question reads and checks what is asked at a point.
 func (o Options) question(ctx context.Context) (q assess.Question, err error) {
-	errs := []error{within(ctx, "{Options.Digits}", o.Digits, MaxDigits), within(ctx, "{Options.KMax}", o.KMax, MaxKMax),
+	errs := []error{within(ctx, "{Options.Digits}", o.Digits, MaxDigits), within(ctx, "{Options.KMax}", o.KMax, MaxKMax), within(ctx, "{Options.Memory}", o.Memory, MaxMemory),
 		within(ctx, "{Options.Top}", o.Top, MaxTop), within(ctx, "{Options.Stages}", o.Stages, MaxStages), within(ctx, "the length of {Options.K}", len(o.K), MaxRows)}
 	for _, k := range o.K {
 		if k < 1 || k > theorems.MaxK {

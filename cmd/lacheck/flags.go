@@ -16,6 +16,7 @@ import (
 	"lacheck/cmd/lacheck/internal/render"
 	"lacheck/dynamics"
 	"lacheck/examples"
+	"lacheck/internal/memory"
 	"lacheck/internal/slice"
 	"lacheck/theorems"
 )
@@ -84,6 +85,7 @@ func addMethodFlags(cmd *cobra.Command, o *analysis.Options) {
 	cmd.Flags().StringVar((*string)(&o.State), "state", "", "`POLICY` for optimizer state at the sync: keep (default), reset or pullback")
 	cmd.Flags().StringVar(&o.Noise, "noise", "", "the `DEVIATION` of normal noise on each entry of the field, or one per player: 0.1,0.3")
 	cmd.Flags().StringVar(&o.Batch, "batch", "", "the `ROWS` in a minibatch of the game's sample: 1 by default, or all for exact gradients")
+	cmd.Flags().Var((*count)(&o.Memory), "memory", fmt.Sprintf("use at most about `GB` gigabytes of memory; %d by default", memory.DefaultBudget))
 	complete(cmd, "method", dynamics.Names()...)
 	complete(cmd, "state", string(dynamics.Keep), string(dynamics.Reset), string(dynamics.Pullback))
 }
