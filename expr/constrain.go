@@ -79,9 +79,7 @@ func isSimplex(t term) bool {
 
 // asWritten returns "name in set", on one line and without comments.
 func asWritten(b binding) string {
-	p := &parser{scanner: scanner{place: b.place}, used: map[string]bool{}, transcript: new(strings.Builder)}
-	p.tok = p.next()
-	p.ahead = p.next()
+	p := transcriber(b.place)
 	p.searchRange()
 	return p.transcript.String()
 }

@@ -32,6 +32,7 @@ type Report struct {
 type Heading struct {
 	Schema      int              `json:"schema"`
 	Players     []string         `json:"players"`               // who minimizes what
+	Set         []string         `json:"set,omitempty"`         // the constants that Options.Set replaced, as in "gamma = 1.5"
 	Constraints string           `json:"constraints,omitempty"` // as written
 	Variables   []Variable       `json:"variables"`
 	Method      string           `json:"method"`

@@ -71,7 +71,7 @@ func (j Job) Route(ctx context.Context) (linearize.Route, error) {
 // Heading says what the job is about.
 func (j Job) Heading() report.Heading {
 	info := j.Source.Info()
-	h := report.Heading{Schema: report.Schema, Players: info.Players, Constraints: info.Constraints, Variables: info.Variables, Digits: j.Digits,
+	h := report.Heading{Schema: report.Schema, Players: info.Players, Set: info.Set, Constraints: info.Constraints, Variables: info.Variables, Digits: j.Digits,
 		Method: wording.GivenMap, Notes: append([]string{}, info.Notes...)}
 	if !info.IsMap {
 		h.Method, h.About = j.Method.String(), j.Method.Summary()

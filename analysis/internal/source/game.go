@@ -93,7 +93,7 @@ func newGame(p *expr.Program, err error) (*Game, error) {
 		constraints = p.Set.Text
 	}
 	return &Game{Game: g, info: Info{Constraints: constraints, Sizes: g.Sizes(), Dim: g.Dim(), IsMap: g.IsMap(), Affine: g.Affine(), Total: g.Affine() && p.Set == nil && g.DefinedEverywhere(),
-		Constrained: p.Set != nil, Ranged: len(p.Ranges()) > 0, Using: p.Using, Methods: p.Methods, Constants: p.Constants, Players: wording.Players(p), Variables: variables}}, nil
+		Constrained: p.Set != nil, Ranged: len(p.Ranges()) > 0, Using: p.Using, Methods: p.Methods, Constants: p.Constants, Players: wording.Players(p), Set: p.Replaced(), Variables: variables}}, nil
 }
 
 // Over returns the game with some constants replaced, each by a number or an interval. It reads no text and no file.

@@ -47,6 +47,7 @@ type Info struct {
 	Moment      []float64      // Adam's second moment, of Config.SecondMoment
 
 	Players     []string // who minimizes what
+	Set         []string // the constants that Config.Set replaced
 	Constraints string   // as written
 	Variables   []report.Variable
 	Notes       []string

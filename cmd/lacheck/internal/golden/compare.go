@@ -18,7 +18,7 @@ type Difference struct {
 }
 
 // ignored lists the fields that are wording or error estimates, not results.
-var ignored = []string{"players", "search", "reason", "statement", "assumptions", "notes", "summary", "about", "advice", "doubts", "headline", "schedule_gain", "base_worst_rate",
+var ignored = []string{"players", "set", "search", "reason", "statement", "assumptions", "notes", "summary", "about", "advice", "doubts", "headline", "schedule_gain", "base_worst_rate",
 	"error", "digits", "unknown", "left", "pieces", "residual"}
 
 // rangeSuffix ends the name of the sibling [lo, hi] of a number that is null because no digit of it is certain.

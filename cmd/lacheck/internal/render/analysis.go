@@ -3,6 +3,7 @@ package render
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"lacheck/internal/output/wording"
 	"lacheck/report"
@@ -100,7 +101,10 @@ func gameFacts(h report.Heading) (facts []Fact) {
 	if len(players) > mostPlayers {
 		facts = append(facts, Fact{Text: fmt.Sprintf("and %d more", len(players)-mostPlayers)})
 	}
-	if facts[0].Label = "Game"; h.Constraints != "" {
+	if facts[0].Label = "Game"; len(h.Set) > 0 {
+		facts = append(facts, Fact{"With", strings.Join(h.Set, ", ")})
+	}
+	if h.Constraints != "" {
 		facts = append(facts, Fact{"Within", h.Constraints})
 	}
 	return append(facts, noiseFacts(h)...)
