@@ -1,4 +1,4 @@
-// Package kernel multiplies float64 matrices with AVX2 or AVX-512 on all cores, and
+// Package kernel multiplies float64 matrices with AVX2, AVX-512 or NEON on all cores, and
 // with gonum's BLAS on other processors.
 //
 // Everything is safe for concurrent use. Sums are classical, in some order and with
@@ -13,9 +13,10 @@ import (
 	"gonum.org/v1/gonum/blas/gonum"
 )
 
-//go:generate go run -C generate . -out ../simd_amd64.s -stubs ../simd_amd64.go -pkg kernel
+//go:generate go run -C generate . -out ../simd_amd64.s -arm64 ../simd_arm64.s -stubs ../simd.go -pkg kernel
 
-// lanes is the number of float64s in a vector: 8 for AVX-512, 4 for AVX2, 0 for no assembly.
+// lanes is the number of float64s in a vector: 8 for AVX-512, 4 for AVX2 and for a pair of NEON
+// registers, 0 for no assembly.
 var lanes = widestLanes()
 
 var stock gonum.Implementation

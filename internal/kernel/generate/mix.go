@@ -1,14 +1,11 @@
 package main
 
-import (
-	"github.com/mmcloughlin/avo/build"
-	"github.com/mmcloughlin/avo/operand"
-)
+import "github.com/mmcloughlin/avo/operand"
 
 var mixOrders = []int{3, 4, 2}
 
 func mixRows() {
-	function("mixRows", "lanes, order, n int, q, a *float64, step int",
+	target.function("mixRows", "lanes, order, n int, q, a *float64, step int",
 		"sets a = q' a for order rows of n elements. The rows of q are 4 apart")
 	eachUnit(func(u unit) {
 		cases("order", mixOrders, func(order int) { mixRowsOfOrder(u, order) })
@@ -24,12 +21,12 @@ func mixRowsOfOrder(u unit, order int) {
 	if resident {
 		held = append(held, u.registers(order*order-1)...)
 		for i, r := range held {
-			build.VBROADCASTSD(entry(i/order, i%order), r)
+			target.loadFactor(entry(i/order, i%order), r)
 		}
 	}
 	u.sweep(1, rows, func(_ int, partial bool) {
 		for i, row := range rows {
-			u.load(at(row, 0), old[i], partial)
+			target.load(at(row, 0), old[i], partial)
 		}
 		for j, row := range rows {
 			for i := range rows {
@@ -37,42 +34,34 @@ func mixRowsOfOrder(u unit, order int) {
 				if resident {
 					weight = held[i*order+j]
 				} else {
-					build.VBROADCASTSD(entry(i, j), weight)
+					target.loadFactor(entry(i, j), weight)
 				}
 				multiplyAdd(old[i], weight, sum, i == 0)
 			}
-			u.store(sum, at(row, 0), partial)
+			target.store(sum, at(row, 0), partial)
 		}
 	})
-	finish()
+	target.finish()
 }
 
 func mixColumns() {
-	function("mixColumns", "order, n int, q, a *float64, step int",
+	target.function("mixColumns", "order, n int, q, a *float64, step int",
 		"sets a = a q for n rows of order elements. The rows of q are 4 apart")
 	cases("order", mixOrders, func(order int) {
 		u := unit{lanes: 4}
 		q, a, step := argument("q"), argument("a"), byteStep("step")
 		rows, entry, sum := u.registers(order), u.register(), u.register()
 		for i, r := range rows {
-			build.VMOVUPD(at(q, 32*i), r)
+			target.load(at(q, 32*i), r, false)
 		}
 		repeat(argument("n"), 1, func() {
 			for i, r := range rows {
-				build.VBROADCASTSD(at(a, 8*i), entry)
-				multiplyAdd(entry, r, sum, i == 0)
+				target.loadFactor(at(a, 8*i), entry)
+				multiplyAdd(r, entry, sum, i == 0)
 			}
-			if order == 4 {
-				build.VMOVUPD(sum, at(a, 0))
-			} else {
-				build.VMOVUPD(sum.AsX(), at(a, 0))
-			}
-			if order == 3 {
-				build.VEXTRACTF128(operand.U8(1), sum, sum.AsX())
-				build.VMOVSD(sum.AsX(), at(a, 16))
-			}
-			build.ADDQ(step, a)
+			target.storeFirst(order, sum, at(a, 0))
+			advanceBy(step, a)
 		})
-		finish()
+		target.finish()
 	})
 }

@@ -3,7 +3,6 @@ package main
 import (
 	"slices"
 
-	"github.com/mmcloughlin/avo/build"
 	"github.com/mmcloughlin/avo/reg"
 )
 
@@ -17,7 +16,7 @@ func strip(name, doc string, dot, add bool) {
 	if add {
 		parameters += ", weights, y *float64"
 	}
-	function(name, parameters, doc+", for 1 or 4 rows of n elements")
+	target.function(name, parameters, doc+", for 1 or 4 rows of n elements")
 	eachUnit(func(u unit) {
 		cases("rows", []int{4, 1}, func(rows int) { stripOfHeight(u, rows, dot, add) })
 	})
@@ -39,44 +38,44 @@ func stripOfHeight(u unit, height int, dot, add bool) {
 		pointers = append(pointers, y)
 		from := argument("weights")
 		for i, w := range weights {
-			build.VBROADCASTSD(at(from, 8*i), w)
+			target.loadFactor(at(from, 8*i), w)
 		}
 	}
 	u.sweep(unroll, pointers, func(index int, partial bool) {
 		offset := index * u.bytes()
 		if dot {
-			u.load(at(x, offset), xs, partial)
+			target.load(at(x, offset), xs, partial)
 		}
 		if add {
-			u.load(at(y, offset), ys, partial)
+			target.load(at(y, offset), ys, partial)
 		}
 		for i, row := range rows {
-			u.load(at(row, offset), entry, partial)
+			target.load(at(row, offset), entry, partial)
 			if dot {
-				build.VFMADD231PD(entry, xs, sums[i*unroll+index])
+				target.addProduct(entry, xs, sums[i*unroll+index])
 			}
 			if add {
-				build.VFMADD231PD(entry, weights[i], ys)
+				target.addScaled(entry, weights[i], ys)
 			}
 		}
 		if add {
-			u.store(ys, at(y, offset), partial)
+			target.store(ys, at(y, offset), partial)
 		}
 	})
 	if dot {
-		storeSums(&u, sums, unroll, entry)
+		storeSums(sums, unroll, entry)
 	}
-	finish()
+	target.finish()
 }
 
 // storeSums writes the total of each run of unroll registers to the argument sums.
-func storeSums(u *unit, sums []reg.VecPhysical, unroll int, spare reg.VecPhysical) {
+func storeSums(sums []reg.VecPhysical, unroll int, spare reg.VecPhysical) {
 	to := at(argument("sums"), 0)
 	for run := range slices.Chunk(sums, unroll) {
 		for _, r := range run[1:] {
-			build.VADDPD(r, run[0], run[0])
+			target.addVector(r, run[0])
 		}
-		u.storeSum(run[0], spare, to)
+		target.storeSum(run[0], spare, to)
 		to = to.Offset(8)
 	}
 }
