@@ -34,6 +34,11 @@ type Linearization struct {
 	Blocks   []Block // none unless the field is smooth; D may be missing for a method without state
 	Unseen   float64 // for partial evidence, a bound on the other eigenvalues' modulus
 
+	// For an outline, the first Possible eigenvalues of the blocks may not be there.
+	// Leads says that the last block holds those of largest modulus, and nothing else.
+	Possible int
+	Leads    bool
+
 	Null       int  // directions that the blocks mark as null
 	NullProved bool // they are exactly those of H
 
@@ -49,6 +54,15 @@ type Linearization struct {
 
 // Route returns the route that gave it.
 func (l Linearization) Route() Route { return l.route }
+
+// Pose poses the problem for the eigenvalues of the blocks, with or without those of the null directions.
+func (l Linearization) Pose(r theorems.Rules, spectrum eigen.Spectrum, prec ball.Prec) *theorems.Problem {
+	p := r.Pose(spectrum, l.Unseen, prec)
+	if l.Possible > 0 {
+		p.Outline(r, l.Possible, l.Leads)
+	}
+	return p
+}
 
 // A step is the work of one call of [Point.Linearize].
 type step struct {

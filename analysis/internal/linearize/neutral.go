@@ -16,7 +16,8 @@ import (
 // block, a step size, or a state that never decays.
 type Block struct {
 	dynamics.Block
-	Null []int // the places in Values that stand for null directions
+	Null     []int // the places in Values that stand for null directions
+	Possible bool  // it is part of an outline, and may stand for nothing in J
 
 	mostNull int          // that H's own structure leaves room for
 	mu       *eigen.Value // the eigenvalue of H, or

@@ -1,0 +1,51 @@
+package theorems
+
+import (
+	"cmp"
+	"slices"
+
+	"lacheck/ball"
+)
+
+// Outline changes the problem to that of an outline. The first so many entries of the spectrum may hold no eigenvalue, and
+// each of the others holds one. All together cover the spectrum, or the boundary of a set that does. leads says that
+// the others include the eigenvalue of largest modulus.
+//
+// The radius, the goal and the theorems are then right. Of periods and settings, only a verdict that holds is.
+func (p *Problem) Outline(r Rules, possible int, leads bool) {
+	isKnown := func(m *mode) bool { return slices.Max(m.members) >= possible }
+	log, norm := logOfNonNegative(ball.Int(0)), ball.Int(0)
+	for _, m := range p.modes {
+		if isKnown(m) {
+			log, norm = ball.Max(log, m.log), ball.Max(norm, m.norm)
+		}
+	}
+	if !leads {
+		log, norm = ball.Hull(log, p.log), ball.Hull(norm, p.norm)
+	}
+	p.setRadius(r, log, norm)
+	for _, m := range p.critical {
+		if !isKnown(m) {
+			m.critical = Undecided
+			p.blind = p.blind || p.Goal == Accelerate // the slowest eigenvalue may lie within the boundary
+		}
+	}
+	slices.SortStableFunc(p.critical, func(a, b *mode) int { return cmp.Compare(slices.Max(b.members), slices.Max(a.members)) }) // a witness is known
+}
+
+func (p *Problem) setRadius(r Rules, log, norm ball.Real) {
+	p.log, p.norm, p.Radius = log, norm, modulus(norm, log)
+	switch {
+	case log.NonNegative():
+		p.setGoal(Stabilize)
+	case r.Converge:
+		p.setGoal(Converge)
+	case log.Negative():
+		p.setGoal(Accelerate)
+	default:
+		p.setGoal(UnknownGoal)
+	}
+}
+
+// Blind reports that an eigenvalue which is not given may be critical, so that no range of k or α can be shown to hold.
+func (p *Problem) Blind() bool { return p.blind }
