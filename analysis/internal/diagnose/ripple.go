@@ -2,7 +2,6 @@ package diagnose
 
 import (
 	"math"
-	"slices"
 
 	"gonum.org/v1/gonum/dsp/fourier"
 	"gonum.org/v1/gonum/floats"
@@ -17,9 +16,9 @@ func (s *spectrum) withoutRipple() *spectrum {
 	const reach = 3 // lags, between which a dip lies
 	power := slice.Map(s.power, func(x float64) complex128 { return complex(x/2, 0) })
 	correlation := fourier.NewFFT(s.length).Sequence(nil, power)
-	dips, w := make([]float64, s.length), 0
+	dips, w, around := make([]float64, s.length), 0, []float64{}
 	for lag := 2; lag+reach < s.length; lag++ {
-		around := slices.Concat(correlation[max(1, lag-reach):lag], correlation[lag+1:lag+reach+1])
+		around = append(append(around[:0], correlation[max(1, lag-reach):lag]...), correlation[lag+1:lag+reach+1]...)
 		if dips[lag] = median(around) - correlation[lag]; lag < s.length/3 && dips[lag] > dips[w] {
 			w = lag
 		}
