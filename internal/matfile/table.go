@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"lacheck/internal/kernel"
 )
 
 // A row is a line of delimited text that has something in it.
@@ -40,21 +42,33 @@ func decodeTable(text string) (Array, error) {
 
 func splitTable(text string) (*table, error) {
 	t := &table{separator: chooseSeparator(text)}
-	if len(text) > MaxElements && t.separator.countCells(text) > MaxElements {
+	if len(text) > MaxElements && t.separator.mostCells(text) > MaxElements && t.separator.countCells(text) > MaxElements {
 		return nil, errTooManyElements
 	}
-	width := 0
+	var lines []string
 	for number, line := range contentLines(text) {
-		cells := slices.AppendSeq(make([]cell, 0, min(width, len(line))), t.separator.cells(line))
-		// A lone "" is how pandas writes a missing value in one column, so it is no empty row.
-		if slices.ContainsFunc(cells, isFilled) || len(cells) == 1 && cells[0].quoted() {
-			t.rows, width = append(t.rows, row{number, cells}), len(cells)
-		}
+		t.rows, lines = append(t.rows, row{line: number}), append(lines, line)
 	}
+	const parts = 16
+	kernel.Parallel(parts, func(part int) {
+		for i, width := len(lines)*part/parts, 0; i < len(lines)*(part+1)/parts; i++ {
+			t.rows[i].cells = slices.AppendSeq(make([]cell, 0, min(width, len(lines[i]))), t.separator.cells(lines[i]))
+			width = len(t.rows[i].cells)
+		}
+	})
+	// A lone "" is how pandas writes a missing value in one column, so it is no empty row.
+	t.rows = slices.DeleteFunc(t.rows, func(r row) bool {
+		return !slices.ContainsFunc(r.cells, isFilled) && !(len(r.cells) == 1 && r.cells[0].quoted())
+	})
 	if len(t.rows) == 0 {
 		return nil, errNoNumbers
 	}
 	return t, nil
+}
+
+// mostCells is a quick upper bound of countCells.
+func (s separator) mostCells(text string) int {
+	return 1 + strings.Count(text, string(s)) + strings.Count(text, "\t") + strings.Count(text, "\n")
 }
 
 func (s separator) countCells(text string) int {
