@@ -68,7 +68,7 @@ func (n *noisy) note(search *noise.Search) {
 
 func (n *noisy) fastest(exact *report.Setting) *report.Setting {
 	a := n.answer
-	start, last := theorems.Optimum{LogRate: n.baseLog()}, a.KMax
+	start, last := schedule.Stage{}, a.KMax
 	if exact != nil {
 		start.K, last = exact.K, max(last, exact.K)
 	} else { // half a turn
@@ -76,7 +76,7 @@ func (n *noisy) fastest(exact *report.Setting) *report.Setting {
 	}
 	n.allow(extraWork)
 	search := n.process.Search(0)
-	best, found := search.Fastest(start, last, func(int) bool { return true })
+	best, found := search.Fastest(start, n.baseLog(), last, func(int) bool { return true }, n.searchWork())
 	n.note(search)
 	if n.allow(extraWork); !found {
 		return nil
@@ -156,6 +156,14 @@ func (n *noisy) firstWork() float64 {
 	return askedWork / 10
 }
 
+// searchWork is what a search may take beyond its first try. Each of many in a row has less.
+func (n *noisy) searchWork() float64 {
+	if n.Brief {
+		return extraWork / 20
+	}
+	return extraWork
+}
+
 // recommend takes the largest margin at which a setting qualifies. The search starts from the best one for exact gradients.
 func (n *noisy) recommend() error {
 	a := n.answer
@@ -176,7 +184,7 @@ func (n *noisy) recommend() error {
 		if worst < 0 {
 			worst = max(worst, search.LogRate(nil))
 		}
-		c, found := p.UnderNoise(n.process, search, first, min(0, worst)*(1+1e-6), extraWork)
+		c, found := p.UnderNoise(search, first, min(0, worst)*(1+1e-6), n.searchWork())
 		if n.note(search); found {
 			a.Recommended = n.recommendation(c, margin, worst)
 		}

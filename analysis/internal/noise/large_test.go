@@ -74,7 +74,7 @@ func TestASketchHasNearlyTheRateOfWhatItProposes(t *testing.T) {
 	process := must(f.point.Run(t.Context(), f.method("gd(lr = 0.15)"), dynamics.Keep))
 	process.Allow(1e12)
 	search := process.Search(0.1)
-	guess, _ := search.Sketched().Fastest(theorems.Optimum{}, 60, func(int) bool { return true })
+	guess, _ := search.sketched().improve(theorems.Optimum{}, 60, func(int) bool { return true })
 	if rate := search.LogRate([]schedule.Stage{{K: guess.K, Alpha: guess.Alpha}}); !(math.Abs(guess.LogRate/rate-1) < 0.1) || !(rate < search.LogRate(nil)) {
 		t.Errorf("the sketch has %v, whose log rate is %g", guess, rate)
 	}

@@ -47,8 +47,8 @@ func (r *Process) Search(margin float64) *Search {
 	return s
 }
 
-// Sketched returns the search with a sketch for each large part, which makes it quick but only a guess. It is nil if it would have none.
-func (s *Search) Sketched() *Search {
+// sketched returns the search with a sketch for each large part, which makes it quick but only a guess. It is nil if it would have none.
+func (s *Search) sketched() *Search {
 	places, sketchers := slices.Clone(s.places), map[*part]func(float64) sketch{}
 	for i, at := range places {
 		if !at.part.isLarge() {
@@ -164,9 +164,33 @@ func (s *Search) Range(k, inside int, level float64) (first, last int) {
 	return first, inside + sort.Search(thousand-1-inside, func(i int) bool { return !below(inside + 1 + i) })
 }
 
-// Fastest returns the best setting up to a last period, among the periods that are allowed. It must beat
-// the log rate of the one to start from, whose period is tried first. Without an α that one is only a level.
-func (s *Search) Fastest(start theorems.Optimum, last int, allowed func(k int) bool) (best theorems.Optimum, found bool) {
+const sketchWork = 2.4e10
+
+// Fastest returns the best setting up to a last period, among the periods that are allowed, if its log rate is below a level.
+// It tries what a sketch proposes, or else a first setting, with all the work that the process has left, and then searches with some more.
+func (s *Search) Fastest(first schedule.Stage, level float64, last int, allowed func(k int) bool, work float64) (theorems.Optimum, bool) {
+	start := theorems.Optimum{K: min(first.K, last), LogRate: level}
+	firsts, left := []schedule.Stage{first}, s.process.Left()
+	s.process.Allow(min(left, sketchWork))
+	if sketched := s.sketched(); sketched != nil {
+		if guess, found := sketched.improve(start, last, allowed); found {
+			firsts = []schedule.Stage{{K: guess.K, Alpha: guess.Alpha}, first}
+		}
+	}
+	s.process.Allow(left)
+	for _, f := range firsts {
+		if start.Alpha.IsZero() && !f.Alpha.IsZero() && f.K <= last && allowed(f.K) {
+			if log := s.LogRate([]schedule.Stage{f}); log < level {
+				start = theorems.Optimum{K: f.K, Alpha: f.Alpha, LogRate: log}
+			}
+		}
+	}
+	s.process.Allow(work)
+	return s.improve(start, last, allowed)
+}
+
+// improve looks for a setting that beats the log rate of the one to start from, whose period is tried first. Without an α that one is only a level.
+func (s *Search) improve(start theorems.Optimum, last int, allowed func(k int) bool) (best theorems.Optimum, found bool) {
 	const ratio = 1.1
 	best, found = start, !start.Alpha.IsZero()
 	tried := map[int]bool{}
