@@ -16,6 +16,7 @@ import (
 const (
 	eigenvalueTolerance = 1e-7
 	betaTolerance       = 1e-6
+	rateTolerance       = 0.02 // relative, for ln of a worst rate, which lacheck bounds and a peer samples
 )
 
 // An answer is the part of lacheck's JSON for a point that a peer prints too.
@@ -23,6 +24,10 @@ type answer struct {
 	Evidence    string
 	Eigenvalues []struct{ Re, Im float64 }
 	Theorem4    struct{ Beta1, Beta2 float64 } // 0 where it does not apply
+	Recommended struct {
+		Evidence  string
+		WorstRate float64 `json:"worst_rate"` // 0 if there is none
+	}
 }
 
 func parseAnswer(output []byte) (answer, error) {
@@ -30,8 +35,8 @@ func parseAnswer(output []byte) (answer, error) {
 	if err := json.Unmarshal(output, &report); err != nil {
 		return answer{}, err
 	}
-	if len(report.Points) != 1 || len(report.Points[0].Eigenvalues) == 0 {
-		return answer{}, fmt.Errorf("wanted one point and its eigenvalues, but got %.200s", output)
+	if len(report.Points) != 1 || len(report.Points[0].Eigenvalues) == 0 && report.Points[0].Recommended.WorstRate == 0 {
+		return answer{}, fmt.Errorf("wanted one point with its eigenvalues or a setting, but got %.200s", output)
 	}
 	return report.Points[0], nil
 }
@@ -48,6 +53,12 @@ func agree(ourOutput, theirOutput []byte, evidence string) error {
 	}
 	if ours.Evidence != evidence {
 		return fmt.Errorf("the evidence is %s, not %s", ours.Evidence, evidence)
+	}
+	if a, b := ours.Recommended, theirs.Recommended; b.WorstRate > 0 {
+		if a.Evidence != evidence || !(math.Abs(math.Log(a.WorstRate)/math.Log(b.WorstRate)-1) <= rateTolerance) {
+			return fmt.Errorf("the worst rate is %v (%s), but the peer has %v", a.WorstRate, a.Evidence, b.WorstRate)
+		}
+		return nil
 	}
 	if evidence == "partial" { // the unseen eigenvalues keep the theorem undecided
 		return matchLeading(ours.spectrum(), theirs.spectrum())

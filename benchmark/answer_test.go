@@ -18,6 +18,10 @@ func output(evidence string, beta2 float64, values ...complex128) []byte {
 		evidence, strings.Join(list, ","), beta2)
 }
 
+func setting(evidence string, worstRate float64) []byte {
+	return fmt.Appendf(nil, `{"points": [{"evidence": "proved", "recommended": {"evidence": %q, "worst_rate": %v}}]}`, evidence, worstRate)
+}
+
 func TestAgree(t *testing.T) {
 	for _, c := range []struct {
 		name, evidence string
@@ -31,6 +35,10 @@ func TestAgree(t *testing.T) {
 		{"another β", "proved", output("proved", 9, 1), output("", 9.001, 1), false},
 		{"no proof", "proved", output("numerical", 9, 1), output("", 9, 1), false},
 		{"no eigenvalues", "proved", output("proved", 9), output("", 9), false},
+		{"a bound near the sampled rate", "proved", setting("proved", 0.901), setting("", 0.9), true},
+		{"a slower setting", "proved", setting("proved", 0.91), setting("", 0.9), false},
+		{"a setting without a proof", "proved", setting("sampled", 0.9), setting("", 0.9), false},
+		{"no setting", "proved", output("proved", 9, 1), setting("", 0.9), false},
 		{"a split last pair", "partial", output("partial", 0, 2, 1+1i, 1-1i), output("", 9, 2, 1-1i), true},
 		{"an overlooked eigenvalue", "partial", output("partial", 0, 2, 1), output("", 0, 3, 2), false},
 	} {
@@ -41,7 +49,7 @@ func TestAgree(t *testing.T) {
 }
 
 func TestCosts(t *testing.T) {
-	c := costs{{9 * time.Second, 1}, {time.Second, 7}, {2 * time.Second, 3}, {4 * time.Second, 2}}
+	c := costs{{9 * time.Second, 0, 1}, {time.Second, 0, 7}, {2 * time.Second, 0, 3}, {4 * time.Second, 0, 2}}
 	if c.median() != 3*time.Second || c[:3].median() != 2*time.Second || c.peak() != 7 {
 		t.Errorf("medians %v and %v, peak %d; want 3s, 2s and 7", c.median(), c[:3].median(), c.peak())
 	}

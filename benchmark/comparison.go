@@ -23,14 +23,16 @@ func comparisons() []comparison {
 	return []comparison{
 		{"Two variables with `at`, proved", twoVariables, "proved", "NumPy, Jacobian typed in", "two_numpy.py", 5},
 		{"Two variables with `at`, proved", twoVariables, "proved", "JAX", "two_jax.py", 50},
-		{"Bilinear, n = 2000", bilinear(2000), "numerical", "NumPy `svd`", "bilinear.py", 2},
-		{"Dense game, 500 + 500, at its point", dense(500, 0), "numerical", "JAX `jacfwd`, NumPy `eigvals`", "dense.py", 3},
-		{"Dense game, 500 + 500, by Newton", dense(500, 0.3), "numerical", "JAX `jacfwd`, NumPy `eigvals`", "dense.py", 3},
-		{"Imported Jacobian, n = 1000", jacobian(1000), "numerical", "NumPy `eigvals`", "jacobian.py", 1.3},
-		{"Imported Jacobian, n = 2000", jacobian(2000), "numerical", "NumPy `eigvals`", "jacobian.py", 1.3},
-		{"Proved, n = 100", jacobian(100), "proved", "python-flint", "proved.py", 20},
-		{"Proved, n = 200", jacobian(200), "proved", "python-flint", "proved.py", 20},
-		{"Top 20 of a GAN, 50,068 parameters", gan(155, 256), "partial", "jitted JAX, ARPACK", "gan.py", 2},
+		{"Choosing k and α, 200 variables, proved", quadratic(100), "proved", "NumPy, vectorized search", "choose.py", 2},
+		{"Bilinear, n = 1900", bilinear(1900), "numerical", "NumPy `svd`", "bilinear.py", 4},
+		{"Bilinear, n = 2000", bilinear(2000), "numerical", "NumPy `svd`", "bilinear.py", 4},
+		{"Dense game, 500 + 500, at its point", dense(500, 0), "numerical", "JAX `jacfwd`, NumPy `eigvals`", "dense.py", 10},
+		{"Dense game, 500 + 500, by Newton", dense(500, 0.3), "numerical", "JAX `jacfwd`, NumPy `eigvals`", "dense.py", 10},
+		{"Imported Jacobian, n = 1200", jacobian(1200), "numerical", "NumPy `eigvals`", "jacobian.py", 3},
+		{"Imported Jacobian, n = 2000", jacobian(2000), "numerical", "NumPy `eigvals`", "jacobian.py", 2.5},
+		{"Proved, n = 110", jacobian(110), "proved", "python-flint", "proved.py", 50},
+		{"Proved, n = 200", jacobian(200), "proved", "python-flint", "proved.py", 50},
+		{"Top 20 of a GAN, 50,068 parameters", gan(155, 256), "partial", "jitted JAX, ARPACK", "gan.py", 5},
 	}
 }
 

@@ -44,6 +44,20 @@ func dense(n int, offset float64) input {
 	}
 }
 
+const quadraticGame = `A = load("data.npz", "A"); P = load("data.npz", "P"); Q = load("data.npz", "Q")
+min x[%[1]d] max y[%[1]d]: x'*P*x + x'*A*y - y'*Q*y`
+
+// quadratic is a dense zero-sum game in n + n variables, in which rotation outweighs the damping.
+func quadratic(n int) input {
+	return func(b *workspace) (ours, theirs []string, err error) {
+		square := func(size, diagonal float64) matfile.Array {
+			return plusIdentity(b.normal(size/math.Sqrt(float64(n)), n, n), diagonal)
+		}
+		return []string{"-e", fmt.Sprintf(quadraticGame, n)}, nil, b.saveAll("data.npz", map[string]matfile.Array{
+			"A": square(0.3, 1), "P": square(0.005, 0.01), "Q": square(0.005, 0.01)})
+	}
+}
+
 // jacobian is a general matrix in which rotation dominates, as in a game. Its
 // critical eigenvalues are complex, so lacheck has all the ranges to find.
 func jacobian(n int) input {
@@ -77,6 +91,17 @@ func gan(width, batch int) input {
 		}
 		return []string{"--example", "gan", "--set", fmt.Sprint("width=", width), "--set", `real=load("data.npz", "real")`,
 			"--set", `noise=load("data.npz", "noise")`, "--at", "data.npz", "--no-refine", "--top", "20"}, nil, b.saveAll("data.npz", data)
+	}
+}
+
+// trainingLog has columns that turn with a period of 88 steps, under noise.
+func trainingLog(rows, columns int) input {
+	return func(b *workspace) (ours, theirs []string, err error) {
+		log, phases := b.normal(0.3, rows, columns), b.normal(math.Pi, columns)
+		for i := range log.Data {
+			log.Data[i] += math.Sin(2*math.Pi/88*float64(i/columns) + phases.Data[i%columns])
+		}
+		return []string{"log.npy"}, nil, b.save("log.npy", log)
 	}
 }
 

@@ -25,15 +25,22 @@ const (
 
 // A cost is what one process took.
 type cost struct {
-	time   time.Duration
-	memory int64 // peak resident bytes
+	time, cpu time.Duration // from start to exit, and on all cores together
+	memory    int64         // peak resident bytes
 }
 
 // costs are those of repeated runs.
 type costs []cost
 
 func (c costs) median() time.Duration {
-	times := slice.Map(c, func(run cost) time.Duration { return run.time })
+	return c.medianOf(func(run cost) time.Duration { return run.time })
+}
+func (c costs) medianCPU() time.Duration {
+	return c.medianOf(func(run cost) time.Duration { return run.cpu })
+}
+
+func (c costs) medianOf(measure func(cost) time.Duration) time.Duration {
+	times := slice.Map(c, measure)
 	slices.Sort(times)
 	return (times[(len(c)-1)/2] + times[len(c)/2]) / 2
 }
@@ -64,7 +71,7 @@ func (b *workspace) measure(c *costs, command ...string) ([]byte, error) {
 		return nil, fmt.Errorf("%s failed:\n%s", strings.Join(command, " "), bytes.TrimSpace(stderr.Bytes()))
 	}
 	var run cost
-	if _, err := fmt.Sscan(string(out), &run.time, &run.memory); err != nil {
+	if _, err := fmt.Sscan(string(out), &run.time, &run.cpu, &run.memory); err != nil {
 		return nil, err
 	}
 	*c = append(*c, run)
@@ -91,6 +98,6 @@ func launch(command []string) error {
 	if runtime.GOOS == "linux" { // in KiB there, and in bytes on macOS
 		memory *= 1024
 	}
-	fmt.Println(int64(elapsed), memory)
+	fmt.Println(int64(elapsed), int64(cmd.ProcessState.UserTime()+cmd.ProcessState.SystemTime()), memory)
 	return nil
 }
