@@ -41,18 +41,11 @@ func (r Rules) Pose(shifted eigen.Spectrum, unseen float64, prec ball.Prec) *Pro
 	for _, m := range p.modes[1:] {
 		p.log, p.norm = ball.Max(p.log, m.log), ball.Max(p.norm, m.norm)
 	}
-	p.Radius = modulus(p.norm, p.log)
 	harmless := 1.0 // an unseen eigenvalue below it is not critical
-	switch {
-	case p.log.NonNegative():
-		p.setGoal(Stabilize)
-	case r.Converge:
-		p.setGoal(Converge)
-	case p.log.Negative() && !math.IsInf(unseen, 1):
-		p.setGoal(Accelerate)
-		harmless = p.Radius.Lo()
-	default:
+	if p.setRadius(r, p.log, p.norm); p.Goal == Accelerate && math.IsInf(unseen, 1) {
 		p.setGoal(UnknownGoal)
+	} else if p.Goal == Accelerate {
+		harmless = p.Radius.Lo()
 	}
 	if p.blind = unseen > 0 && unseen >= harmless; unseen > 0 && !p.blind {
 		p.modes = append(p.modes, p.worstUnseen())

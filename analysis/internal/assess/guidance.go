@@ -48,6 +48,7 @@ func (j Job) Guide(ctx context.Context, a *Answer) (err error) {
 			a.Lacking, err = report.Uncertain, nil
 		}
 	}
+	a.limitToOutline()
 	return cmp.Or(err, ctx.Err())
 }
 

@@ -11,6 +11,7 @@ import (
 	"lacheck/eigen"
 	"lacheck/internal/output/view"
 	"lacheck/internal/slice"
+	"lacheck/report"
 	"lacheck/theorems"
 )
 
@@ -55,6 +56,8 @@ func (s Spec) IsPolynomial() bool {
 // New returns the cycle, whose searches end early once ctx does.
 func New(ctx context.Context, s Spec) Cycle {
 	switch {
+	case s.Evidence == report.Outline:
+		return newOutlined(ctx, s)
 	case s.IsPolynomial():
 		return polynomial{s.Problem, s.Spectrum}
 	case s.Leading != nil:
