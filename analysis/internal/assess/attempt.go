@@ -147,7 +147,7 @@ func (a *attempt) analyze() (err error) {
 
 func (a *attempt) pose(spectrum eigen.Spectrum, transverse, local bool) cycle.Spec {
 	return cycle.Spec{Linearization: a.linear, Route: a.route, State: a.State, Transverse: transverse, Spectrum: spectrum, Thorough: a.KMax > 0,
-		Problem: theorems.Rules{Converge: a.Converge, Local: local}.Pose(spectrum, a.linear.Unseen, a.accuracy.Prec)}
+		Problem: a.linear.Pose(theorems.Rules{Converge: a.Converge, Local: local}, spectrum, a.accuracy.Prec)}
 }
 
 // forTheorems returns the problem with the goal that ρ0 sets, of which the theorems speak.
@@ -155,7 +155,7 @@ func (a *attempt) forTheorems(s cycle.Spec) *theorems.Problem {
 	if s.Problem.Goal != theorems.Converge {
 		return s.Problem
 	}
-	return theorems.Rules{}.Pose(s.Spectrum, s.Unseen, a.accuracy.Prec)
+	return s.Pose(theorems.Rules{}, s.Spectrum, a.accuracy.Prec)
 }
 
 // giveUp completes a point about which nothing can be said.
@@ -178,10 +178,11 @@ func (a *attempt) listEigenvalues(s cycle.Spec) {
 	list, neutral := make([]report.Eigenvalue, len(s.Spectrum)), linearize.Neutral(s.Spectrum)
 	for i, polar := range s.Problem.Eigenvalues() {
 		list[i] = a.notation().Eigenvalue(s.Spectrum[i], polar)
-		if list[i].Neutral = neutral(s.Spectrum[i]); list[i].Neutral {
+		if list[i].Neutral = neutral(s.Spectrum[i]); list[i].Neutral && i >= s.Possible {
 			a.answer.Neutral++
 		}
 	}
+	list = list[s.Possible:]
 	slices.SortStableFunc(list, func(x, y report.Eigenvalue) int {
 		return cmp.Or(cmp.Compare(y.Modulus.Float64(), x.Modulus.Float64()),
 			cmp.Compare(y.Angle.Float64(), x.Angle.Float64()), cmp.Compare(y.Im.Float64(), x.Im.Float64()))
