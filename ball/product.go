@@ -1,6 +1,9 @@
 package ball
 
-import "context"
+import (
+	"context"
+	"slices"
+)
 
 // Work limits for a product, in terms without a zero factor.
 const (
@@ -27,7 +30,7 @@ func (a Matrix) MulContext(ctx context.Context, b Matrix) Matrix {
 // definedProduct picks a method. Entries with an Undefined factor are left to markUndefined.
 func (a Matrix) definedProduct(ctx context.Context, b Matrix, p Prec) Matrix {
 	if ctx.Err() != nil {
-		return NewMatrix(a.Rows, b.Cols).Map(func(Real) Real { return wholeLine() })
+		return unbounded(a.Rows, b.Cols)
 	}
 	terms, entries := countTerms(a, b), int64(a.Rows)*int64(b.Cols)
 	if p == Plain { // a term costs no more than preparing an entry for the BLAS
@@ -51,6 +54,9 @@ func (a Matrix) definedProduct(ctx context.Context, b Matrix, p Prec) Matrix {
 	}
 	return mulTerms(a, b, p)
 }
+
+// unbounded returns the matrix that holds every other of its shape.
+func unbounded(r, c int) Matrix { return Matrix{r, c, slices.Repeat([]Real{wholeLine()}, r*c)} }
 
 func countTerms(a, b Matrix) int64 {
 	inRow := make([]int64, b.Rows)

@@ -87,6 +87,18 @@ func longest(rows []integerRow) int {
 	return n
 }
 
+// dot stores x·y in sum.
+func dot(sum *big.Int, x, y []big.Int) *big.Int {
+	var term big.Int
+	sum.SetInt64(0)
+	for k := range x {
+		if x[k].Sign() != 0 && y[k].Sign() != 0 {
+			sum.Add(sum, term.Mul(&x[k], &y[k]))
+		}
+	}
+	return sum
+}
+
 // mulExact returns the product of exact matrices, however long its entries.
 func mulExact(a, b Matrix, p Prec, work *budget) (Matrix, bool) {
 	rows, ok := a.integerRows(work)

@@ -2,17 +2,22 @@ package ball
 
 import (
 	"context"
+	"math"
 	"math/big"
 )
 
-// fixedRows is a matrix whose row i is (mid[i] ± radius[i])·2^exponents[i], in integers.
+// fixedRows is a matrix whose row i lies in (mid + rest·limbBase^lows[i])·2^tops[i], with mid at most 1.
 type fixedRows struct {
-	mid, radius [][]big.Int
-	exponents   []int
+	mid        *Fixed
+	rest       Matrix
+	tops, lows []int
 }
 
-// fixedExponent returns a unit that keeps p bits of each entry within 2^p of the largest.
-func fixedExponent(row []Real, p Prec) int {
+// restReach is the most bits by which an entry may be wider than the unit of its row, so that sums of rests are finite.
+const restReach = 900
+
+// fixedScale returns the exponent of a row, and a unit below it that keeps p bits of each entry within 2^p of the largest.
+func fixedScale(row []Real, p Prec) (top, unit int) {
 	top, bottom := -maxExponent, maxExponent
 	for _, x := range row {
 		if !x.IsZero() {
@@ -20,73 +25,72 @@ func fixedExponent(row []Real, p Prec) int {
 			top, bottom = max(top, e), min(bottom, e)
 		}
 	}
-	return min(top, max(bottom, top-int(p))) - int(p)
+	unit = min(0, max(bottom-top, -int(p))) - int(p)
+	for i := 0; i < len(row) && unit < -restReach; i++ {
+		if x := row[i]; !x.IsExact() {
+			unit = max(unit, x.Upper().Sub(x.Lower()).exponent()-top-restReach)
+		}
+	}
+	return top, unit
 }
 
-func (a Matrix) fixedRows(p Prec) fixedRows {
-	var f fixedRows
-	for i := range a.Rows {
-		mid, radius, unit := make([]big.Int, a.Cols), make([]big.Int, a.Cols), fixedExponent(a.row(i), p)
-		for k, x := range a.row(i) {
-			e := x.ends(p)
-			lo, hi := roundToInt(e.lo, -unit, down), roundToInt(e.hi, -unit, up)
-			radius[k].Sub(hi, mid[k].Rsh(lo.Add(lo, hi), 1))
-		}
-		f.mid, f.radius, f.exponents = append(f.mid, mid), append(f.radius, radius), append(f.exponents, unit)
+func (a Matrix) fixedRows(ctx context.Context, p Prec) fixedRows {
+	s := newSplitter(a)
+	f := fixedRows{s.mid, s.rest, make([]int, a.Rows), make([]int, a.Rows)}
+	for i := 0; i < a.Rows && ctx.Err() == nil; i++ {
+		top, unit := fixedScale(a.row(i), p)
+		f.tops[i], f.lows[i] = top, floorLimbs(unit)
+		s.splitRow(i, -top, f.lows[i])
 	}
 	return f
 }
 
-// sizes bounds the sizes of integers in float64: row i by that of the matrix times 2^shifts[i].
-func sizes(rows [][]big.Int) (bounds Matrix, shifts []int) {
-	bounds, shifts = NewMatrix(len(rows), len(rows[0])), make([]int, len(rows))
-	for i, row := range rows {
-		for k := range row {
-			shifts[i] = max(shifts[i], row[k].BitLen())
-		}
-		for k := range row {
-			f := new(big.Float).SetInt(&row[k])
-			bounds.Set(i, k, Float(toFloat(f.SetMantExp(f.Abs(f), -shifts[i]), up)))
+// near encloses the rows, without their factors 2^tops, in float64.
+func (f fixedRows) near() Matrix {
+	a := f.mid.Enclose(0)
+	for at, x := range f.rest.Data {
+		if !x.IsZero() {
+			a.Data[at] = a.Data[at].Add(x.scale(max(-2000, limbBits*f.lows[at/a.Cols])))
 		}
 	}
-	return bounds, shifts
+	return a
 }
 
-// addSizeProduct adds a bound on |x|·|y|ᵀ to sums, which is row-major. A radius needs few digits, so float64 serves.
-func addSizeProduct(sums []big.Int, x, y [][]big.Int) {
-	left, rowShifts := sizes(x)
-	right, colShifts := sizes(y)
-	for at, bound := range left.Mul(right.T()).Data {
-		sums[at].Add(&sums[at], roundToInt(big.NewFloat(bound.hi), rowShifts[at/len(y)]+colShifts[at%len(y)], up))
-	}
-}
-
-// dot stores x·y in sum.
-func dot(sum *big.Int, x, y []big.Int) *big.Int {
-	var term big.Int
-	sum.SetInt64(0)
-	for k := range x {
-		if x[k].Sign() != 0 && y[k].Sign() != 0 {
-			sum.Add(sum, term.Mul(&x[k], &y[k]))
+func (x *Fixed) transposed() *Fixed {
+	t := NewFixed(x.cols, x.rows)
+	for k, digits := range x.limbs {
+		if digits != nil {
+			into := t.limb(x.low + k)
+			for i := range x.rows {
+				for j, d := range digits[i*x.cols:][:x.cols] {
+					into[j*x.rows+i] = d
+				}
+			}
 		}
 	}
-	return sum
+	return t
 }
 
-// mulFixed encloses the product of finite A ± R and B ± S as AB ± (|A|S + R|B| + RS), with AB exact.
+// mulFixed encloses the product of finite A = M + R and B = N + S as MN + MS + RB.
+// MN is exact, and the rest needs few digits, so float64 serves.
 func mulFixed(ctx context.Context, a, b Matrix, p Prec) Matrix {
+	rows, cols := a.fixedRows(ctx, p+8), b.T().fixedRows(ctx, p+8)
+	product := NewFixed(a.Rows, b.Cols)
+	if ctx.Err() != nil || product.AddProduct(ctx, rows.mid, cols.mid.transposed()) != nil {
+		return unbounded(a.Rows, b.Cols)
+	}
+	ms, rb := rows.mid.Enclose(0).Mul(cols.rest.T()), rows.rest.Mul(cols.near().T())
 	c := NewMatrix(a.Rows, b.Cols)
-	rows, cols := a.fixedRows(p+8), b.T().fixedRows(p+8)
-	radii := make([]big.Int, len(c.Data))
-	addSizeProduct(radii, rows.mid, cols.radius)
-	addSizeProduct(radii, rows.radius, cols.mid)
-	addSizeProduct(radii, rows.radius, cols.radius)
-	var mid big.Int
+	var mid, radius, term big.Int
 	for at := range c.Data {
 		i, j := at/c.Cols, at%c.Cols
-		if c.Data[at] = wholeLine(); ctx.Err() == nil {
-			c.Data[at] = scaledInteger(dot(&mid, rows.mid[i], cols.mid[j]), &radii[at], rows.exponents[i]+cols.exponents[j], p)
+		first, second := ms.Data[at].magnitude(), rb.Data[at].magnitude()
+		if c.Data[at] = wholeLine(); ctx.Err() != nil || math.IsInf(first+second, 0) {
+			continue
 		}
+		low := min(product.low, rows.lows[i]+cols.lows[j])
+		radius.Add(floorScaled(&radius, -first, limbBits*(cols.lows[j]-low)), floorScaled(&term, -second, limbBits*(rows.lows[i]-low)))
+		c.Data[at] = scaledInteger(product.integer(&mid, at, low), radius.Neg(&radius), limbBits*low+rows.tops[i]+cols.tops[j], p)
 	}
 	return c
 }

@@ -14,9 +14,7 @@ type midRadius struct {
 	points      bool // every radius is 0
 }
 
-func newGeneral(r, c int) blas64.General {
-	return blas64.General{Rows: r, Cols: c, Stride: c, Data: make([]float64, r*c)}
-}
+func newGeneral(r, c int) blas64.General { return general(r, c, c, make([]float64, r*c)) }
 
 func (a Matrix) midRadius() midRadius {
 	m := midRadius{newGeneral(a.Rows, a.Cols), newGeneral(a.Rows, a.Cols), true}

@@ -3,6 +3,7 @@ package ball
 import (
 	"math"
 	"math/big"
+	"sync/atomic"
 )
 
 // Prec is a working precision. Above Double it is the number of bits in each
@@ -109,9 +110,23 @@ func (x Real) tagged(p Prec) Real {
 	case p <= Double:
 		x.ext = &doubleExtension
 	default:
-		x.ext = &extension{prec: p}
+		x.ext = bareExtension(p)
 	}
 	return x
+}
+
+// bareExtensions holds those of recent precisions, so that a float64 needs no allocation at any.
+var bareExtensions [61]atomic.Pointer[extension]
+
+// bareExtension returns an extension with nothing but its precision.
+func bareExtension(p Prec) *extension {
+	slot := &bareExtensions[p%Prec(len(bareExtensions))]
+	e := slot.Load()
+	if e == nil || e.prec != p {
+		e = &extension{prec: p}
+		slot.Store(e)
+	}
+	return e
 }
 
 func (x Real) plain() Real { return Real{lo: x.lo, hi: x.hi} }
