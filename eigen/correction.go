@@ -17,17 +17,22 @@ import (
 // can resolve it, however small it is.
 type correction struct {
 	transformed
-	n    int
-	c    []ball.Complex // C, by rows
-	size []int          // the exponents of C
+	prec    ball.Prec // of Newton's step
+	n       int
+	c       []ball.Complex // C, by rows
+	size    []int          // the exponents of C
+	centres []ball.Complex // points on its diagonal
 }
 
-func newCorrection(m transformed) correction {
+func newCorrection(m transformed, p ball.Prec) correction {
 	n := len(m.mate)
-	c := correction{m, n, make([]ball.Complex, n*n), make([]int, n*n)}
+	c := correction{m, p, n, make([]ball.Complex, n*n), make([]int, n*n), make([]ball.Complex, n)}
 	for k := range c.c {
 		c.c[k] = m.at(k/n, k%n)
 		c.size[k] = complexExponent(c.c[k])
+	}
+	for i := range c.centres {
+		c.centres[i] = c.mid(i, i)
 	}
 	return c
 }
@@ -39,7 +44,15 @@ func (c correction) mid(i, j int) ball.Complex {
 
 // gap returns C_jj − C_ii.
 func (c correction) gap(i, j int) ball.Complex {
-	return c.mid(j, j).Sub(c.mid(i, i))
+	const apart = -12 // an exponent above which rounding the centres first loses little
+	if gap := complexAt(c.centres[j], c.prec).Sub(complexAt(c.centres[i], c.prec)); complexExponent(gap) > apart {
+		return gap
+	}
+	return complexAt(c.centres[j].Sub(c.centres[i]), c.prec)
+}
+
+func complexAt(z ball.Complex, p ball.Prec) ball.Complex {
+	return ball.Complex{Re: z.Re.At(p), Im: z.Im.At(p)}
 }
 
 // stronglyCoupled reports whether i and j are too strongly coupled for Newton's method.
@@ -148,7 +161,7 @@ func (c correction) resolve(ctx context.Context, within ball.Matrix, mate pairin
 }
 
 func setRealEigenvectors(ctx context.Context, w ball.Matrix, mate pairing, group []int, block *mat.Dense) {
-	x, local, ok := eigenvectors(ctx, block)
+	_, x, local, ok := eigenvectors(ctx, block)
 	if !ok {
 		return
 	}
@@ -175,7 +188,7 @@ func setComplexEigenvectors(ctx context.Context, w ball.Matrix, mate pairing, gr
 			realForm.Set(m+i, m+j, re.At(i, j))
 		}
 	}
-	x, _, ok := eigenvectors(ctx, realForm)
+	_, x, _, ok := eigenvectors(ctx, realForm)
 	if !ok {
 		return
 	}

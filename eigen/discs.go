@@ -129,5 +129,10 @@ func (d discs) scaling(cluster []int, member []bool) ball.Real {
 
 // separation is a lower bound on the distance between two boxes, in the maximum norm.
 func separation(a, b ball.Complex) ball.Real {
+	const apart = 0x1p-30 // beyond this, float64 gives the distance well enough
+	d := complexAt(a, ball.Plain).Sub(complexAt(b, ball.Plain))
+	if distance := max(d.Re.Lo(), -d.Re.Hi(), d.Im.Lo(), -d.Im.Hi()); distance > apart {
+		return ball.Float(distance)
+	}
 	return ball.Max(a.Re.Sub(b.Re).Abs(), a.Im.Sub(b.Im).Abs()).Lower()
 }

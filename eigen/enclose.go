@@ -65,7 +65,7 @@ func encloseByDiscs(ctx context.Context, a ball.Matrix, s Structure, p ball.Prec
 	if p <= ball.Double {
 		spectrum = searchBases(ctx, balanced.WithPrec(ball.Plain))
 	} else {
-		spectrum = refineBasis(ctx, balanced, p)
+		spectrum = refine(ctx, balanced, p)
 	}
 	for i, v := range spectrum {
 		if s == Symmetric {

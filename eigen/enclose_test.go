@@ -125,7 +125,7 @@ func TestSpoiledBasesProveNothingFalse(t *testing.T) {
 		random := seeded(seed)
 		p := randomPlanted(random, 6)
 		a, n := p.a.at(ball.Plain), len(p.a)
-		x, mate, ok := eigenvectors(t.Context(), a.Mid())
+		_, x, mate, ok := eigenvectors(t.Context(), a.Mid())
 		if !ok {
 			continue
 		}

@@ -10,11 +10,31 @@ import (
 // guardBits is the working precision beyond the precision asked for.
 const guardBits = 64
 
-// refineBasis encloses the spectrum of a balanced matrix to p bits. From the
-// standard basis on, it verifies and corrects in turn, until the boxes are as
-// narrow as the entries allow or have stopped shrinking.
+// maxStalls is the number of corrections in a row that may gain nothing.
+const maxStalls = 3
+
+// fewRows is the size up to which long numbers throughout cost little.
+const fewRows = 12
+
+// refine encloses the spectrum of a balanced matrix to p bits, or as narrowly as its entries allow.
+func refine(ctx context.Context, a ball.Matrix, p ball.Prec) Spectrum {
+	if a.Rows <= fewRows {
+		return refineBasis(ctx, a, p)
+	}
+	first, done := refineByResiduals(ctx, a, p)
+	if done || ctx.Err() != nil {
+		return first
+	}
+	if second := refineBasis(ctx, a, p); first == nil || second.totalWidth().Less(first.totalWidth()) {
+		return second
+	}
+	return first
+}
+
+// refineBasis is refine for any matrix, even a defective one. From the standard
+// basis on, it verifies and corrects in turn, until the boxes are as narrow as
+// the entries allow or have stopped shrinking.
 func refineBasis(ctx context.Context, a ball.Matrix, p ball.Prec) Spectrum {
-	const maxStalls = 3
 	working := p + guardBits
 	// Exact entries would keep every step in ever longer rationals.
 	inexact := ball.Int(1).At(working).Widen(timesPow2(ball.Int(1).At(working), -int(working)))
@@ -23,7 +43,7 @@ func refineBasis(ctx context.Context, a ball.Matrix, p ball.Prec) Spectrum {
 	m := untransformed(a)
 	best, _ := m.spectrum()
 	for stalls := 0; stalls < maxStalls && !m.explains(best, p); {
-		within, mate, across := newCorrection(m).factors(ctx)
+		within, mate, across := newCorrection(m, working).factors(ctx)
 		x = x.MulContext(ctx, across).Map(point).MulContext(ctx, within).Map(point)
 		var ok bool
 		if m, ok = transform(ctx, a, x, mate); !ok {
@@ -43,6 +63,9 @@ func refineBasis(ctx context.Context, a ball.Matrix, p ball.Prec) Spectrum {
 
 // point returns a binary number near the middle of x, even if x is a rational.
 func point(x ball.Real) ball.Real {
+	if x.Prec() == ball.Plain {
+		return ball.Float(x.Float64())
+	}
 	lo, _ := x.Mid().Bounds()
 	return ball.Big(lo, x.Prec())
 }

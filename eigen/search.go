@@ -52,7 +52,7 @@ func searchBases(ctx context.Context, a ball.Matrix) Spectrum {
 // encloseInEigenbasis verifies a in the eigenvectors of a perturbed a. It
 // returns nil if they are not proved to be a basis.
 func encloseInEigenbasis(ctx context.Context, a ball.Matrix, perturbation float64) (s Spectrum, clusters int) {
-	x, mate, ok := eigenvectors(ctx, perturb(a.Mid(), perturbation))
+	_, x, mate, ok := eigenvectors(ctx, perturb(a.Mid(), perturbation))
 	if !ok {
 		return nil, 0
 	}
@@ -80,22 +80,22 @@ func perturb(a *mat.Dense, size float64) *mat.Dense {
 	return a
 }
 
-// eigenvectors approximates the eigenvectors of a, packed in real columns.
-func eigenvectors(ctx context.Context, a *mat.Dense) (x *mat.Dense, mate pairing, ok bool) {
+// eigenvectors approximates the eigenvalues of a and its eigenvectors, packed in real columns.
+func eigenvectors(ctx context.Context, a *mat.Dense) (values []complex128, x *mat.Dense, mate pairing, ok bool) {
 	n := a.RawMatrix().Rows
 	mate = slice.Count(0, n)
 	if isSymmetricDense(a) {
 		var solver mat.EigenSym
 		if !solver.Factorize(asSymmetric(a), true) {
-			return nil, nil, false
+			return nil, nil, nil, false
 		}
 		x = new(mat.Dense)
 		solver.VectorsTo(x)
-		return x, mate, true
+		return slice.Map(solver.Values(nil), func(re float64) complex128 { return complex(re, 0) }), x, mate, true
 	}
 	values, x, err := dense.Vectors(ctx, a)
 	if err != nil || !isFinite(x) {
-		return nil, nil, false
+		return nil, nil, nil, false
 	}
 	for i := 0; i+1 < n; i++ {
 		if imag(values[i]) > 0 {
@@ -103,7 +103,7 @@ func eigenvectors(ctx context.Context, a *mat.Dense) (x *mat.Dense, mate pairing
 			i++
 		}
 	}
-	return x, mate, true
+	return values, x, mate, true
 }
 
 func (s Spectrum) largestRadius() float64 {

@@ -90,7 +90,7 @@ func singularByMidpoint(ctx context.Context, a ball.Matrix, p ball.Prec) []ball.
 func singularByGram(ctx context.Context, a ball.Matrix) []ball.Real {
 	p := 2 * a.Prec()
 	a = a.WithPrec(p)
-	return squareRoots(refineBasis(ctx, a.T().MulContext(ctx, a), p))
+	return squareRoots(refine(ctx, a.T().MulContext(ctx, a), p))
 }
 
 // singularByRotation verifies in approximate right singular vectors V.

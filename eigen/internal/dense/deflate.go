@@ -3,48 +3,39 @@ package dense
 import (
 	"context"
 	"math"
+	"slices"
 
 	"lacheck/internal/kernel"
+	"lacheck/internal/slice"
 )
 
-const (
-	maxWindow = 96
-	mostHeld  = 48 // products that wait in the backlog for the next deflation
-)
+const minWindow, maxWindow = 24, 96
 
 // scratch is the memory that large blocks need.
-type scratch struct {
-	window  matrix
-	ut      [2]matrix // of this frame and the last
-	backlog backlog
-}
+type scratch struct{ window, u, ut matrix }
 
-func newScratch(h matrix) *scratch {
-	return &scratch{padded(maxWindow+1, 2*maxWindow+8), [2]matrix{padded(frameOrder, frameOrder), padded(frameOrder, frameOrder)}, backlog{h: h}}
+func newScratch() *scratch {
+	const order = max(maxWindow, frameOrder)
+	return &scratch{padded(maxWindow+1, 2*maxWindow+1), padded(order, order), padded(order, order)}
 }
 
 // deflateAndSweep is one iteration of the multishift QR algorithm with aggressive early
 // deflation (Braman, Byers and Mathias) on the block [lo, hi).
 func (q *qr) deflateAndSweep(ctx context.Context, lo, hi int) error {
 	if q.scratch == nil {
-		q.scratch = newScratch(q.h)
+		q.scratch = newScratch()
 	}
-	order := min(maxWindow, int(2.2*math.Sqrt(float64(hi-lo))))
+	order := min(maxWindow, max(minWindow, (hi-lo)/6))
 	kept, err := q.deflate(ctx, lo, hi, order)
 	deflated := order - len(kept)
-	if err != nil || deflated > order/4 { // another look is cheaper than a sweep
+	if err != nil || deflated > order/7 { // another look is cheaper than a sweep
 		return err
 	}
 	bulges := pairShifts(kept)
-	chains := max(1, (len(bulges)+chainLength/3)/chainLength) // a short chain costs almost as much as a full one
-	bulges = bulges[:min(len(bulges), chains*chainLength)]
-	for c := range chains {
-		from, to := kernel.Span(len(bulges), 1, c, chains)
-		held := 0
-		if c == chains-1 { // work for the other cores during the next deflation
-			held = mostHeld
-		}
-		q.sweepChain(lo, hi-deflated, bulges[from:to], held)
+	bulges = bulges[:min(len(bulges), order/3)]
+	chains := slice.Chunks(len(bulges), chainLength)
+	for chain := range slices.Chunk(bulges, slice.Chunks(len(bulges), chains)) {
+		q.sweepChain(lo, hi-deflated, chain)
 	}
 	return nil
 }
@@ -69,32 +60,20 @@ func pairShifts(values []complex128) []bulge {
 // spreads the entry left of it into a spike. Eigenvalues with a negligible part of the spike have
 // converged, and are cut off. It returns the others, those nearest to convergence first.
 func (q *qr) deflate(ctx context.Context, lo, hi, order int) (kept []complex128, err error) {
-	first, due := hi-order, &q.scratch.backlog
-	var ut matrix
-	due.during(first, due.beside.Cols, func() { kept, ut, err = q.deflateWindow(ctx, first, hi) })
-	if err == nil && len(kept) < order {
-		top, right := q.reach(lo, hi)
-		due.add(ut, first, top, right)
-	}
-	return kept, err
-}
-
-// deflateWindow is the part of deflate within rows [first, hi). It changes nothing if it keeps every value.
-func (q *qr) deflateWindow(ctx context.Context, first, hi int) (kept []complex128, ut matrix, err error) {
-	order := hi - first
+	first := hi - order
 	link, original := q.h.At(first, first-1), q.h.Slice(first, hi, first, hi)
-	bordered := q.scratch.window.Slice(0, order+1, 7, 2*order+8) // a spare row above [spike, T, U'], with T on a cache line
+	bordered := q.scratch.window.Slice(0, order+1, 0, 2*order+1) // a spare row above [spike, T, U']
 	w := qr{h: bordered.Slice(1, order+1, 1, 2*order+1)}
 	t, ut := w.h.ColRange(0, order), w.h.ColRange(order, 2*order)
 	kernel.Copy(t, original)
 	ut.SetIdentity()
 	if err := w.run(ctx); err != nil {
-		return nil, ut, err
+		return nil, err
 	}
 	count := w.gatherUnconverged(link)
 	kept = w.values()[:count]
 	if count == order {
-		return kept, ut, nil
+		return kept, nil
 	}
 	clear(bordered.Row(0))
 	bordered.Set(1, 0, 0)
@@ -104,7 +83,8 @@ func (q *qr) deflateWindow(ctx context.Context, first, hi int) (kept []complex12
 	hessenberg(ctx, bordered.RowRange(0, count+1))
 	q.h.Set(first, first-1, bordered.At(1, 0))
 	kernel.Copy(original, t)
-	return kept, ut, nil
+	q.propagate(lo, hi, first, ut)
+	return kept, nil
 }
 
 // gatherUnconverged moves the blocks of a window whose spike matters to its top, and returns their total order.

@@ -9,8 +9,7 @@ import (
 
 // index has a line for each of several points.
 func index(r *report.Report) *Table {
-	t := &Table{Name: "points", Header: []string{"Point", "Place", "Nash", "Radius", "Base method", "Recommended"},
-		Labels: map[string]string{"Place": "Location", "Nash": "Nash equilibrium", "Radius": "Spectral radius"}}
+	t := &Table{Name: "points", Header: []string{"Point", "Place", "Nash", "Radius", "Base method", "Recommended"}}
 	if r.Noise != nil {
 		t.Header[3] = "Noise radius"
 	}

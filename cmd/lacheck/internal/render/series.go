@@ -58,8 +58,7 @@ func exactly(x float64) Cell {
 }
 
 func changes(s *report.Series) *Table {
-	t := &Table{Name: "changes", Header: []string{s.Name, "Change in", "Below", "Above"},
-		Labels: map[string]string{"Change in": "What changes", "Below": "Below that value", "Above": "Above it"}}
+	t := &Table{Name: "changes", Header: []string{s.Name, "Change in", "Below", "Above"}}
 	for _, c := range s.Changes {
 		at := Cell{strconv.FormatFloat(c.At, 'g', 7, 64), exactly(c.At).Number}
 		if !c.Sharp {
@@ -71,9 +70,7 @@ func changes(s *report.Series) *Table {
 }
 
 func seriesRows(s *report.Series, withPoint bool) *Table {
-	t := &Table{Name: "values", Header: []string{s.Name, "Radius", "Goal", "Theorem", "Windows", "k up to", "Best k", "α", "Rate a step"},
-		Caption: "At each value, the spectral radius of the base method, the k with which Lookahead can meet the goal, and the fastest setting found:",
-		Labels:  map[string]string{"Radius": "Base radius", "Windows": "Windows of k", "k up to": "k searched to", "Rate a step": "Rate per step", "Its rate": "Given rate"}}
+	t := &Table{Name: "values", Header: []string{s.Name, "Radius", "Goal", "Theorem", "Windows", "k up to", "Best k", "α", "Rate a step"}}
 	if s.Given() != nil {
 		t.Header = append(t.Header, "Given setting", "Its rate")
 	}
@@ -95,8 +92,7 @@ func seriesRows(s *report.Series, withPoint bool) *Table {
 }
 
 func gridRows(s *report.Series, withPoint bool) *Table {
-	t := &Table{Name: "values", Header: []string{s.Name, s.Name2, "Radius", "Base method", "Lookahead", "Rate a step"},
-		Labels: map[string]string{"Radius": "Base radius", "Rate a step": "Lookahead's rate per step"}}
+	t := &Table{Name: "values", Header: []string{s.Name, s.Name2, "Radius", "Base method", "Lookahead", "Rate a step"}}
 	withBest := s.Given() == nil
 	if withBest {
 		t.Header = append(t.Header, "Best k", "α")

@@ -63,9 +63,7 @@ func thatMatter(list []repeated) []repeated {
 
 // eigenvalues also returns how many of them the table stands for.
 func eigenvalues(p *report.Point, name string) (t *Table, shown int) {
-	t = &Table{Name: name + "eigenvalues", Header: []string{"Eigenvalue", "Times", "Modulus", "Angle", "Critical"}, Details: complexParts(),
-		Caption: "The eigenvalues of one step of the base method. The critical ones are those that Lookahead has to shrink:",
-		Labels:  map[string]string{"Times": "Multiplicity", "Angle": "Angle in radians"}}
+	t = &Table{Name: name + "eigenvalues", Header: []string{"Eigenvalue", "Times", "Modulus", "Angle", "Critical"}, Details: complexParts()}
 	list := distinct(p.Eigenvalues)
 	if p.Evidence != report.Partial {
 		list = thatMatter(list)
@@ -93,8 +91,7 @@ func eigenvalues(p *report.Point, name string) (t *Table, shown int) {
 
 // images lists the leading eigenvalues of a setting's cycle.
 func images(s *report.Setting, most int, name string) *Table {
-	t := &Table{Name: name + "after Lookahead", Header: []string{"After Lookahead (estimated)", "Modulus"}, Details: complexParts(),
-		Labels: map[string]string{"After Lookahead (estimated)": "Eigenvalue of that cycle (estimated)"}}
+	t := &Table{Name: name + "after Lookahead", Header: []string{"After Lookahead (estimated)", "Modulus"}, Details: complexParts()}
 	for _, z := range s.Eigenvalues[:min(most, len(s.Eigenvalues))] {
 		value := fmt.Sprintf("%.7g", z[0])
 		if z[1] < 0 {
