@@ -137,6 +137,8 @@ func divPlain(x, y Real) Real {
 // Abs returns |x|.
 func (x Real) Abs() Real {
 	switch {
+	case x.ext == nil: // without a branch on the sign, which is hard to predict
+		return Real{lo: max(x.lo, -x.hi, 0), hi: x.magnitude()}
 	case x.NonNegative():
 		return x
 	case x.NonPositive():
@@ -172,8 +174,19 @@ func (x Real) Sqrt() Real {
 // scale returns x·2^e, for |e| up to about twice the exponent range.
 func (x Real) scale(e int) Real {
 	p := x.Prec()
-	if -1000 < e && e < 1000 {
-		return x.Mul(powerOfTwo(e, Plain))
+	switch {
+	case e == 0:
+		return x
+	case -1000 < e && e < 1000:
+		factor := powerOfTwo(e, Plain)
+		z := Real{float64(x.lo * factor.lo), float64(x.hi * factor.lo), x.ext}
+		if x.floatEnds() && isNormal(z.lo) && isNormal(z.hi) {
+			return z
+		}
+		return x.Mul(factor)
 	}
 	return x.Mul(powerOfTwo(e/2, p)).Mul(powerOfTwo(e-e/2, p))
 }
+
+// isNormal reports whether x is well inside the range in which scaling by a power of 2 is exact.
+func isNormal(x float64) bool { return math.Abs(x) > 0x1p-1000 && math.Abs(x) < 0x1p1000 }

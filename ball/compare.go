@@ -92,7 +92,7 @@ func (x Real) LessEq(y Real) bool { return bothDefined(x, y) && !y.low().below(x
 func (x Real) Equal(y Real) bool { return x.IsExact() && x.Same(y) }
 
 // Overlaps reports whether x and y share a member. It is false for Undefined.
-func (x Real) Overlaps(y Real) bool { return bothDefined(x, y) && !x.Less(y) && !y.Less(x) }
+func (x Real) Overlaps(y Real) bool { return x.lo <= y.hi && y.lo <= x.hi && !x.Less(y) && !y.Less(x) }
 
 // Contains reports whether every member of y is in x.
 func (x Real) Contains(y Real) bool {
@@ -144,6 +144,9 @@ func spanOf(x, y, from, to Real) Real {
 
 // Min returns the smaller of x and y.
 func Min(x, y Real) Real {
+	if x.ext == nil && y.ext == nil {
+		return Real{lo: min(x.lo, y.lo), hi: min(x.hi, y.hi)}
+	}
 	from, _ := byLow(x, y)
 	to, _ := byHigh(x, y)
 	return spanOf(x, y, from, to)
@@ -151,6 +154,9 @@ func Min(x, y Real) Real {
 
 // Max returns the larger of x and y.
 func Max(x, y Real) Real {
+	if x.ext == nil && y.ext == nil {
+		return Real{lo: max(x.lo, y.lo), hi: max(x.hi, y.hi)}
+	}
 	_, from := byLow(x, y)
 	_, to := byHigh(x, y)
 	return spanOf(x, y, from, to)
@@ -158,6 +164,9 @@ func Max(x, y Real) Real {
 
 // Hull returns an interval that contains x and y.
 func Hull(x, y Real) Real {
+	if x.ext == nil && y.ext == nil {
+		return Real{lo: min(x.lo, y.lo), hi: max(x.hi, y.hi)}
+	}
 	from, _ := byLow(x, y)
 	_, to := byHigh(x, y)
 	return spanOf(x, y, from, to)

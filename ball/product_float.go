@@ -8,25 +8,44 @@ import (
 	"gonum.org/v1/gonum/blas/blas64"
 )
 
-// midRadius is a matrix as midpoints and radii in float64.
+// midRadius is a matrix as midpoints and radii in float64, each without gaps between rows.
 type midRadius struct {
-	mid, radius blas64.General
-	points      bool // every radius is 0
+	mid, radius blas64.General // the radius has no data if it is 0
+}
+
+func (m midRadius) points() bool { return m.radius.Data == nil }
+
+func (m midRadius) radiusAt(at int) float64 {
+	if m.points() {
+		return 0
+	}
+	return m.radius.Data[at]
 }
 
 func newGeneral(r, c int) blas64.General { return general(r, c, c, make([]float64, r*c)) }
 
 func (a Matrix) midRadius() midRadius {
-	m := midRadius{newGeneral(a.Rows, a.Cols), newGeneral(a.Rows, a.Cols), true}
+	m := midRadius{mid: newGeneral(a.Rows, a.Cols)}
 	for i, x := range a.Data {
 		if x.lo == x.hi {
 			m.mid.Data[i] = x.lo
 			continue
 		}
+		if m.points() {
+			m.radius = newGeneral(a.Rows, a.Cols)
+		}
 		mid := x.plain().Float64()
-		m.mid.Data[i], m.radius.Data[i], m.points = mid, max(addUp(x.hi, -mid), addUp(mid, -x.lo)), false
+		m.mid.Data[i], m.radius.Data[i] = mid, max(addUp(x.hi, -mid), addUp(mid, -x.lo))
 	}
 	return m
+}
+
+// aroundOrWhole is Around, but the whole line after an overflow.
+func aroundOrWhole(mid, radius float64) Real {
+	if math.Abs(mid)+radius <= math.MaxFloat64 {
+		return Real{lo: addDown(mid, -radius), hi: addUp(mid, radius)}
+	}
+	return wholeLine()
 }
 
 // grid returns a power of 2 that divides every entry of a matrix of points, and one that exceeds them all.
@@ -46,7 +65,7 @@ func (m midRadius) grid() (fine, coarse int) {
 
 // productIsExact reports whether every partial sum of a·b is a float64, as with small integers.
 func productIsExact(a, b midRadius) bool {
-	if !a.points || !b.points {
+	if !a.points() || !b.points() {
 		return false
 	}
 	aFine, aCoarse := a.grid()
@@ -55,27 +74,29 @@ func productIsExact(a, b midRadius) bool {
 	return coarse-fine <= 53 && fine >= -1074 && coarse <= 1024
 }
 
-// mulFloat encloses the product of A ± R and B ± S with inner dimension n as
+// mul encloses the product of A ± R and B ± S with inner dimension n as
 //
 //	fl(AB) ± (|A|(γ|B| + S) + R(|B| + S) + nη),   γ = nu/(1 − nu).
 //
 // In any order of summation, fused or not, a term meets at most n roundings,
-// and loses at most η, the least positive float64, to underflow.
-func mulFloat(a, b Matrix, p Prec) Matrix {
-	left, right := a.midRadius(), b.midRadius()
-	mid := newGeneral(a.Rows, b.Cols)
-	blas64.Gemm(blas.NoTrans, blas.NoTrans, 1, left.mid, right.mid, 0, mid)
-	radius := newGeneral(a.Rows, b.Cols)
-	if !productIsExact(left, right) {
-		boundError(radius, left, right)
+// and loses at most η, the least positive float64, to underflow. It uses up a and b.
+func (a midRadius) mul(b midRadius) midRadius {
+	c := midRadius{mid: newGeneral(a.mid.Rows, b.mid.Cols)}
+	blas64.Gemm(blas.NoTrans, blas.NoTrans, 1, a.mid, b.mid, 0, c.mid)
+	if !productIsExact(a, b) {
+		c.radius = newGeneral(a.mid.Rows, b.mid.Cols)
+		boundError(c.radius, a, b)
 	}
-	c := NewMatrix(a.Rows, b.Cols)
-	for i, m := range mid.Data {
-		x, r := wholeLine(), radius.Data[i]
-		if math.Abs(m)+r <= math.MaxFloat64 {
-			x = Real{lo: addDown(m, -r), hi: addUp(m, r)}
-		}
-		c.Data[i] = x.tagged(p)
+	return c
+}
+
+// mulFloat is a·b in float64, by the BLAS.
+func mulFloat(a, b Matrix, p Prec) Matrix {
+	product, c := a.midRadius().mul(b.midRadius()), NewMatrix(a.Rows, b.Cols)
+	ext := Real{}.tagged(p).ext
+	for i, m := range product.mid.Data {
+		c.Data[i] = aroundOrWhole(m, product.radiusAt(i))
+		c.Data[i].ext = ext
 	}
 	rows, _ := a.nonzeros()
 	_, cols := b.nonzeros()
@@ -89,21 +110,24 @@ func gamma(n int) float64 {
 	return divUp(nu, addDown(1, -nu))
 }
 
-// boundError stores the radius of mulFloat in dst, and overwrites the midpoints of a and b.
+// boundError stores the radius of a product in dst, which is 0, and overwrites the midpoints of a and b.
 func boundError(dst blas64.General, a, b midRadius) {
 	n := a.mid.Cols
 	for i, x := range a.mid.Data {
 		a.mid.Data[i] = math.Abs(x)
 	}
+	if !a.points() {
+		sizes := newGeneral(b.mid.Rows, b.mid.Cols)
+		for i, x := range b.mid.Data {
+			sizes.Data[i] = addUp(math.Abs(x), b.radiusAt(i))
+		}
+		blas64.Gemm(blas.NoTrans, blas.NoTrans, 1, a.radius, sizes, 0, dst)
+	}
 	g := gamma(n)
 	for i, x := range b.mid.Data {
-		size, s := math.Abs(x), b.radius.Data[i]
-		b.mid.Data[i], b.radius.Data[i] = addUp(mulUp(g, size), s), addUp(size, s)
+		b.mid.Data[i] = addUp(mulUp(g, math.Abs(x)), b.radiusAt(i))
 	}
-	blas64.Gemm(blas.NoTrans, blas.NoTrans, 1, a.mid, b.mid, 0, dst)
-	if !a.points {
-		blas64.Gemm(blas.NoTrans, blas.NoTrans, 1, a.radius, b.radius, 1, dst)
-	}
+	blas64.Gemm(blas.NoTrans, blas.NoTrans, 1, a.mid, b.mid, 1, dst)
 	// The radius is itself a rounded sum, of 2n terms that are not negative.
 	growth, underflow := addUp(1, gamma(2*n)), float64(float64(3*n)*tiniest)
 	for i, r := range dst.Data {

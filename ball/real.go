@@ -191,7 +191,12 @@ func (x ends) mid(p Prec) *big.Float {
 }
 
 // Radius bounds the distance from Float64() to any member.
-func (x Real) Radius() float64 { return x.Sub(Float(x.Float64())).magnitude() }
+func (x Real) Radius() float64 {
+	if x.lo == x.hi {
+		return 0
+	}
+	return x.Sub(Float(x.Float64())).magnitude()
+}
 
 // magnitude bounds the size of any member.
 func (x Real) magnitude() float64 { return max(-x.lo, x.hi) }

@@ -7,8 +7,6 @@ import (
 	"slices"
 
 	"lacheck/internal/slice"
-
-	"gonum.org/v1/gonum/lapack/lapack64"
 )
 
 // Solve encloses a⁻¹b for every choice of members. It fails unless a and b are
@@ -49,13 +47,86 @@ func smallSystem(a, b Matrix, p Prec) (system, bool) {
 	return s, ok && s.boundBits <= ratLimit(p) && work.spend(s.cost())
 }
 
+// fewRows is the size up to which a system is cheap to solve entry by entry, which is tighter.
+const fewRows = 16
+
 // solveVerified works at the precision of a and b, which it overwrites, and rounds to p.
-//
-// For any R and X, the error D = A⁻¹B − X satisfies D = Z + ED with
-// Z = R(B − AX) and E = I − RA. If the row sums e_i of |E| are all below 1, then
-// A is regular and |D − Z|_ij ≤ e_i·max|Z_·j|/(1 − max e).
-func solveVerified(ctx context.Context, a, b Matrix, p Prec) (Matrix, bool) {
+func solveVerified(ctx context.Context, a, b Matrix, p Prec) (x Matrix, ok bool) {
 	scales := equilibrate(a, b)
+	switch {
+	case a.Rows <= fewRows || b.Cols == 0:
+		x, ok = solveByInverse(ctx, a, b)
+	case p <= Double:
+		x, ok = solveFloat(ctx, a, b)
+	default:
+		if x, ok = solveByResiduals(ctx, a, b, p+guardBits); !ok {
+			x, ok = solveByInverse(ctx, a, b)
+		}
+	}
+	if !ok || ctx.Err() != nil {
+		return Matrix{}, false
+	}
+	for at, entry := range x.Data {
+		x.Data[at] = entry.scale(scales[at/x.Cols]).At(p)
+	}
+	// The rows that row i reaches in the graph of A form a system of their own.
+	reach, _ := a.nonzeros()
+	reach.closeOver()
+	_, sides := b.nonzeros()
+	x.zeroUnlessMet(reach, sides, p)
+	return x, true
+}
+
+// solveFloat encloses A⁻¹B as X + A⁻¹(B − AX), for an estimate X.
+func solveFloat(ctx context.Context, a, b Matrix) (Matrix, bool) {
+	v, ok := newInverse(ctx, a.midRadius())
+	if !ok {
+		return Matrix{}, false
+	}
+	x := v.estimate(b)
+	return x.Add(v.times(b.Sub(a.MulContext(ctx, x)).midRadius())), x.Finite()
+}
+
+// solveByResiduals is solveFloat with an X that steps in float64 bring to p bits in each column,
+// from an exact residual. It fails if A is too near a singular matrix for such steps.
+func solveByResiduals(ctx context.Context, a, b Matrix, p Prec) (Matrix, bool) {
+	const stepBits, leastGain = 50, 8
+	v, ok := newInverse(ctx, a.midRadius())
+	if !ok {
+		return Matrix{}, false
+	}
+	unit, scales := -int(p), slice.Map(columnMaxima(b), Real.exponent)
+	scaled := NewMatrix(b.Rows, b.Cols)
+	for at, entry := range b.Data {
+		scaled.Data[at] = entry.scale(-scales[at%b.Cols])
+	}
+	middle, aRest := a.Split(unit)
+	residual, bRest := scaled.Split(unit)
+	x := NewFixed(b.Rows, b.Cols)
+	for previous := math.MaxInt; ; {
+		size, nonzero := residual.Exponent()
+		if !nonzero || size <= unit {
+			break
+		}
+		step := v.estimate(residual.Enclose(-size))
+		if size > previous-leastGain || !step.Finite() {
+			return Matrix{}, false
+		}
+		d, _ := step.Map(func(x Real) Real { return x.At(p).scale(size) }).Split(size - stepBits)
+		if x.Add(d); residual.SubProduct(ctx, middle, d) != nil {
+			return Matrix{}, false
+		}
+		previous = size
+	}
+	solution := v.times(residual.Enclose(-unit).Add(bRest).Sub(aRest.MulContext(ctx, x.Enclose(0))).midRadius())
+	for at, correction := range solution.Data {
+		solution.Data[at] = x.At(at/b.Cols, at%b.Cols, p).Add(correction.At(p).scale(unit)).scale(scales[at%b.Cols])
+	}
+	return solution, solution.Finite()
+}
+
+// solveByInverse is solveFloat, with the bound of an [inverse], at the precision of a throughout.
+func solveByInverse(ctx context.Context, a, b Matrix) (Matrix, bool) {
 	r, ok := approximateInverse(ctx, a)
 	if !ok {
 		return Matrix{}, false
@@ -66,21 +137,13 @@ func solveVerified(ctx context.Context, a, b Matrix, p Prec) (Matrix, bool) {
 	}
 	x := r.MulContext(ctx, b.Map(Real.Mid)).Map(Real.Mid)
 	z := r.MulContext(ctx, b.Sub(a.MulContext(ctx, x)))
-	if ctx.Err() != nil {
-		return Matrix{}, false
-	}
 	spread := columnMaxima(z)
 	for i := range x.Rows {
 		factor := sums[i].Div(one.Sub(worst))
 		for j, correction := range z.row(i) {
-			x.Set(i, j, x.At(i, j).Add(correction.Widen(factor.Mul(spread[j]))).scale(scales[i]).At(p))
+			x.Set(i, j, x.At(i, j).Add(correction.Widen(factor.Mul(spread[j]))))
 		}
 	}
-	// The rows that row i reaches in the graph of A form a system of their own.
-	reach, _ := a.nonzeros()
-	reach.closeOver()
-	_, sides := b.nonzeros()
-	x.zeroUnlessMet(reach, sides, p)
 	return x, true
 }
 
@@ -92,9 +155,10 @@ func equilibrate(a, b Matrix) []int {
 		for _, x := range a.row(i) {
 			largest = Max(largest, x.Abs())
 		}
+		e := largest.exponent()
 		for _, row := range [][]Real{a.row(i), b.row(i)} {
 			for j, x := range row {
-				row[j] = x.scale(-largest.exponent())
+				row[j] = x.scale(-e)
 			}
 		}
 	}
@@ -133,15 +197,8 @@ func approximateInverse(ctx context.Context, a Matrix) (Matrix, bool) {
 	if p := a.Prec(); p > Double {
 		return invertBig(ctx, a, p)
 	}
-	mid := a.Mid()
-	raw, pivots := mid.RawMatrix(), make([]int, a.Rows)
-	if !lapack64.Getrf(raw, pivots) {
-		return Matrix{}, false
-	}
-	scratch := make([]float64, 64*a.Rows)
-	lapack64.Getri(raw, pivots, scratch, len(scratch))
-	r := FromDense(mid)
-	return r, r.Finite()
+	r, ok := invertFloat(a.Mid().RawMatrix())
+	return Matrix{a.Rows, a.Cols, slice.Map(r.Data, Float)}, ok
 }
 
 // invertBig is Gauss–Jordan elimination in place, with partial pivoting.

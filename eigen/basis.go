@@ -36,6 +36,16 @@ func transform(ctx context.Context, a, x ball.Matrix, mate pairing) (transformed
 	return transformed{t, mate}, ok && t.Finite()
 }
 
+// multipliers returns the entries of the matrix that multiplies each vector by its value.
+func (mate pairing) multipliers(values []complex128) (entries []ball.Entry) {
+	for i, z := range values {
+		if entries = append(entries, ball.Entry{Row: i, Col: i, Value: real(z)}); mate[i] != i {
+			entries = append(entries, ball.Entry{Row: i, Col: mate[i], Value: imag(z)})
+		}
+	}
+	return entries
+}
+
 // at returns an entry of C, which is A in the basis of the complex vectors.
 func (m transformed) at(i, j int) ball.Complex {
 	if m.mate[i] == i {

@@ -41,7 +41,52 @@ func Definite(a ball.Matrix) Definiteness {
 	for k, x := range a.Data {
 		scaled.Data[k] = timesPow2(x, d[k/n]+d[k%n])
 	}
-	spectrum, err := Enclose(scaled, Symmetric)
+	if n > fewRows { // cheaper proofs come first
+		rounded := scaled.WithPrec(ball.Plain)
+		if exceedsASquare(rounded) {
+			return Positive
+		}
+		if scaled.Prec() > ball.Plain {
+			if class := definiteBySpectrum(rounded); class != Unknown {
+				return class
+			}
+		}
+	}
+	return definiteBySpectrum(scaled)
+}
+
+// exceedsASquare proves an equilibrated a positive definite, as UᵀU plus a matrix whose diagonal is
+// positive and dominant. U is a Cholesky factor of a, lowered by more than the errors can add up to.
+func exceedsASquare(a ball.Matrix) bool {
+	n, widest := a.Rows, 0.0
+	for _, x := range a.Data {
+		widest = max(widest, x.Hi()-x.Lo())
+	}
+	u := shifted(a.Mid(), -float64(n)*(2*widest+float64(n)*0x1p-50))
+	if _, ok := lapack64.Potrf(asSymmetric(u).RawSymmetric()); !ok {
+		return false
+	}
+	for i := range n {
+		clear(u.RawRowView(i)[:i])
+	}
+	factor := ball.FromDense(u)
+	square := factor.T().Mul(factor)
+	for i := range n {
+		margin := a.At(i, i).Sub(square.At(i, i))
+		for j := range n {
+			if j != i {
+				margin = margin.Sub(a.At(i, j).Sub(square.At(i, j)).Abs())
+			}
+		}
+		if !margin.Positive() {
+			return false
+		}
+	}
+	return true
+}
+
+func definiteBySpectrum(a ball.Matrix) Definiteness {
+	spectrum, err := Enclose(a, Symmetric)
 	if err != nil {
 		return Unknown
 	}

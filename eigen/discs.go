@@ -1,6 +1,10 @@
 package eigen
 
-import "lacheck/ball"
+import (
+	"math"
+
+	"lacheck/ball"
+)
 
 // discs are the Gershgorin discs of a complex matrix C that is similar to a
 // real one. Each is held as a box around it. A group of m boxes that meets no
@@ -130,9 +134,8 @@ func (d discs) scaling(cluster []int, member []bool) ball.Real {
 // separation is a lower bound on the distance between two boxes, in the maximum norm.
 func separation(a, b ball.Complex) ball.Real {
 	const apart = 0x1p-30 // beyond this, float64 gives the distance well enough
-	d := complexAt(a, ball.Plain).Sub(complexAt(b, ball.Plain))
-	if distance := max(d.Re.Lo(), -d.Re.Hi(), d.Im.Lo(), -d.Im.Hi()); distance > apart {
-		return ball.Float(distance)
+	if distance := max(a.Re.Lo()-b.Re.Hi(), b.Re.Lo()-a.Re.Hi(), a.Im.Lo()-b.Im.Hi(), b.Im.Lo()-a.Im.Hi()); distance > apart {
+		return ball.Float(math.Nextafter(distance, 0))
 	}
 	return ball.Max(a.Re.Sub(b.Re).Abs(), a.Im.Sub(b.Im).Abs()).Lower()
 }

@@ -13,7 +13,7 @@ const guardBits = 64
 // maxStalls is the number of corrections in a row that may gain nothing.
 const maxStalls = 3
 
-// fewRows is the size up to which long numbers throughout cost little.
+// fewRows is the size up to which it costs little to work entry by entry, in long numbers throughout.
 const fewRows = 12
 
 // refine encloses the spectrum of a balanced matrix to p bits, or as narrowly as its entries allow.

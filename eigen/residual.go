@@ -83,12 +83,8 @@ func fixed(a ball.Matrix, unit int) *ball.Fixed {
 func (mate pairing) realForm(values []ball.Complex) ball.Matrix {
 	a := ball.NewMatrix(len(mate), len(mate))
 	for i, z := range values {
-		if j := mate[i]; i <= j {
-			a.Set(i, j, z.Im)
-			a.Set(j, i, z.Im.Neg())
-			a.Set(i, i, z.Re)
-			a.Set(j, j, z.Re)
-		}
+		a.Set(i, mate[i], z.Im)
+		a.Set(i, i, z.Re)
 	}
 	return a
 }
@@ -114,8 +110,8 @@ func smallPrec(size int) ball.Prec {
 func (b *residualBasis) transform(ctx context.Context, size int, p ball.Prec) (m transformed, uncertain, ok bool) {
 	b.near = b.x.Enclose(0)
 	spread := b.rest.MulContext(ctx, b.near).Map(func(x ball.Real) ball.Real { return timesPow2(x, b.unit-size) })
-	t, ok := ball.SolveContext(ctx, b.near, b.residual.Enclose(-size).Add(spread))
-	if !ok || !t.Finite() {
+	t, ok := ball.SolveResidual(ctx, b.near, b.residual.Enclose(-size).Add(spread))
+	if !ok {
 		return m, false, false
 	}
 	for k, x := range t.Data {

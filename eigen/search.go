@@ -52,11 +52,16 @@ func searchBases(ctx context.Context, a ball.Matrix) Spectrum {
 // encloseInEigenbasis verifies a in the eigenvectors of a perturbed a. It
 // returns nil if they are not proved to be a basis.
 func encloseInEigenbasis(ctx context.Context, a ball.Matrix, perturbation float64) (s Spectrum, clusters int) {
-	_, x, mate, ok := eigenvectors(ctx, perturb(a.Mid(), perturbation))
+	values, x, mate, ok := eigenvectors(ctx, perturb(a.Mid(), perturbation))
 	if !ok {
 		return nil, 0
 	}
-	m, ok := transform(ctx, a, ball.FromDense(x), mate)
+	m := transformed{mate: mate}
+	if a.Rows <= fewRows {
+		m, ok = transform(ctx, a, ball.FromDense(x), mate)
+	} else {
+		m.t, ok = ball.Similar(ctx, a, x, mate.multipliers(values))
+	}
 	if !ok {
 		return nil, 0
 	}
