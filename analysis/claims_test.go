@@ -90,7 +90,7 @@ func TestSentencesClaimNoMoreThanWasShown(t *testing.T) {
 		o          Options
 		has, lacks string
 	}{
-		{"min x max y: x^4 - y^4; at x = 0, y = 0", Options{}, "may or may not converge (radius 1)", "does not converge"},
+		{"min x max y: x^4 - y^4; at x = 0, y = 0", Options{}, "may or may not converge (spectral radius 1)", "does not converge"},
 		{flatGame, withSetting(Options{}, 9, "0.5"), `"undecided_k":[[1,8]]`, `"obstacle":{"re":1,`},
 		{"min x max y: x*y + x^3; at x = 0, y = 0", Options{}, "gd is unstable", "diverges"},
 		{"min x: x^2/2 + x*y + log(y + 1); min y: y^2/2 - x*y", Options{}, `"scope":"local"`, "global"},
@@ -100,11 +100,11 @@ func TestSentencesClaimNoMoreThanWasShown(t *testing.T) {
 		{"min x[201]: sum(x^3); at x = 1", Options{}, `"nash":"degenerate"`, "converges"},
 		{"min x max y: x*y; min z: -0.1*z^2", Options{Method: "gd(momentum=0.5)"}, "1.038568 is real and above 1", "advice"},
 		{"min x max y: -x^2 + y^2", Options{}, "right to leave it", "advice"},
-		{"min x, u: x^2 + 0.01*u^2", Options{LR: "0.97"}, "Alone, gd takes 353, but diverges at worst", "Lookahead is faster"},
+		{"min x, u: x^2 + 0.01*u^2", Options{LR: "0.97"}, "Without Lookahead, gd takes 353 steps, but diverges at worst", "Lookahead is faster"},
 		{"min x max y: x*y", Options{LR: "1e-4", KMax: 40_000}, "in about 31,416 steps", "22,963"},
 		{"min a, b max y: (a + 2*b)*y", Options{Method: "gd(momentum=1)", State: dynamics.Reset, KMax: 20}, "Recommended: k = ", "none is known"},
 		{"field x: -x", Options{}, "No k or α can help", "advice"},
-		{"min x: x^2", Options{}, "Without Lookahead, gd(lr = 0.4) converges with radius 0.2", "With gd"},
+		{"min x: x^2", Options{}, "Without Lookahead, gd(lr = 0.4) converges with spectral radius 0.2", "With gd"},
 		{"min x: x^2", Options{LR: "0.45"}, "No k or α is faster", "advice"},
 		{"min x max y: x*y + x^2 - y^2", Options{Method: "eg(lr=3)"}, "converges", "could"},
 		{"min x max y: x*y + 1e-4*y^2", Options{LR: "1e-5", KMax: 5}, "A theorem gives k = 2", "advice"},

@@ -11,7 +11,12 @@ import (
 func newAnalyze() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "analyze [GAME]",
-		Short: "Recommend k and α, and give their ranges and the theorems' verdicts at each stationary point",
+		Short: "Recommend a setting of Lookahead for a game, and say which k and α help",
+		Long: `Analyze finds the stationary points of a game, where every player's gradient is zero.
+At each it recommends a setting, and lists the eigenvalues of the base method, the
+theorems that apply, and the ranges of k and α that help.
+
+` + gameHelp,
 		Example: `  lacheck analyze --example nonlinear
   lacheck analyze -e 'min x max y: x*y' --method 'eg(lr=0.2)' --k 5,10`,
 	}
@@ -24,11 +29,16 @@ func newAnalyze() *cobra.Command {
 func newVerify() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "verify [GAME]",
-		Short: "Give a verdict for scripts: exit status 0 holds, 1 fails, 3 undecided",
-		Long: `Verify holds if, at every point analyzed, a theorem or corollary applies and its
-interval (β1, β2) holds an integer or, with --k and --alpha, that setting meets
-the goal. With --from it holds if the setting converges from all those starts.
-The exit status is 0 if it holds, 1 if it fails and 3 if undecided.`,
+		Short: "Check a setting or the theorems' assumptions, and answer with an exit status",
+		Long: `Verify checks one claim at every stationary point that it finds. The exit status is 0
+if the claim holds, 1 if it fails, and 3 if it is undecided.
+
+With --k and --alpha, the claim is that this setting converges. Where the base method
+converges alone, the setting must also be faster, unless --goal converge is given.
+With --from, the claim is that the setting converges from all those starts.
+With no setting, the claim is that a theorem or corollary applies for some k.
+
+` + gameHelp,
 		Example: `  lacheck verify --example nonlinear
   lacheck verify --example xy --lr 0.3 --k 6 --alpha 0.5
   lacheck verify --example nonlinear --k 50 --alpha 0.3 --from x=2.4:2.6,y=-1`,

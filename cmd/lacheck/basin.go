@@ -22,7 +22,7 @@ func newBasinRequest(cmd *cobra.Command) *request {
 	addMethodFlags(cmd, &r.options)
 	addSettingFlags(cmd, &r.options)
 	addStartsFlag(cmd, r, "examine")
-	cmd.Flags().Lookup("alpha").Usage = "with --k, Lookahead's `RATE`; by default the setting is the recommended one"
+	cmd.Flags().Lookup("alpha").Usage = "with --k, the `SHARE` α of the move that a sync keeps; by default the setting is the recommended one"
 	cmd.Flags().Lookup("noise").Hidden, cmd.Flags().Lookup("batch").Hidden = true, true // the library says why they cannot apply
 	return r
 }
@@ -30,18 +30,19 @@ func newBasinRequest(cmd *cobra.Command) *request {
 func newBasin() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "basin [GAME]",
-		Short: "Say from where a setting converges: a proved ball, and the proved and sampled share of a box",
-		Long: `Basin proves a ball around the stationary point from which the setting converges. Of the
-box --from, or else the game's search box, it proves what cells it can, samples the
-rest, and says where the other starts go.`,
+		Short: "Find the starting points from which a setting converges",
+		Long: `Basin proves that a setting converges from every start in a ball around the stationary
+point. It also examines a box of starts: that of --from, or else the game's search box.
+It proves convergence from as much of the box as it can, estimates the true share from
+sample runs, and says where the other starts go.`,
 		Example: `  lacheck basin --example dirac-gan
   lacheck basin --example nonlinear --from x=-3:3,y=-3:3 --k 50 --alpha 0.3`,
 	}
 	r := newBasinRequest(cmd)
 	var bo analysis.BasinOptions
-	cmd.Flags().BoolVar(&bo.Cells, "cells", false, "list the proved boxes")
+	cmd.Flags().BoolVar(&bo.Cells, "cells", false, "list the boxes of starts that are proved to converge")
 	cmd.Flags().BoolVar(&bo.Base, "base", false, "find the base method's basin too")
-	cmd.Flags().BoolVar(&r.options.Prove, "prove", false, "prove a ball at any size")
+	cmd.Flags().BoolVar(&r.options.Prove, "prove", false, "prove a ball above 200 variables too")
 	cmd.RunE = runAndWrite(r, addFormatFlag(cmd), func(ctx context.Context, in analysis.Input, o analysis.Options) (*analysis.Basin, error) {
 		return analysis.BasinContext(ctx, in, o, bo)
 	}, render.Basin)
@@ -49,7 +50,7 @@ rest, and says where the other starts go.`,
 }
 
 func newBasinPlot() *cobra.Command {
-	cmd := newFigureCommand("basin", "From where Lookahead and the base method converge, as two variables range", "--example nonlinear --from x=-3:3,y=-3:3 --k 50 --alpha 0.3")
+	cmd := newFigureCommand("basin", "Draw the starts from which Lookahead and the base method converge, over two variables", "--example nonlinear --from x=-3:3,y=-3:3 --k 50 --alpha 0.3")
 	return drawWith(cmd, newBasinRequest(cmd), func(ctx context.Context, in analysis.Input, o analysis.Options) (*figure.Figure, error) {
 		b, err := analysis.BasinContext(ctx, in, o, analysis.BasinOptions{Cells: true, Base: true, NeedPlane: true})
 		if err != nil {

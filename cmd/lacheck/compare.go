@@ -12,7 +12,10 @@ import (
 func newCompare() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "compare [GAME]",
-		Short: "Rank the methods by rate per gradient evaluation, with and without Lookahead",
+		Short: "Rank the base methods by speed, with and without Lookahead",
+		Long: `Compare ranks the built-in methods and your own at one stationary point, by how much
+each shrinks a deviation per gradient evaluation. It does so at the given step size,
+and again at the best step size that it finds for each method.`,
 		Example: `  lacheck compare --example dirac-gan
   lacheck compare --example xy --lr 0.2 --also 'gd_alt(momentum=-0.5)'`,
 	}

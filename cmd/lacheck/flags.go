@@ -21,6 +21,11 @@ import (
 	"lacheck/theorems"
 )
 
+// gameHelp ends the help of the commands that a newcomer meets first.
+const gameHelp = `GAME is a file of formulas, such as "min x max y: x*y", or - for standard input.
+In its place give -e, --example, --bilinear, --jacobian or --eigenvalues. The command
+examples prints games to start from.`
+
 // inputFlags choose what to analyze.
 type inputFlags struct {
 	analysis.Input
@@ -31,19 +36,19 @@ type inputFlags struct {
 func (f *inputFlags) addGame(cmd *cobra.Command) {
 	cmd.Args = cobra.MaximumNArgs(1)
 	cmd.ValidArgsFunction = cobra.FixedCompletions([]string{"game"}, cobra.ShellCompDirectiveFilterFileExt)
-	cmd.Flags().StringVarP(&f.Text, "expr", "e", "", "the game itself, as `TEXT`")
-	cmd.Flags().StringVar(&f.example, "example", "", "the built-in game `NAME`")
-	cmd.Flags().StringVar(&f.Bilinear, "bilinear", "", "the game min x max y: x'Ay, with A from `FILE`")
+	cmd.Flags().StringVarP(&f.Text, "expr", "e", "", "give the game as `TEXT`, in place of a file")
+	cmd.Flags().StringVar(&f.example, "example", "", "use the built-in game `NAME`")
+	cmd.Flags().StringVar(&f.Bilinear, "bilinear", "", "use the game min x max y: x'Ay, with the matrix A from `FILE`")
 	complete(cmd, "example", examples.Names()...)
 }
 
 // addImports registers the ways to give a model from elsewhere.
 func (f *inputFlags) addImports(cmd *cobra.Command) {
-	cmd.Flags().StringVar(&f.Jacobian, "jacobian", "", "a Jacobian from `FILE`, in place of a game")
-	cmd.Flags().StringVar(&f.Eigenvalues, "eigenvalues", "", "eigenvalues from `FILE`, in place of a game")
-	cmd.Flags().StringVar((*string)(&f.Of), "of", "", "the `MAP` they belong to: field (the gradients) or step (one update)")
-	cmd.Flags().Var((*counts)(&f.Players), "players", "the players' `SIZES` in the Jacobian, as in 2,3")
-	cmd.Flags().BoolVar(&f.Partial, "partial", false, "the eigenvalues are not the whole spectrum")
+	cmd.Flags().StringVar(&f.Jacobian, "jacobian", "", "read a Jacobian from `FILE`, in place of a game; needs --of")
+	cmd.Flags().StringVar(&f.Eigenvalues, "eigenvalues", "", "read a Jacobian's eigenvalues from `FILE`, in place of a game; needs --of")
+	cmd.Flags().StringVar((*string)(&f.Of), "of", "", "the `MAP` whose Jacobian is given: field (the players' stacked gradients) or step (one update)")
+	cmd.Flags().Var((*counts)(&f.Players), "players", "with --jacobian, the `SIZES` of the players' variables, as in 2,3")
+	cmd.Flags().BoolVar(&f.Partial, "partial", false, "with --eigenvalues, the file holds only some of them")
 	complete(cmd, "of", string(analysis.OfField), string(analysis.OfStep))
 }
 
@@ -76,15 +81,15 @@ func (f *inputFlags) input(cmd *cobra.Command, args []string) (analysis.Input, e
 
 // addMethodFlags registers what replaces a game's own statements.
 func addMethodFlags(cmd *cobra.Command, o *analysis.Options) {
-	cmd.Flags().StringVar(&o.Method, "method", "", "the base `METHOD`, as in 'gd_alt(lr=0.1, momentum=-0.5)'")
-	cmd.Flags().StringArrayVar(&o.Define, "define", nil, "read methods from `FILE` (repeatable)")
-	cmd.Flags().StringVar(&o.SecondMoment, "second-moment", "", "Adam's second moment for each variable, from `FILE`")
+	cmd.Flags().StringVar(&o.Method, "method", "", "the base `METHOD` that Lookahead wraps, as in 'gd_alt(lr=0.1, momentum=-0.5)'")
+	cmd.Flags().StringArrayVar(&o.Define, "define", nil, "read methods of your own from `FILE` (repeatable)")
+	cmd.Flags().StringVar(&o.SecondMoment, "second-moment", "", "read Adam's second moment, one number for each variable, from `FILE`")
 	cmd.Flags().StringVar(&o.LR, "lr", "", "the step `SIZE`, or one per player: 0.05,0.4")
-	cmd.Flags().StringArrayVar(&o.Set, "set", nil, "replace a constant: `NAME=VALUE` (repeatable)")
-	cmd.Flags().StringVar(&o.At, "at", "", "start from `POINT`: x=0,y=0, or an .npz checkpoint")
-	cmd.Flags().StringVar((*string)(&o.State), "state", "", "`POLICY` for optimizer state at the sync: keep (default), reset or pullback")
-	cmd.Flags().StringVar(&o.Noise, "noise", "", "the `DEVIATION` of normal noise on each entry of the field, or one per player: 0.1,0.3")
-	cmd.Flags().StringVar(&o.Batch, "batch", "", "the `ROWS` in a minibatch of the game's sample: 1 by default, or all for exact gradients")
+	cmd.Flags().StringArrayVar(&o.Set, "set", nil, "replace a constant of the game: `NAME=VALUE` (repeatable)")
+	cmd.Flags().StringVar(&o.At, "at", "", "look for a stationary point from `POINT`: x=0,y=0, or an .npz checkpoint")
+	cmd.Flags().StringVar((*string)(&o.State), "state", "", "the `POLICY` for optimizer state, such as momentum, at each sync: keep it (the default), reset it, or pullback to average it too")
+	cmd.Flags().StringVar(&o.Noise, "noise", "", "add normal noise of this standard `DEVIATION` to each entry of the gradients, or one per player: 0.1,0.3")
+	cmd.Flags().StringVar(&o.Batch, "batch", "", "draw minibatches of `N` rows from the data in the game's sample statement: 1 by default, or all for exact gradients")
 	cmd.Flags().Var((*count)(&o.Memory), "memory", fmt.Sprintf("use at most about `GB` gigabytes of memory; %d by default", memory.DefaultBudget))
 	complete(cmd, "method", dynamics.Names()...)
 	complete(cmd, "state", string(dynamics.Keep), string(dynamics.Reset), string(dynamics.Pullback))
@@ -93,19 +98,19 @@ func addMethodFlags(cmd *cobra.Command, o *analysis.Options) {
 // addAnalysisFlags registers all of analysis.Options.
 func addAnalysisFlags(cmd *cobra.Command, o *analysis.Options) {
 	addMethodFlags(cmd, o)
-	cmd.Flags().BoolVar(&o.NoRefine, "no-refine", false, "analyze at the start as it is, stationary or not")
-	cmd.Flags().Var((*counts)(&o.K), "k", "the `PERIODS` of the α table, as in 5,19,33 or 1:10")
-	cmd.Flags().StringVar(&o.Alpha, "alpha", "", "with one --k, the `RATE` of a setting to check")
+	cmd.Flags().BoolVar(&o.NoRefine, "no-refine", false, "analyze the given point as it is, even if it is not stationary")
+	cmd.Flags().Var((*counts)(&o.K), "k", "the steps between syncs: one period `K` for a setting, or several to list α for, as in 5,19,33 or 1:10")
+	cmd.Flags().StringVar(&o.Alpha, "alpha", "", "with one --k, check the setting whose sync keeps the `SHARE` α of the move, between 0 and 1")
 	addScheduleFlag(cmd, o)
 	addMarginFlag(cmd, o)
-	cmd.Flags().StringArrayVar(&o.For, "for", nil, "for every value of a constant or an option: `NAME=FROM:TO` (repeatable)")
-	cmd.Flags().Var((*count)(&o.Stages), "stages", "also find the best schedule of up to `N` stages")
-	cmd.Flags().Var((*count)(&o.KMax), "k-max", "search windows and the best setting up to period `N`")
+	cmd.Flags().StringArrayVar(&o.For, "for", nil, "answer for every value in a range of a constant or an option of the method: `NAME=FROM:TO` (repeatable)")
+	cmd.Flags().Var((*count)(&o.Stages), "stages", "also find a schedule, which takes up to `N` settings in turn")
+	cmd.Flags().Var((*count)(&o.KMax), "k-max", "search for the k that help, and for the best setting, up to k = `N`")
 	cmd.Flags().Var((*count)(&o.Digits), "digits", fmt.Sprintf("print `N` correct digits, up to %d", analysis.MaxDigits))
-	cmd.Flags().BoolVar(&o.Prove, "prove", false, "prove the results at any size")
-	cmd.Flags().Var((*count)(&o.Top), "top", "compute only the `M` eigenvalues of largest modulus, without forming J")
-	cmd.Flags().StringVar((*string)(&o.Goal), "goal", "", "with `converge`, ask only for convergence, even where the base method converges")
-	cmd.Flags().BoolVar(&o.Transverse, "transverse", false, "assume that the neutral directions are a manifold of equilibria")
+	cmd.Flags().BoolVar(&o.Prove, "prove", false, "prove the results even for a large input, where errors are otherwise estimated")
+	cmd.Flags().Var((*count)(&o.Top), "top", "compute only the `M` eigenvalues of largest modulus, without forming the Jacobian")
+	cmd.Flags().StringVar((*string)(&o.Goal), "goal", "", "`converge` asks only that Lookahead converges, not that it beats a base method that already does")
+	cmd.Flags().BoolVar(&o.Transverse, "transverse", false, "assume that the neutral directions (eigenvalue 1) lie along a manifold of equilibria, and judge only the others")
 	complete(cmd, "goal", string(theorems.Converge))
 }
 
@@ -213,18 +218,18 @@ func refuseLostFlags(cmd *cobra.Command, _ []string) (err error) {
 
 // addSettingFlags registers --k and --alpha for a command that runs one setting.
 func addSettingFlags(cmd *cobra.Command, o *analysis.Options) {
-	cmd.Flags().Var(period{(*counts)(&o.K)}, "k", "Lookahead's `PERIOD`")
-	cmd.Flags().StringVar(&o.Alpha, "alpha", "", "Lookahead's `RATE`; by default the best at --k")
+	cmd.Flags().Var(period{(*counts)(&o.K)}, "k", "the `PERIOD` of Lookahead: the steps between syncs")
+	cmd.Flags().StringVar(&o.Alpha, "alpha", "", "the `SHARE` α of the move that a sync keeps; by default the best for --k")
 	addScheduleFlag(cmd, o)
 	addMarginFlag(cmd, o)
 }
 
 func addScheduleFlag(cmd *cobra.Command, o *analysis.Options) {
-	cmd.Flags().StringVar(&o.Schedule, "schedule", "", "`STAGES` in place of --k and --alpha: 30:0.45,140:0.4, or nested, 4*(6:0.4):0.78")
+	cmd.Flags().StringVar(&o.Schedule, "schedule", "", "in place of --k and --alpha, take several `STAGES` k:α in turn, as in 30:0.45,140:0.4; 4*(6:0.4):0.78 nests them")
 }
 
 func addMarginFlag(cmd *cobra.Command, o *analysis.Options) {
-	cmd.Flags().StringVar(&o.Margin, "margin", "", "the `SHARE` by which the field may be weaker or stronger, for what is recommended; 0.1 by default")
+	cmd.Flags().StringVar(&o.Margin, "margin", "", "recommend a setting that still works if the gradients are weaker or stronger by this `SHARE`; 0.1 by default")
 }
 
 // A period is a list of one count.

@@ -73,10 +73,16 @@ func newRoot(args ...string) *cobra.Command {
 	root := &cobra.Command{
 		Use:   "lacheck",
 		Short: "Check when Lookahead makes gradient methods converge in a game",
-		Long: `lacheck says whether Lookahead helps gradient methods converge in a game, for
-which period k and rate α, and why (Ha and Kim, AISTATS 2022).
+		Long: `Gradient methods often fail to converge in a game, where each player minimizes a
+loss of its own. Lookahead can fix that. It takes k steps of a base method, such as
+gradient descent, and then keeps only a share α of their move. That step back
+is a sync, and a pair of k and α is a setting.
 
-Exit status: 0 done, or holds; 1 fails; 2 bad input; 3 undecided.`,
+lacheck proves whether Lookahead helps a game, and with which settings, by the
+theorems of Ha and Kim (AISTATS 2022). Start with the command analyze.
+
+The exit status is 0 for success, 1 if a check fails, 2 for bad input, and 3 if a
+check is undecided.`,
 		Example:           "  lacheck analyze --example nonlinear\n  lacheck verify -e 'min x max y: x*y' --k 6 --alpha 0.5",
 		Version:           buildVersion() + " (Lookahead checker)",
 		PersistentPreRunE: refuseLostFlags,

@@ -15,11 +15,13 @@ import (
 func newTest() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "test PATH...",
-		Short: "Compare each game with the golden file beside it",
-		Long: `Test analyzes each game, and each .game file below each folder, with the options
-that NAME.golden.json records, and names every field that moved. With --update it
-writes the golden files, with the options given or else those they record.
-It names the recorded options that the given ones leave out.`,
+		Short: "Check that the results for some games are still those stored in their golden files",
+		Long: `A golden file, NAME.golden.json, stores the options and the result of an analysis of
+NAME.game. Test repeats that analysis and lists every result that has changed. Each
+PATH is a game, or a folder that stands for all the .game files below it.
+
+With --update it writes the golden files. Options that are given then replace all
+the stored ones, and it names any that this drops. Without options it keeps them.`,
 		Example: `  lacheck examples xy > xy.game
   lacheck test xy.game --update --lr 0.2
   lacheck test .`,

@@ -17,7 +17,7 @@ import (
 // addRunFlags registers what directs a simulation, besides the method and the setting.
 func addRunFlags(cmd *cobra.Command, o *analysis.SimulateOptions) {
 	cmd.Flags().StringVar(&o.From, "from", "", "start the runs at `POINT`: x=2.5,y=-1, or an .npz checkpoint")
-	cmd.Flags().Var((*count)(&o.Steps), "steps", "take `N` base steps; by default 1000, or 20 cycles, and ten times that with noise")
+	cmd.Flags().Var((*count)(&o.Steps), "steps", "take `N` steps of the base method; by default 1000 or 20 cycles, and ten times that with noise")
 	cmd.Flags().StringVar(&o.Seed, "seed", "", "the `SEED` of a noisy run; 1 by default")
 }
 
@@ -25,9 +25,9 @@ func newSimulate() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "simulate [GAME]",
 		Short: "Run the base method and Lookahead, and measure their rates",
-		Long: `Simulate runs the real, nonlinear dynamics with and without Lookahead. It starts at
-the game's at or near its stationary point, with the setting that the analysis
-recommends, unless --from, --k and --alpha say otherwise.`,
+		Long: `Simulate runs the real, nonlinear dynamics with and without Lookahead. The runs start
+at --from, or else at the point in the game's "at" statement or near its stationary
+point. Lookahead takes --k and --alpha, or else the recommended setting.`,
 		Example: `  lacheck simulate --example nonlinear --from x=2.5,y=-1 --steps 1500 --k 50 --alpha 0.3
   lacheck simulate --example dirac-gan --trajectory run.csv --save-lookahead end.npz`,
 	}
@@ -44,7 +44,7 @@ recommends, unless --from, --k and --alpha say otherwise.`,
 	cmd.Flags().StringArrayVar(&so.Show, "show", nil, "print the final value of `FORMULA`, such as a name of the game (repeatable)")
 	cmd.Flags().BoolVar(&so.Predict, "predict", false, "analyze even a large game, to predict the rates")
 	cmd.Flags().StringVar(&files.trajectory, "trajectory", "", "write the points of both runs to `FILE`, .csv or .npy")
-	cmd.Flags().Var((*count)(&so.Every), "every", "thin the trajectory to every `N`-th step")
+	cmd.Flags().Var((*count)(&so.Every), "every", "write only every `N`-th step to the trajectory")
 	cmd.Flags().StringVar(&files.base, "save-base", "", "write the end of the base run to the checkpoint `FILE`.npz")
 	cmd.Flags().StringVar(&files.lookahead, "save-lookahead", "", "write the end of the Lookahead run to the checkpoint `FILE`.npz")
 	f := addFormatFlag(cmd)

@@ -22,9 +22,9 @@ type sweepFlags struct {
 
 func addSweepFlags(cmd *cobra.Command) *sweepFlags {
 	f := new(sweepFlags)
-	cmd.Flags().StringArrayVar(&f.vary, "vary", nil, "a constant or an option and its `VALUES`: lr=0.01:1, phi=0:pi, or a list, gamma=0.1,0.5,2; twice for a grid")
-	cmd.Flags().Var(&f.values, "values", "take `N` values from each range; by default 21, or 11 in a grid and up to 41 in a map")
-	cmd.Flags().BoolVar(&f.log, "log", false, "space each range of positive numbers by a constant factor")
+	cmd.Flags().StringArrayVar(&f.vary, "vary", nil, "vary a constant or an option of the method: `NAME=VALUES`, with a range (lr=0.01:1) or a list (gamma=0.1,0.5,2); give it twice for a grid")
+	cmd.Flags().Var(&f.values, "values", "take `N` values from each range; by default 21, or 11 in a grid, or up to 41 in plot map")
+	cmd.Flags().BoolVar(&f.log, "log", false, "space the values logarithmically, in each range of positive numbers")
 	return f
 }
 
@@ -50,7 +50,7 @@ func (f *sweepFlags) sweep(ctx context.Context, in analysis.Input, o analysis.Op
 func newSweep() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "sweep [GAME]",
-		Short: "Repeat the analysis as a constant or an option varies, and locate where verdicts change",
+		Short: "Repeat the analysis as a constant or an option varies, and find where the answer changes",
 		Example: `  lacheck sweep --example dirac-gan --vary gamma=0:2
   lacheck sweep --example xy --method ogd --vary lr=0.01:1 --log --values 9
   lacheck sweep --example nonlinear --vary momentum=-0.5,0,0.5 --k 50 --alpha 0.3

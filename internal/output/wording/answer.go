@@ -82,7 +82,7 @@ func neutralDirections(p *report.Point) string {
 	}):
 		return Count(e.Dimension, "eigenvalue") + " that cannot be told from 1"
 	default:
-		return Count(e.Dimension, "neutral direction") + " (eigenvalue 1), of which the spectrum says nothing"
+		return Count(e.Dimension, "neutral direction") + " (eigenvalue 1), where the eigenvalues do not tell whether a run converges"
 	}
 }
 
@@ -103,21 +103,39 @@ func Behaviour(p *report.Point, r *report.Ranges) string {
 
 func summarize(ctx context.Context, subject string, p *report.Point, r *report.Ranges) []string {
 	terms, lines := TermsFor(p, r), []string{subject + " " + Behaviour(p, r) + " (" + radius(p, r.Radius) + ")."}
+	if r.KMax == 0 && !r.Capped && r.Setting != nil && r.Obstacle == nil { // only the given setting was asked about
+		return lines
+	}
 	if len(r.Windows) == 0 && r.Best == nil {
 		return append(lines, option.Spell(ctx, whyNothingHelps(p, r))+advice(p, terms))
 	}
-	answer := "Lookahead " + terms.Below
+	answer := "With a suitable α, Lookahead " + terms.Below
 	if r.Goal == theorems.Accelerate {
-		answer = "Lookahead is faster"
+		answer = "With a suitable α, Lookahead is faster"
 	}
 	if answer += " for " + periods(r); len(r.Windows) > 0 && r.Best != nil && r.Best.K > r.KMax {
-		answer += ", and for some beyond that search"
+		answer += fmt.Sprintf(", and for some k above %d, where the search for windows ends", r.KMax)
 	}
 	answer += "."
 	if b := r.Best; b != nil {
-		answer += fmt.Sprintf(" Fastest: %s, rate %s a step.", b.Name(), b.Rate)
+		answer += fmt.Sprintf(" The fastest setting found is %s, with a rate of %s per step.", b.Name(), b.Rate)
 	}
 	return append(lines, answer)
+}
+
+// AlphaCaption says what the ranges of α at a point achieve.
+func AlphaCaption(p *report.Point) string {
+	goal := TermsFor(p, p.Focus()).Below
+	switch p.Focus().Goal {
+	case theorems.Accelerate:
+		goal = "beats the base method"
+	case theorems.UnknownGoal:
+		goal = "helps"
+	}
+	if p.Transverse != nil {
+		goal += " outside the neutral directions"
+	}
+	return "For each k, the α with which Lookahead " + goal + ". A rate is the factor by which a deviation shrinks:"
 }
 
 // periods says which k help.
@@ -136,7 +154,7 @@ func periods(r *report.Ranges) string {
 	case r.Stride > 0:
 		return first + " and at " + Count(later, "later sample") + " of k"
 	}
-	return first + " and in " + Count(later, "later window")
+	return first + " and in " + Count(later, "later window") + " of k"
 }
 
 func isEveryOdd(windows [][2]int) bool {
@@ -148,12 +166,12 @@ func isEveryOdd(windows [][2]int) bool {
 	return len(windows) > 2
 }
 
-// radius writes "radius 0.9", or a lower bound where nothing bounds the eigenvalues that were not given.
+// radius writes "spectral radius 0.9", or a lower bound where nothing bounds the eigenvalues that were not given.
 func radius(p *report.Point, n *report.Number) string {
 	if slices.Contains(p.Doubts, report.Unlisted) && n.Range() == nil {
-		return "radius at least " + n.String()
+		return "spectral radius at least " + n.String()
 	}
-	return "radius " + n.String()
+	return "spectral radius " + n.String()
 }
 
 func whyNothingHelps(p *report.Point, r *report.Ranges) string {
@@ -169,7 +187,7 @@ func whyNothingHelps(p *report.Point, r *report.Ranges) string {
 	case r.Obstacle != nil:
 		return "No k or α can help: the eigenvalue " + r.Obstacle.String() + " is real and at least 1."
 	case r.Radius.Enclosure().IsZero() && r.Goal == theorems.Accelerate:
-		return "No k or α is faster than that."
+		return "No k or α can be faster than a radius of 0."
 	case r.RadiusRange != nil:
 		return "The eigenvalues are too sensitive to rounding to say which k and α help."
 	case p.Evidence == report.Partial && len(r.UndecidedK) > 0:
@@ -177,7 +195,7 @@ func whyNothingHelps(p *report.Point, r *report.Ranges) string {
 	case r.KMax == 0:
 		return "With optimizer state this Jacobian is too large to search for k and α; {Options.K} and {Options.Alpha} check one setting." + cause
 	case r.Basis == report.Sampled:
-		return fmt.Sprintf("No sample of k up to %d and α helps.", r.KMax) + cause
+		return fmt.Sprintf("No sampled setting with k up to %d helps.", r.KMax) + cause
 	case r.Stable == theorems.Undecided && r.Radius.Enclosure().Equal(ball.Int(1)):
 		return fmt.Sprintf("No k up to %d is certain to help. At a radius of exactly 1, only terms that are not linear decide.", r.KMax)
 	case len(r.UndecidedK) > 0:
@@ -193,6 +211,6 @@ func advice(p *report.Point, terms Terms) string {
 	case a.Setting != nil:
 		return fmt.Sprintf(" With %s, Lookahead %s at %s.", a.Method, terms.Below, a.Setting.Name())
 	default:
-		return fmt.Sprintf(" Without Lookahead, %s %s with radius %s.", a.Method, terms.Below, a.Radius)
+		return fmt.Sprintf(" Without Lookahead, %s %s with spectral radius %s.", a.Method, terms.Below, a.Radius)
 	}
 }

@@ -17,12 +17,12 @@ import (
 
 // Notes on starts.
 const (
-	OneOfSeveral      = "Of %d stationary points, this is about %s; {Options.At} picks another."
+	OneOfSeveral      = "There are %d stationary points, and this result is for %s; {Options.At} picks another."
 	PointBeyondSearch = "The starts may reach a stationary point outside the box that was searched; {Options.At} looks for one from another place."
 	StartsProjected   = "A start outside the constraints is first projected onto them."
 	MeanGame          = "This is the basin of the mean of the sample's rows, with exact gradients. It says nothing of minibatches."
 	thisPointOnly     = "Only runs that reach this very point count as converging. It has neutral directions, so one that rests elsewhere may have reached the same set of equilibria."
-	noBox             = "{Options.From} gives a box of starts, as in x=-3:3,y=-3:3, of which the share that converges is proved and sampled."
+	noBox             = "To learn what share of a box of starts converges, give the box with {Options.From}, as in x=-3:3,y=-3:3."
 )
 
 // SettingName writes a plan, or nil as the base method.
@@ -36,7 +36,7 @@ func SettingName(plan *report.Plan) string {
 // Starts writes a box of starts as Options.From takes it, or less for one with many coordinates.
 func Starts(h *report.Heading, box [][2]float64) string {
 	if len(box) > mostCoordinates {
-		return fmt.Sprintf("%d variables, of which %d range", len(box), ranging(box))
+		return fmt.Sprintf("%d variables, %d of them with a range", len(box), ranging(box))
 	}
 	sides := h.Coordinates()
 	for i, side := range box {
@@ -51,9 +51,12 @@ func ranging(box [][2]float64) int {
 	return len(slices.DeleteFunc(slices.Clone(box), func(side [2]float64) bool { return side[0] == side[1] }))
 }
 
+// leastShare is the smallest share that is written in digits.
+const leastShare = 0.001
+
 // Share writes a share in percent, rounded down, so that only the whole is 100%.
 func Share(share float64) string {
-	if share > 0 && share < 0.001 {
+	if share > 0 && share < leastShare {
 		return "under 0.1%"
 	}
 	return fmt.Sprintf("%g%%", math.Floor(1000*share)/10)
@@ -91,8 +94,8 @@ func gap(ctx context.Context, p *report.Point, g report.Gap) string {
 	}
 	return map[report.Gap]string{
 		report.PointUnproved: "the point is not proved to be stationary, with a smooth field around it",
-		report.NotEnclosed:   "the steps of an implicit or adaptive method cannot be enclosed",
-		report.Constrained:   "projected steps cannot be enclosed",
+		report.NotEnclosed:   "the steps of an implicit or adaptive method cannot be bounded",
+		report.Constrained:   "steps that are projected onto constraints cannot be bounded",
 		report.NotStable:     "some starts near the point do not converge",
 		report.NoContraction: "no contraction around the point could be proved",
 	}[g]
@@ -140,16 +143,14 @@ func explainRegion(ctx context.Context, r *report.Region, p *report.Point) {
 	case r.Radius > 0:
 		r.Summary = []string{subject + " converges from every start within " + Radius(r.Radius) + " of the point (proved)."}
 	default:
-		r.Summary = []string{subject + " has no proved ball: " + gap(ctx, p, cmp.Or(r.Unproved, report.NoContraction)) + "."}
+		r.Summary = []string{subject + " is not proved to converge from any ball around the point: " + gap(ctx, p, cmp.Or(r.Unproved, report.NoContraction)) + "."}
 	}
 	switch {
 	case r.Proved == nil:
 	case *r.Proved == 1:
 		r.Summary = append(r.Summary, "It converges from all the starts (proved).")
-	case *r.Proved > 0:
-		r.Summary = append(r.Summary, fmt.Sprintf("It converges from at least %s of the starts (proved). By %s the share is %s.", Share(*r.Proved), Count(r.Samples, "sample"), Share(*r.Sampled)))
 	default:
-		r.Summary = append(r.Summary, fmt.Sprintf("No share of the starts is proved to converge. By %s the share is %s.", Count(r.Samples, "sample"), Share(*r.Sampled)))
+		r.Summary = append(r.Summary, fmt.Sprintf("%s Of %s, %s converge.", provedShare(*r.Proved), Count(r.Samples, "sampled start"), Share(*r.Sampled)))
 	}
 	var open float64
 	for _, f := range r.Others {
@@ -158,8 +159,18 @@ func explainRegion(ctx context.Context, r *report.Region, p *report.Point) {
 		}
 	}
 	if open > 0 {
-		r.Summary = append(r.Summary, fmt.Sprintf("That leaves out %s whose runs were still under way after %d steps.", Share(open), r.Steps))
+		r.Summary = append(r.Summary, fmt.Sprintf("Runs that were still under way after %[2]d steps, %[1]s of them all, do not count as converging.", Share(open), r.Steps))
 	}
+}
+
+func provedShare(share float64) string {
+	switch {
+	case share == 0:
+		return "No share of the starts is proved to converge."
+	case share < leastShare:
+		return "The share of the starts that is proved to converge is " + Share(share) + "."
+	}
+	return "It converges from at least " + Share(share) + " of the starts (proved)."
 }
 
 // mayRestOnSet reports that some samples, which count as not converging, may have reached equilibria that the point is one of.
@@ -206,14 +217,14 @@ func ExplainStarts(ctx context.Context, r *report.Report) {
 }
 
 // nearThePoint limits the sentences of a headline to what they are about.
-var nearThePoint = strings.NewReplacer("It shrinks", "Near the point it shrinks", "Alone, ", "There, and alone, ", "is recommended: ", "is recommended: near the point, ")
+var nearThePoint = strings.NewReplacer("It shrinks", "Near the point it shrinks", "Without Lookahead, ", "Near the point and without Lookahead, ", "is recommended: ", "is recommended: near the point, ")
 
 // grounds gives the reason for a claim's verdict, without its subject.
 func grounds(ctx context.Context, h *report.Heading, p *report.Point, c *report.Claim) string {
 	single := ranging(p.From.Box) == 0
 	starts, sampled := "every start", fmt.Sprintf("all %d sampled starts", c.Samples)
 	if single {
-		starts, sampled = "the start", "the start in float64"
+		starts, sampled = "the start", "the start in a floating-point run"
 	}
 	from := func(f report.Fate) string { return cmp.Or(ShortPoint(h, f.Start), "a sampled start") }
 	switch {
@@ -224,7 +235,7 @@ func grounds(ctx context.Context, h *report.Heading, p *report.Point, c *report.
 	case c.Refutation == report.AlmostAll:
 		return "converges from almost no start, as the field is affine and the radius is not below 1 (proved)"
 	case c.Refutation == report.Trapped:
-		return "does not converge to " + Point(h.Variables, p.X) + " from " + from(*c.Counterexample) + ": that run keeps returning to a place away from it (proved), and in float64 " + Fate(h, *c.Counterexample)
+		return "does not converge to " + Point(h.Variables, p.X) + " from " + from(*c.Counterexample) + ": that run keeps returning to a place away from it (proved), and in floating point it " + Fate(h, *c.Counterexample)
 	case c.Verdict == theorems.Fails:
 		return "does not converge from " + from(*c.Counterexample) + ": that run " + map[report.Refutation]string{
 			report.LeavesDomain: "leaves the game's domain", report.Grows: "diverges",

@@ -46,11 +46,11 @@ func everyValue(parameters []report.Parameter) string {
 
 // worstOverRanges says what is known of a recommendation at every value.
 func worstOverRanges(c *report.Recommendation, subject string) string {
-	switch text := fmt.Sprintf("At the worst value it shrinks %s by a factor of 1,000 in about %s steps%s.", subject, thousandfold(c.WorstRate, c.K), despiteMargin(c)); {
+	switch text := fmt.Sprintf("At the worst value it shrinks %s by a factor of 1,000 in about %s%s.", subject, thousandfold(c.WorstRate, c.K), despiteMargin(c)); {
 	case c.Throughout != theorems.Holds:
 		return strings.Replace(text, "worst value", "worst sample", 1) + " The proof did not finish, so it may fail between the samples."
 	case c.Verdict != theorems.Holds:
-		return text + " For the field as it is, error bounds show that its rate is below 1 at every value."
+		return text + " Without the margin, error bounds show that its rate is below 1 at every value."
 	default:
 		return text
 	}
@@ -60,7 +60,7 @@ func despiteMargin(c *report.Recommendation) string {
 	if c.Margin == 0 {
 		return " (" + string(c.Evidence) + ")"
 	}
-	return fmt.Sprintf(", even if the field is up to %s weaker or stronger (%s)", percent(c.Margin), c.Evidence)
+	return fmt.Sprintf(", even if the gradient field is up to %s weaker or stronger (%s)", percent(c.Margin), c.Evidence)
 }
 
 // Problem says why a value could not be analyzed.

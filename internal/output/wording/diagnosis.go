@@ -43,7 +43,7 @@ func finding(d *report.Diagnosis) []string {
 	switch d.Finding {
 	case report.Turns:
 		lines := []string{"The run turns, " + withPeriods(d.Modes) + ".",
-			fmt.Sprintf("Try Lookahead with k = %d and α = %v, which syncs after about a quarter of a turn.", d.Recommended.K, d.Recommended.Alpha)}
+			fmt.Sprintf("Try Lookahead with k = %d and α = %v, which steps back after about a quarter of a turn.", d.Recommended.K, d.Recommended.Alpha)}
 		if d.Within != nil {
 			lines[0] += fmt.Sprintf(" That shows in steps %s to %s, but not steadily in the whole log.", Plain(d.Within[0]), Plain(d.Within[1]))
 		}
@@ -57,7 +57,7 @@ func finding(d *report.Diagnosis) []string {
 		if len(d.Modes) > 0 {
 			lines = append(lines, "From sync to sync it still turns, "+withPeriods(d.Modes)+".")
 		}
-		return append(lines, "The syncs change the period, so no setting is suggested. For one, log a run without Lookahead.")
+		return append(lines, "Those syncs change the period, so no setting is suggested. To get one, log a run without Lookahead.")
 	case report.TooShort:
 		return []string{"The log is too short to tell whether the run turns. No period " + periods + " stands out clearly, and a longer one would need three turns to show. Log more steps, or more weights."}
 	case report.TooSparse:
@@ -90,10 +90,10 @@ func doubts(d *report.Diagnosis) (notes []string) {
 		}
 	}
 	top := d.Modes[0]
-	add(d.Log.Losses, "These are losses, which can rise and fall twice in a turn, so the rotation's period may be %s steps. Weights would tell.", Plain(2*top.Period))
+	add(d.Log.Losses, "These are losses, which can rise and fall twice in a turn, so the rotation's period may be %s steps. A log of weights would settle that.", Plain(2*top.Period))
 	add(top.Height < 10, "The peak is weak: it stands only %.1f times above the background.", top.Height)
 	add(d.Growth < 0.01, "The steps shrink over a hundredfold, so the run may settle without help.")
-	add(d.Scaled, "The columns differ in scale, so the shares count each alike.")
+	add(d.Scaled, "The columns differ in scale, so each was given the same weight in the shares.")
 	add(d.Log.Every > 1, "The rows are %s steps apart, so a period under %s steps would pass for a longer one (aliasing). To rule that out, log every step for a while.", Plain(d.Log.Every), Plain(2*d.Log.Every))
 	add(d.Recommended != nil, "Data in a fixed order or a cyclic step size also give a period, which Lookahead does not remove.")
 	return notes

@@ -50,7 +50,7 @@ func Search(s *game.Search) string {
 	}
 	switch {
 	case s.Kind == game.AsGiven:
-		return "none: the point is taken as given"
+		return "no search: the point is taken as given"
 	case s.Kind == game.FromStart:
 		return "the stationary point that Newton's method reaches from the start; there may be others"
 	case s.Complete && len(s.Points) == 0:
@@ -62,9 +62,9 @@ func Search(s *game.Search) string {
 	case s.TooManyFaces:
 		return found + "; unfinished: the game is too large to search every face, so there may be others"
 	case s.Kind == game.Solved && len(s.Points) > 0:
-		return "the field is affine and was solved directly; this point stands for all solutions"
+		return "the gradient field is affine and was solved directly; this point stands for all solutions"
 	case s.Kind == game.Solved:
-		return "the field is affine, and no solution was found"
+		return "the gradient field is affine, and no solution was found"
 	}
 	share := strings.Replace(fmt.Sprintf("%.2g", 100*s.Left.Share), "1e+02", "100", 1)
 	return fmt.Sprintf("%s; unfinished: %s%% of %s, within %s, may hold more", found, share, part, describeBox(s.Left.Hull))

@@ -17,9 +17,12 @@ func steps(rate report.Number) float64 {
 	return -math.Log(1000) / math.Log1p(rate.Enclosure().Sub(ball.Int(1)).Hi())
 }
 
-// thousandfold writes those steps, for a cycle of k. Nothing is gained before its end.
+// thousandfold writes those steps, as in "1,253 steps", for a cycle of k. Nothing is gained before its end.
 func thousandfold(rate report.Number, k int) string {
-	return grouped(max(float64(k), math.Ceil(steps(rate))))
+	if n := max(float64(k), math.Ceil(steps(rate))); n != 1 {
+		return grouped(n) + " steps"
+	}
+	return "one step"
 }
 
 // grouped writes a whole number with commas between its thousands.
@@ -57,8 +60,8 @@ func headline(ctx context.Context, method string, asked float64, p *report.Point
 	}
 	lines := []string{
 		"Recommended: " + c.Name() + ".",
-		fmt.Sprintf("It shrinks %s by a factor of 1,000 in about %s steps, %s.", subject, thousandfold(c.Rate, c.K), worstCase(c)) + settles(c),
-		fmt.Sprintf("Alone, %s %s.", method, pace(r.Radius, 1, r.Stable, terms)+baseAtWorst(p, terms)),
+		fmt.Sprintf("It shrinks %s by a factor of 1,000 in about %s, %s.", subject, thousandfold(c.Rate, c.K), worstCase(c)) + settles(c),
+		fmt.Sprintf("Without Lookahead, %s %s.", method, pace(r.Radius, 1, r.Stable, terms)+baseAtWorst(p, terms)),
 	}
 	if u := p.Usual; u != nil && u.Rate != nil && u.Name() != c.Name() {
 		lines[2] += fmt.Sprintf(" With the usual %s it %s.", u.Name(), pace(u.Rate, u.K, theorems.Below(u.Rate.Enclosure(), ball.Int(1)), terms))
@@ -71,18 +74,18 @@ func headline(ctx context.Context, method string, asked float64, p *report.Point
 		lines[0], lines[1], lines[2] = "Recommended "+ranges+": "+c.Name()+".", worstOverRanges(c, subject),
 			fmt.Sprintf("At %s it takes %s. %s", Values(cover.Parameters), thousandfold(c.Rate, c.K), lines[2])
 	}
-	lines[1] = strings.Replace(lines[1], "about 1 steps", "one step", 1)
+	lines[1] = strings.Replace(lines[1], "about one step", "one step", 1)
 	if c.Margin < asked {
-		lines = append(lines, fmt.Sprintf("No setting was found that survives an error of %s, with at most tenfold growth within a cycle.", percent(asked)))
+		lines = append(lines, fmt.Sprintf("The margin was reduced: no setting was found that survives an error of %s and lets no eigenvalue grow more than tenfold within a cycle.", percent(asked)))
 	}
 	switch s := p.Schedule; {
 	case s != nil && len(s.Stages) > 1:
-		lines = append(lines, fmt.Sprintf("The schedule %s takes about %s steps, %s. At worst that is %.3g times fewer than the single setting.",
+		lines = append(lines, fmt.Sprintf("The schedule %s takes about %s, %s. At worst that is %.3g times fewer steps than the single setting takes.",
 			s.Schedule(), thousandfold(s.Rate, s.K), worstCase(s), steps(c.WorstRate)/steps(s.WorstRate))+settles(s))
 	case s != nil:
 		lines = append(lines, "No schedule was found that beats it.")
 	case p.Gain > 0:
-		lines = append(lines, Note(ctx, "The angles are spread widely, so a schedule would take an estimated %g times fewer steps at worst; {Options.Stages} 8 finds one.", p.Gain))
+		lines = append(lines, Note(ctx, "The game rotates at very different speeds, so a schedule would take an estimated %g times fewer steps at worst; {Options.Stages} 8 finds one.", p.Gain))
 	}
 	return lines
 }
@@ -93,7 +96,7 @@ func worstCase(c *report.Recommendation) string {
 	} else if c.Margin == 0 {
 		return "with no margin for an error in the model"
 	}
-	return fmt.Sprintf("or %s if the field is up to %s weaker or stronger (%s)", thousandfold(c.WorstRate, c.K), percent(c.Margin), c.Evidence)
+	return fmt.Sprintf("or at worst %s if the gradient field is up to %s weaker or stronger (%s)", thousandfold(c.WorstRate, c.K), percent(c.Margin), c.Evidence)
 }
 
 // pace says what a rate does, given the verdict on whether it is below 1.
@@ -104,7 +107,7 @@ func pace(rate *report.Number, k int, stable theorems.Verdict, terms Terms) stri
 	case ball.Int(1).Less(rate.Enclosure()):
 		return terms.Above
 	case rate.Enclosure().IsExact():
-		return "has the rate " + rate.String()
+		return "has a rate of " + rate.String()
 	}
 	return "has a rate that cannot be told from 1"
 }
@@ -123,15 +126,15 @@ func baseAtWorst(p *report.Point, terms Terms) string {
 // lacking says why nothing is recommended.
 func lacking(p *report.Point) []string {
 	why := map[report.Lack]string{
-		report.NothingToGain: "there is nothing to gain, as none was found that beats the base method over the margin",
+		report.NothingToGain: "there is nothing to gain, as none was found that beats the base method at worst when the gradient field may be weaker or stronger",
 		report.TooMuchGrowth: "those that help let an eigenvalue grow more than tenfold within a cycle",
-		report.TooFragile:    "none was found that survives a small error in the field, with α from 0.001 to 0.999 and at most tenfold growth within a cycle",
+		report.TooFragile:    "none was found that survives a small error in the gradient field, with α from 0.001 to 0.999 and at most tenfold growth within a cycle",
 		report.NothingHelps:  "none is known to help",
-		report.NotFollowed:   "the number or the order of the points, or the number of neutral directions, changes in the ranges, or some value has no known spectrum",
-		report.NoneForAll:    "none was found that converges at every value, and at worst faster than the base method at its worst",
-		report.TooLarge:      "with this method the Jacobian is too large to search over a margin",
+		report.NotFollowed:   "within the ranges, the stationary points change in number or order, the neutral directions change in number, or some value has no known eigenvalues",
+		report.NoneForAll:    "none was found that converges at every value and whose worst rate beats that of the base method",
+		report.TooLarge:      "with this method the Jacobian is too large to search for one that tolerates an error in the gradient field",
 		report.NoiseUnknown:  "what the noise does is not known",
-		report.Uncertain:     "the spectrum is not known well enough over a margin",
+		report.Uncertain:     "the eigenvalues are not known well enough for a weaker or stronger gradient field",
 	}[p.Lacking]
 	if why == "" {
 		return []string{}

@@ -28,7 +28,7 @@ func NoiseLevel(l *report.NoiseLevel) string {
 	}
 	if len(l.Added) > 0 {
 		deviations := slice.Map(l.Added, func(x float64) string { return fmt.Sprint(x) })
-		parts = append(parts, "normal, of deviation "+strings.Join(deviations, ", ")+" on each entry of the field")
+		parts = append(parts, "normal noise with standard deviation "+strings.Join(deviations, ", ")+" on each entry of the gradient field")
 	}
 	return strings.Join(parts, "; ")
 }
@@ -45,20 +45,20 @@ func noiseRadius(m *report.Moments, per string) string {
 func summarizeNoise(subject string, p *report.Point) []string {
 	n, terms := p.Noise, TermsFor(p, &p.Ranges)
 	if n.Radius == nil {
-		return []string{fmt.Sprintf("%s has radius %s with exact gradients. Its noise radius is not known: %s.", subject, p.Radius, n.Unknown)}
+		return []string{fmt.Sprintf("%s has spectral radius %s with exact gradients. Its noise radius is not known: %s.", subject, p.Radius, n.Unknown)}
 	}
-	first := fmt.Sprintf("%s %s (%s; radius %s with exact gradients).", subject, Behaviour(p, &p.Ranges), noiseRadius(&n.Moments, ""), p.Radius)
+	first := fmt.Sprintf("%s %s (%s; spectral radius %s with exact gradients).", subject, Behaviour(p, &p.Ranges), noiseRadius(&n.Moments, ""), p.Radius)
 	switch b := p.Best; {
 	case b != nil && len(p.Windows) > 0:
-		return []string{first, fmt.Sprintf("With α small enough, Lookahead %s for %s. Fastest found: %s, noise rate %s a step.", terms.Below, periods(&p.Ranges), b.Name(), b.Noise.Rate)}
+		return []string{first, fmt.Sprintf("With α small enough, Lookahead %s for %s. The fastest setting found is %s, with a noise rate of %s per step.", terms.Below, periods(&p.Ranges), b.Name(), b.Noise.Rate)}
 	case b != nil:
-		return []string{first, fmt.Sprintf("Fastest found with Lookahead: %s, noise rate %s a step.", b.Name(), b.Noise.Rate)}
+		return []string{first, fmt.Sprintf("The fastest setting of Lookahead found is %s, with a noise rate of %s per step.", b.Name(), b.Noise.Rate)}
 	case len(p.Windows) > 0:
 		return []string{first, fmt.Sprintf("With α small enough, Lookahead %s for %s.", terms.Below, periods(&p.Ranges))}
 	case p.Obstacle != nil:
 		return []string{first, "No k or α can help: the eigenvalue " + p.Obstacle.String() + " is real and at least 1."}
 	case p.Goal == theorems.Accelerate || p.Stable == theorems.Holds:
-		return []string{first, "No setting was found that is faster at this strength of the field."}
+		return []string{first, "No setting was found that is faster at this strength of the gradient field."}
 	}
 	return []string{first, "No setting was found that helps under this noise."}
 }
@@ -75,9 +75,9 @@ func NoiseSentences(p *report.Point) (lines []string) {
 	if n.SmallestBatch == 1 {
 		lines = append(lines, "The given setting is stable in mean square at every batch size.")
 	} else if n.SmallestBatch > 1 {
-		lines = append(lines, fmt.Sprintf("The smallest batch at which the given setting is stable in mean square is %d.", n.SmallestBatch))
+		lines = append(lines, fmt.Sprintf("The smallest batch size at which the given setting is stable in mean square is %d.", n.SmallestBatch))
 	} else if s := p.Setting; s != nil && s.Radius != nil && !n.Additive && ball.Int(1).Less(s.Radius.Enclosure()) {
-		lines = append(lines, "No batch makes the given setting stable, as it is unstable with exact gradients too.")
+		lines = append(lines, "No batch size makes the given setting stable, as it is unstable with exact gradients too.")
 	}
 	return lines
 }
@@ -90,7 +90,7 @@ func settles(r *report.Recommendation) string {
 	case r.Noise.Floor.Enclosure().IsZero():
 		return " The noise vanishes at the point, so it leaves no floor."
 	}
-	return fmt.Sprintf(" It settles at its floor, a root mean square distance of %s.", r.Noise.Floor)
+	return fmt.Sprintf(" The noise keeps it at a root mean square distance of %s, its floor.", r.Noise.Floor)
 }
 
 // noiseReason is pointReason where the noise may change the radii.
@@ -98,7 +98,7 @@ func noiseReason(p *report.Point) string {
 	terms, s := TermsFor(p, &p.Ranges), p.Setting
 	switch {
 	case s != nil && s.Noise.Radius == nil && s.Verdict == theorems.Fails:
-		return fmt.Sprintf("%s has radius %s a cycle with exact gradients, which noise cannot lower", s.Name(), s.Radius)
+		return fmt.Sprintf("%s has spectral radius %s per cycle with exact gradients, which noise cannot lower", s.Name(), s.Radius)
 	case s != nil && s.Noise.Radius == nil:
 		return s.Name() + " cannot be judged: " + s.Noise.Unknown
 	case s != nil:
@@ -127,7 +127,7 @@ func noiseNotes(ctx context.Context, p *report.Point) (notes []string) {
 		}
 	}
 	add(!n.Additive, "The eigenvalues and the theorems are those of exact gradients.")
-	add(!n.Additive && len(p.Alpha) > 0, "Under the noise α is searched in thousandths, so the ends of its ranges are estimates.")
+	add(!n.Additive && len(p.Alpha) > 0, "Under the noise α is searched in steps of 0.001, so the ends of its ranges are estimates.")
 	add(n.Capped, "To bound the work, the search for k and α under the noise ended early, so better settings may exist.")
 	add(n.Radius != nil && p.Scope == report.Local, "The noise is taken to first order, so the results are for runs that stay near the point.")
 	add(n.Radius != nil && n.Evidence != report.Proved && p.Evidence == report.Proved, "At this size the errors of the second moments are estimates.")

@@ -15,18 +15,18 @@ import (
 const (
 	SymmetricField  = "The matrix is symmetric, like the Hessian of one loss. If a player maximizes, its rows are probably missing their minus sign."
 	Frozen          = "Adam's second moment is frozen for this analysis. In a run it tends to 0 wherever the field does, and there the step grows to lr/eps."
-	OnlyTop         = "The Jacobian has %d rows, more than the %d that are formed, so only its %d leading eigenvalues are computed ({Options.Top})."
+	OnlyTop         = "The Jacobian has %d rows, more than the limit of %d for a whole matrix, so only its %d largest eigenvalues are computed ({Options.Top})."
 	NeedsPullback   = "the theorems need {Options.State} pullback, not %s"
 	NearestToOrigin = "Of %d stationary points, this is the one nearest to the origin; {Options.At} picks another."
 	NotChosen       = "The method %s is defined, but these results are for the built-in gd. To choose it, add `using %[1]s` to the game, or give {Options.Method} %[1]s."
 	lowerBounds     = "Radii and rates are those of the eigenvalues that were given, so the true ones may be larger."
 	NoTuning        = "Step sizes are not searched where only part of the spectrum is computed."
-	SweepSampled    = "The windows rest on samples of k or α, so a window may be missed. Radii and rates have error bounds."
+	SweepSampled    = "The windows of k rest on samples of k or α, so a window may be missed. Radii and rates have error bounds."
 
 	NotAnalyzed = "The game is large, so it is not analyzed and no rate is predicted; {SimulateOptions.Predict} asks for that."
 	OnlyFastest = "No setting is recommended, so the run takes the fastest one."
 	NoSetting   = "No setting is known to help, so only the base method runs; give one with {Options.K} and {Options.Alpha}."
-	WithinCycle = "The Lookahead run ends within a cycle, as %d is no multiple of k = %d."
+	WithinCycle = "The Lookahead run ends within a cycle, as %d is not a multiple of k = %d."
 	NoState     = "%s holds no state of %s, so the optimizer starts afresh."
 	Projected   = "The start does not meet the constraints, so the runs start from the nearest point that does."
 	NoPoint     = "No stationary point was found, so no rate is predicted."
@@ -83,15 +83,15 @@ func pointNotes(ctx context.Context, h *report.Heading, p *report.Point) []strin
 		minimax := p.Minimax != nil && *p.Minimax == string(game.Strict) // a solution, if the first player moves first
 		add(r.Stable == theorems.Fails && !stabilized && !minimax, "The point is not a Nash equilibrium, so a method is right to leave it.")
 	}
-	add(doubts(report.NashOpen) && p.Residual == nil, "A player's own Hessian could not be told from a singular one, so the Nash class is left as degenerate.")
-	add(doubts(report.MinimaxOpen) && p.Residual == nil, "The Hessian of the first player, once the second responds, could not be told from a singular one, so the minimax class is left as degenerate.")
+	add(doubts(report.NashOpen) && p.Residual == nil, "A player's own Hessian could not be told from a singular one, so whether the point is a Nash equilibrium is left open (degenerate).")
+	add(doubts(report.MinimaxOpen) && p.Residual == nil, "The Hessian of the first player, once the second responds, could not be told from a singular one, so whether the point is a local minimax point is left open (degenerate).")
 	if e := p.Equilibria; p.Transverse != nil {
 		add(e.Verdict != theorems.Holds, fmt.Sprintf("If the equilibria form a manifold of dimension %d, stability in the other directions means convergence to it. {Options.Transverse} assumes that.", e.Dimension))
 		add(p.Neutral > e.Dimension, "The eigenvalue 1 has more copies than there are directions of equilibria. The others are not left out.")
 	}
 	add(doubts(report.Unlisted), lowerBounds)
-	add(doubts(report.Unproved), "The point could not be proved to exist, so errors are estimates.")
-	add(doubts(report.Estimated), "Above 200 variables errors are estimates; {Options.Prove} bounds them.")
+	add(doubts(report.Unproved), "The point could not be proved to exist, so the numerical errors are estimates.")
+	add(doubts(report.Estimated), "Above 200 variables the numerical errors are estimated, not proved; {Options.Prove} proves bounds on them.")
 	add(slices.ContainsFunc(p.Theorems(), func(t *report.Theorem) bool { return t.Narrowed }),
 		"A tie could not be settled, so (β1, β2) takes the safe side: the true interval may be wider.")
 	vague := func(end *report.Number) bool { return end != nil && end.Enclosure().Radius() > 1e-6 }
@@ -99,7 +99,7 @@ func pointNotes(ctx context.Context, h *report.Heading, p *report.Point) []strin
 		"An end of a range of α could not be settled, so it takes the safe side: the true range may be wider.")
 	add(r.Basis == report.Sampled && !p.Noise.Multiplies(), "The ranges are sampled in α, so a narrow piece or gap may be missed. The best setting, and a given one, have error bounds.")
 	add(r.Stride > 0, fmt.Sprintf("To bound the work, only multiples of %d were tried for k.", r.Stride))
-	add(r.Capped, fmt.Sprintf("The search for windows stopped at k = %d to bound the work.", r.KMax))
+	add(r.Capped, fmt.Sprintf("The search for windows of k stopped at k = %d to bound the work.", r.KMax))
 	add(r.Best != nil && r.Best.K == r.KMax, fmt.Sprintf("The best k lies at the edge of the search, %d; a larger {Options.KMax} may find a better one.", r.KMax))
 	add(p.Radius != nil && p.Digits < h.Digits, fmt.Sprintf("Only %d of the %d digits could be made certain; no others are printed.", p.Digits, h.Digits))
 	add(doubts(report.Rounding), "Some verdicts are undecided because they would not survive the rounding of the file's number type.")

@@ -23,14 +23,14 @@ func inPart(ctx context.Context, c *report.Recommendation, r *report.Ranges) []s
 	} else if c.Covers == "transverse" {
 		subject = "a deviation outside the neutral directions"
 	}
-	lines = append(lines, fmt.Sprintf("It shrinks %s by a factor of 1,000 in about %s steps, %s.", subject, thousandfold(c.Rate, c.K), worstCase(c)))
+	lines = append(lines, fmt.Sprintf("It shrinks %s by a factor of 1,000 in about %s, %s.", subject, thousandfold(c.Rate, c.K), worstCase(c)))
 	if d := c.Drift; d != nil {
 		lines = append(lines, "Without Lookahead the rotation "+change(d.RotationRate)+".",
-			fmt.Sprintf("A drift remains, in %d slow %s. By an estimate the fastest %s with this setting, and %s without it.",
+			fmt.Sprintf("A drift remains, in %d slow %s. By an estimate, the fastest of them %s with this setting, and %s without it.",
 				d.Modes, map[bool]string{true: "mode", false: "modes"}[d.Modes == 1], change(d.Rate), change(d.BaseRate)))
 	}
 	if c.State != "" {
-		lines = append(lines, "With the policy that was asked for, the Jacobian is too large to search. The setting was not checked under that policy.")
+		lines = append(lines, "With the state policy that was asked for, the Jacobian is too large to search. The setting was not checked under that policy.")
 	}
 	return lines
 }

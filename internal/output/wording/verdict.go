@@ -76,11 +76,11 @@ func settingReason(p *report.Point) string {
 	s, terms := r.Setting, TermsFor(p, r)
 	text := s.Name()
 	if s.Radius == nil {
-		return text + " cannot be judged, as its radius could not be computed"
+		return text + " cannot be judged, as its spectral radius could not be computed"
 	}
 	if s.Noise != nil {
-		text += " has " + noiseRadius(s.Noise, " a cycle")
-	} else if text += " has " + radius(p, s.Radius) + " a cycle"; r == p.Transverse {
+		text += " has " + noiseRadius(s.Noise, " per cycle")
+	} else if text += " has " + radius(p, s.Radius) + " per cycle"; r == p.Transverse {
 		text += " outside " + Count(p.LeftOut(), "neutral direction")
 	}
 	if slices.Contains(p.Doubts, report.Frozen) {
@@ -109,5 +109,5 @@ func settingReason(p *report.Point) string {
 	case p.Scope == report.Local && s.Radius.Enclosure().Equal(ball.Int(1)):
 		return text + ", from which nothing follows unless the map is affine"
 	}
-	return text + " and lies within the error of the boundary"
+	return text + " and is too near the boundary to be judged, given the error of that number"
 }

@@ -87,7 +87,7 @@ func headingFacts(h report.Heading) []Fact {
 		method += ", " + h.About
 	}
 	if h.State != nil {
-		method += "; state at the sync: " + string(*h.State)
+		method += "; optimizer state at each sync: " + string(*h.State)
 	}
 	return append(gameFacts(h), Fact{"Method", method})
 }
@@ -154,7 +154,7 @@ func point(p *report.Point, name string) Document {
 	}
 	d = append(d, Section{Table: results(p, name)}, Section{Facts: rangeFacts(p)})
 	if len(focus.Alpha) > 0 {
-		d = append(d, Section{Table: alphas(focus, name)})
+		d = append(d, Section{Table: alphas(p, name)})
 	}
 	return d
 }
@@ -162,10 +162,12 @@ func point(p *report.Point, name string) Document {
 func rangeFacts(p *report.Point) []Fact {
 	r := p.Focus()
 	windows := wording.Runs(r.Windows, mostWindows)
-	if len(r.Windows) == 0 && len(r.UndecidedK) > 0 {
+	if len(r.Windows) > 0 {
+		windows = "k = " + windows
+	} else if len(r.UndecidedK) > 0 {
 		windows = "none known"
 	}
-	facts := []Fact{{"Windows", fmt.Sprintf("%s (k up to %d, %s)", windows, r.KMax, r.Basis)}}
+	facts := []Fact{{"Windows", fmt.Sprintf("%s (searched up to k = %d, %s)", windows, r.KMax, r.Basis)}}
 	if len(r.UndecidedK) > 0 {
 		facts = append(facts, Fact{"In doubt", "k = " + wording.Runs(r.UndecidedK, mostWindows)})
 	}
@@ -173,20 +175,20 @@ func rangeFacts(p *report.Point) []Fact {
 		facts = nil
 	}
 	if p.Scope == report.Global {
-		facts = append(facts, Fact{"Scope", "global: the field is affine"})
+		facts = append(facts, Fact{"Scope", "global: the results apply to every start, as the gradient field is affine"})
 	} else if !p.SpeaksOfRuns() {
-		facts = append(facts, Fact{"Scope", "local: of the linearization only"})
+		facts = append(facts, Fact{"Scope", "local: the results are about the linearization only, not about a run"})
 	} else {
-		facts = append(facts, Fact{"Scope", "local: for starts near the point"})
+		facts = append(facts, Fact{"Scope", "local: the results apply to starts near the point"})
 	}
 	if facts = append(facts, boundFacts(p)...); p.Nash != nil && p.Residual == nil {
 		facts = append(facts, Fact{"Nash", map[string]string{
-			"strict": "a strict local Nash equilibrium", "no": "not a Nash equilibrium", "degenerate": "degenerate: second derivatives do not decide",
+			"strict": "a strict local Nash equilibrium", "no": "not a Nash equilibrium", "degenerate": "degenerate: second derivatives do not tell whether it is a Nash equilibrium",
 		}[*p.Nash]})
 	}
 	if p.Minimax != nil && p.Residual == nil {
 		facts = append(facts, Fact{"Minimax", map[string]string{
-			"strict": "a strict local minimax point", "no": "not a local minimax point", "degenerate": "degenerate: second derivatives do not decide",
+			"strict": "a strict local minimax point", "no": "not a local minimax point", "degenerate": "degenerate: second derivatives do not tell whether it is a local minimax point",
 		}[*p.Minimax]})
 	}
 	return facts
@@ -209,7 +211,8 @@ func namedTheorems(p *report.Point) []namedTheorem {
 }
 
 func results(p *report.Point, name string) *Table {
-	t := &Table{Name: name + "theorems", Header: []string{"Result", "β1", "β2", "k", "Assumptions"}}
+	t := &Table{Name: name + "theorems", Header: []string{"Result", "β1", "β2", "k", "Assumptions"},
+		Caption: "The theorems of Ha and Kim. Where its assumptions hold, a theorem covers every k between β1 and β2:"}
 	for _, r := range namedTheorems(p) {
 		periods, verdict := "", "undecided: "+r.Reason
 		switch r.Verdict {
@@ -244,8 +247,12 @@ func assumptions(p *report.Point, name string) *Table {
 	return t
 }
 
+// rateLabels are those of the tables of settings.
+var rateLabels = map[string]string{"Radius a cycle": "Spectral radius per cycle", "Noise radius a cycle": "Noise radius per cycle",
+	"Rate a step": "Rate per step", "Noise rate a step": "Noise rate per step"}
+
 func settings(p *report.Point, name string) *Table {
-	t := &Table{Name: name + "setting", Header: []string{"Setting", "k", "α", "Radius a cycle", "Rate a step", "Verdict"}}
+	t := &Table{Name: name + "setting", Header: []string{"Setting", "k", "α", "Radius a cycle", "Rate a step", "Verdict"}, Labels: rateLabels}
 	label, s, basis := "given", p.Focus().Setting.UnderNoise(), string(p.UnderNoise().Evidence)
 	if p.Transverse != nil {
 		label = "given, transverse"
@@ -269,8 +276,9 @@ func settings(p *report.Point, name string) *Table {
 	return t
 }
 
-func alphas(r *report.Ranges, name string) *Table {
-	t := &Table{Name: name + "alpha", Header: []string{"k", "α above", "α below", "Best α", "Rate a step"}}
+func alphas(p *report.Point, name string) *Table {
+	r := p.Focus()
+	t := &Table{Name: name + "alpha", Header: []string{"k", "α above", "α below", "Best α", "Rate a step"}, Labels: rateLabels, Caption: wording.AlphaCaption(p)}
 	for _, row := range r.Alpha {
 		cells := []Cell{integer(row.K), number(row.Min), number(row.Max), {}, {}}
 		switch {

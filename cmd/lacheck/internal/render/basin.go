@@ -41,7 +41,8 @@ func share(x *float64) Cell {
 }
 
 func shares(regions []*report.Region) *Table {
-	t := &Table{Name: "basins", Header: []string{"Setting", "Proved radius", "Proved share", "Sampled share"}}
+	t := &Table{Name: "basins", Header: []string{"Setting", "Proved radius", "Proved share", "Sampled share"},
+		Labels: map[string]string{"Proved radius": "Radius of the proved ball", "Proved share": "Proved share of starts", "Sampled share": "Sampled share of starts"}}
 	for _, r := range regions {
 		radius := Cell{wording.Radius(r.Radius), float(&r.Radius).Number}
 		if r.Everywhere {
@@ -57,7 +58,8 @@ func shares(regions []*report.Region) *Table {
 
 // fates says where the samples go that do not converge.
 func fates(h *report.Heading, r *report.Region, name string) *Table {
-	t := &Table{Name: name + "other starts", Header: []string{"Share", "A run of " + wording.SettingName(r.Setting), "As from"}}
+	t := &Table{Name: name + "other starts", Header: []string{"Share", "A run of " + wording.SettingName(r.Setting), "As from"},
+		Caption: "The sampled starts that were not seen to converge:", Labels: map[string]string{"Share": "Share of starts", "As from": "One such start"}}
 	for _, f := range r.Others {
 		t.Rows = append(t.Rows, []Cell{share(&f.Share), text(wording.Fate(h, f)), text(wording.ShortPoint(h, f.Start))})
 	}
@@ -69,7 +71,7 @@ func fates(h *report.Heading, r *report.Region, name string) *Table {
 
 // cells gives every end with all its digits, as a rounded one could lie outside what is proved.
 func cells(h *report.Heading, boxes [][][2]float64, name string) *Table {
-	t := &Table{Name: name + "cells"}
+	t := &Table{Name: name + "cells", Caption: "The boxes of starts that are proved to converge, one in each row:"}
 	for _, variable := range h.Coordinates() {
 		t.Header = append(t.Header, variable+" from", variable+" to")
 	}

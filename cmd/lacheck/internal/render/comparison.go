@@ -17,7 +17,7 @@ func Comparison(c *report.Comparison) Document {
 	if point := wording.ShortPoint(&c.Heading, c.Point); point != "" {
 		facts = append(facts, Fact{"Point", point})
 	}
-	facts = append(facts, Fact{"Rates", fmt.Sprintf("per gradient evaluation, lower is faster (%s); state at the sync: %s", c.Evidence, *c.State)})
+	facts = append(facts, Fact{"Rates", fmt.Sprintf("the factor by which a deviation shrinks per gradient evaluation, so lower is faster (%s); optimizer state at each sync: %s", c.Evidence, *c.State)})
 	d := Document{{Facts: facts}, {Lines: []string{"At the given step size:"}, Table: standings("given", c.Given)}}
 	notes := slices.Clone(c.Notes)
 	if len(c.Tuned) > 0 {
@@ -31,7 +31,7 @@ func Comparison(c *report.Comparison) Document {
 		d = append(d, Section{Table: t})
 	}
 	if i := slices.IndexFunc(c.Given, func(s report.Standing) bool { return s.Lookahead != nil }); i >= 0 {
-		notes = append(notes, fmt.Sprintf("Lookahead is at its recommended setting, the best in samples of fields up to %.4g%% weaker or stronger.", 100*c.Given[i].Lookahead.Margin))
+		notes = append(notes, fmt.Sprintf("Lookahead is at its recommended setting: the one that does best at worst, in samples of gradient fields up to %.4g%% weaker or stronger.", 100*c.Given[i].Lookahead.Margin))
 	}
 	if slices.ContainsFunc(c.Given, func(s report.Standing) bool { return s.Implicit }) {
 		notes = append(notes, "Methods that solve a system in each step come last, as that cost is not counted.")
@@ -43,7 +43,8 @@ func Comparison(c *report.Comparison) Document {
 }
 
 func standings(name string, list []report.Standing) *Table {
-	t := &Table{Name: name, Header: []string{"Method", "Gradients", "lr alone", "Rate alone", "Converges", "lr", "k", "α", "Rate with Lookahead"}}
+	t := &Table{Name: name, Header: []string{"Method", "Gradients", "lr alone", "Rate alone", "Converges", "lr", "k", "α", "Rate with Lookahead"},
+		Labels: map[string]string{"Gradients": "Gradients per step", "Converges": "Converges alone", "Stable": "Stable alone", "lr": "lr with Lookahead", "Floor": "Floor with Lookahead"}}
 	for _, s := range list {
 		cost := float(&s.Gradients)
 		if s.Implicit {

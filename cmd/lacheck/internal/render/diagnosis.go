@@ -17,7 +17,8 @@ func Diagnosis(d *report.Diagnosis) Document {
 		{"Evidence", string(d.Evidence)},
 	}
 	doc := Document{{Facts: facts}, {Lines: d.Summary}}.withNotes(d.Notes)
-	modes := &Table{Name: "modes", Header: []string{"Period", "Share", "Times the background"}}
+	modes := &Table{Name: "modes", Header: []string{"Period", "Share", "Times the background"},
+		Labels: map[string]string{"Period": "Period in steps", "Share": "Share of the motion", "Times the background": "Ratio of peak to background"}}
 	for _, m := range d.Modes {
 		modes.Rows = append(modes.Rows, []Cell{plain(m.Period), {wording.ModeShare(m), wording.Plain(m.Share)}, plain(m.Height)})
 	}

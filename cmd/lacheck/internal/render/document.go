@@ -3,6 +3,7 @@
 package render
 
 import (
+	"cmp"
 	"fmt"
 	"io"
 	"slices"
@@ -10,6 +11,7 @@ import (
 	"strings"
 
 	"lacheck/cmd/lacheck/internal/printable"
+	"lacheck/internal/slice"
 	"lacheck/report"
 )
 
@@ -28,11 +30,45 @@ type Fact struct{ Label, Text string }
 
 // A Table has one cell a column in every row.
 type Table struct {
-	Name   string // tells it from the document's other tables, where sentences are left out
-	Header []string
+	Name   string   // tells it from the document's other tables, where sentences are left out
+	Header []string // the columns' names, which programs read in CSV
 	Rows   [][]Cell
 
+	Caption string            // for people: what the table shows
+	Labels  map[string]string // for people: a fuller name for a column, or for a row that its first cell names
+
 	Details *Table // further columns of the first rows, for programs: the numbers within a text cell
+}
+
+// ForPeople returns a copy of t with its labels in place of the names.
+func (t *Table) ForPeople() *Table {
+	people := *t
+	people.Header = slices.Clone(t.Header)
+	for i, name := range t.Header {
+		if !slices.Contains(t.Header[i+1:], name) { // the first of two is a swept constant that is named like a column
+			people.Header[i] = cmp.Or(t.Labels[name], name)
+		}
+	}
+	people.Rows = slice.Map(t.Rows, func(row []Cell) []Cell {
+		row = slices.Clone(row)
+		row[0].Text = cmp.Or(t.Labels[row[0].Text], row[0].Text)
+		return row
+	})
+	return &people
+}
+
+// forPeople labels the tables, and puts each caption above the first table that has it.
+func (d Document) forPeople() Document {
+	shown := map[string]bool{"": true}
+	return slice.Map(d, func(s Section) Section {
+		if s.Table == nil {
+			return s
+		}
+		if s.Table = s.Table.ForPeople(); !shown[s.Table.Caption] {
+			s.Lines, shown[s.Table.Caption] = append(slices.Clip(s.Lines), s.Table.Caption), true
+		}
+		return s
+	})
 }
 
 // A Cell is text or a number.
@@ -59,9 +95,11 @@ type Format string
 // JSON writes the result itself. Every other format writes its Document.
 const JSON Format = "json"
 
+const csvFormat Format = "csv"
+
 var writers = map[Format]func(io.Writer, Document) error{
 	"table":    writeText,
-	"csv":      writeCSV,
+	csvFormat:  writeCSV,
 	"markdown": writeMarkdown,
 	"latex":    writeLaTeX,
 }
@@ -89,5 +127,9 @@ func Write[R any](w io.Writer, f Format, result R, layout func(R) Document) erro
 	if f == JSON {
 		return printable.JSON(w, result)
 	}
-	return writers[f](w, escaped(layout(result)))
+	d := layout(result)
+	if f != csvFormat {
+		d = d.forPeople()
+	}
+	return writers[f](w, escaped(d))
 }

@@ -9,7 +9,8 @@ import (
 
 // index has a line for each of several points.
 func index(r *report.Report) *Table {
-	t := &Table{Name: "points", Header: []string{"Point", "Place", "Nash", "Radius", "Base method", "Recommended"}}
+	t := &Table{Name: "points", Header: []string{"Point", "Place", "Nash", "Radius", "Base method", "Recommended"},
+		Labels: map[string]string{"Place": "Location", "Nash": "Nash equilibrium", "Radius": "Spectral radius"}}
 	if r.Noise != nil {
 		t.Header[3] = "Noise radius"
 	}

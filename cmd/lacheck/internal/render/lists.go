@@ -24,7 +24,8 @@ const mostDifferences = 200
 // Tests lays out the result of lacheck test.
 func Tests(outcomes []golden.Outcome) Document {
 	games := &Table{Name: "games", Header: []string{"Game", "Result"}}
-	moved := &Table{Name: "differences", Header: []string{"Game", "Field", "Golden", "Now"}}
+	moved := &Table{Name: "differences", Header: []string{"Game", "Field", "Golden", "Now"},
+		Labels: map[string]string{"Field": "Field of the JSON report", "Golden": "In the golden file"}}
 	var notes []string
 	for _, o := range outcomes {
 		if len(o.Dropped) > 0 {

@@ -58,7 +58,8 @@ func exactly(x float64) Cell {
 }
 
 func changes(s *report.Series) *Table {
-	t := &Table{Name: "changes", Header: []string{s.Name, "Change in", "Below", "Above"}}
+	t := &Table{Name: "changes", Header: []string{s.Name, "Change in", "Below", "Above"},
+		Labels: map[string]string{"Change in": "What changes", "Below": "Below that value", "Above": "Above it"}}
 	for _, c := range s.Changes {
 		at := Cell{strconv.FormatFloat(c.At, 'g', 7, 64), exactly(c.At).Number}
 		if !c.Sharp {
@@ -70,7 +71,9 @@ func changes(s *report.Series) *Table {
 }
 
 func seriesRows(s *report.Series, withPoint bool) *Table {
-	t := &Table{Name: "values", Header: []string{s.Name, "Radius", "Goal", "Theorem", "Windows", "k up to", "Best k", "α", "Rate a step"}}
+	t := &Table{Name: "values", Header: []string{s.Name, "Radius", "Goal", "Theorem", "Windows", "k up to", "Best k", "α", "Rate a step"},
+		Caption: "At each value, the spectral radius of the base method, the k with which Lookahead can meet the goal, and the fastest setting found:",
+		Labels:  map[string]string{"Radius": "Base radius", "Windows": "Windows of k", "k up to": "k searched to", "Rate a step": "Rate per step", "Its rate": "Given rate"}}
 	if s.Given() != nil {
 		t.Header = append(t.Header, "Given setting", "Its rate")
 	}
@@ -92,7 +95,8 @@ func seriesRows(s *report.Series, withPoint bool) *Table {
 }
 
 func gridRows(s *report.Series, withPoint bool) *Table {
-	t := &Table{Name: "values", Header: []string{s.Name, s.Name2, "Radius", "Base method", "Lookahead", "Rate a step"}}
+	t := &Table{Name: "values", Header: []string{s.Name, s.Name2, "Radius", "Base method", "Lookahead", "Rate a step"},
+		Labels: map[string]string{"Radius": "Base radius", "Rate a step": "Lookahead's rate per step"}}
 	withBest := s.Given() == nil
 	if withBest {
 		t.Header = append(t.Header, "Best k", "α")

@@ -33,7 +33,8 @@ const mostCoordinates = 12
 
 // runs has a column for each run, and leaves out rows that neither has.
 func runs(s *report.Simulation) *Table {
-	t := &Table{Name: "runs", Header: []string{"Run", "Base", "Lookahead"}[:1+len(s.Runs())]}
+	t := &Table{Name: "runs", Header: []string{"Run", "Base", "Lookahead"}[:1+len(s.Runs())], Labels: map[string]string{"Base": "Base method",
+		"Predicted rate a step": "Predicted rate per step", "Measured rate a step": "Measured rate per step", "Measured over steps": "Steps over which it was measured"}}
 	row := func(label string, cell func(*report.Run) Cell) {
 		cells, filled := []Cell{text(label)}, false
 		for _, r := range s.Runs() {

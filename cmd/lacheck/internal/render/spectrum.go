@@ -63,7 +63,9 @@ func thatMatter(list []repeated) []repeated {
 
 // eigenvalues also returns how many of them the table stands for.
 func eigenvalues(p *report.Point, name string) (t *Table, shown int) {
-	t = &Table{Name: name + "eigenvalues", Header: []string{"Eigenvalue", "Times", "Modulus", "Angle", "Critical"}, Details: complexParts()}
+	t = &Table{Name: name + "eigenvalues", Header: []string{"Eigenvalue", "Times", "Modulus", "Angle", "Critical"}, Details: complexParts(),
+		Caption: "The eigenvalues of one step of the base method. The critical ones are those that Lookahead has to shrink:",
+		Labels:  map[string]string{"Times": "Multiplicity", "Angle": "Angle in radians"}}
 	list := distinct(p.Eigenvalues)
 	if p.Evidence != report.Partial {
 		list = thatMatter(list)
@@ -91,7 +93,8 @@ func eigenvalues(p *report.Point, name string) (t *Table, shown int) {
 
 // images lists the leading eigenvalues of a setting's cycle.
 func images(s *report.Setting, most int, name string) *Table {
-	t := &Table{Name: name + "after Lookahead", Header: []string{"After Lookahead (estimated)", "Modulus"}, Details: complexParts()}
+	t := &Table{Name: name + "after Lookahead", Header: []string{"After Lookahead (estimated)", "Modulus"}, Details: complexParts(),
+		Labels: map[string]string{"After Lookahead (estimated)": "Eigenvalue of that cycle (estimated)"}}
 	for _, z := range s.Eigenvalues[:min(most, len(s.Eigenvalues))] {
 		value := fmt.Sprintf("%.7g", z[0])
 		if z[1] < 0 {
