@@ -15,7 +15,7 @@ import (
 
 var transposes = []blas.Transpose{blas.NoTrans, blas.Trans}
 
-// onEachUnit runs a test with AVX-512, with AVX2 and without assembly.
+// onEachUnit runs a test with AVX-512, with AVX2 or NEON, and without assembly.
 func onEachUnit(t *testing.T, test func(t *testing.T, r source)) {
 	defer func(widest int) { lanes = widest }(lanes)
 	for _, lanes = range []int{8, 4, 0} {
