@@ -23,7 +23,7 @@ func newBasinRequest(cmd *cobra.Command) *request {
 	addSettingFlags(cmd, &r.options)
 	addStartsFlag(cmd, r, "examine")
 	cmd.Flags().Lookup("alpha").Usage = "with --k, the `SHARE` α of the move that a sync keeps; by default the setting is the recommended one"
-	cmd.Flags().Lookup("noise").Hidden, cmd.Flags().Lookup("batch").Hidden = true, true // the library says why they cannot apply
+	hide(cmd, "noise", "batch")
 	return r
 }
 

@@ -20,9 +20,7 @@ and again at the best step size that it finds for each method.`,
   lacheck compare --example xy --lr 0.2 --also 'gd_alt(momentum=-0.5)'`,
 	}
 	r := newRequest(cmd)
-	for _, name := range []string{"k", "alpha", "schedule", "stages", "goal"} { // it finds its own
-		cmd.Flags().Lookup(name).Hidden = true
-	}
+	hide(cmd, "k", "alpha", "schedule", "stages", "goal", "for")
 	var co analysis.CompareOptions
 	cmd.Flags().StringArrayVar(&co.Also, "also", nil, "rank `METHOD` too, with its options (repeatable)")
 	cmd.Flags().BoolVar(&co.NoTuning, "no-tuning", false, "do not search for the best step sizes")

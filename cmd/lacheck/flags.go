@@ -260,6 +260,13 @@ func (f *format) Set(name string) (err error) {
 	return err
 }
 
+// hide leaves flags that cannot apply out of the help. Whoever gives one learns from the library why it cannot.
+func hide(cmd *cobra.Command, flags ...string) {
+	for _, name := range flags {
+		cmd.Flags().Lookup(name).Hidden = true
+	}
+}
+
 // complete offers a flag's values to shell completion.
 func complete(cmd *cobra.Command, flag string, values ...string) {
 	cobra.CheckErr(cmd.RegisterFlagCompletionFunc(flag, cobra.FixedCompletions(values, cobra.ShellCompDirectiveNoFileComp)))

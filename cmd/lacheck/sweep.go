@@ -58,6 +58,7 @@ func newSweep() *cobra.Command {
 	}
 	r := newRequest(cmd)
 	varied := addSweepFlags(cmd)
+	hide(cmd, "for", "margin", "stages")
 	cmd.Flags().Lookup("k").Usage = "with --alpha, the `PERIOD` of a setting to check at each value"
 	cmd.RunE = runAndWrite(r, addFormatFlag(cmd), varied.sweep, render.Series)
 	return cmd
