@@ -19,7 +19,7 @@ import (
 
 // Input names what to analyze: exactly one of a game, the three data files, and their twins in memory.
 type Input struct {
-	Text string // a game, in the language of docs/language.md
+	Text string // a game, in the language of docs/reference/language.md
 	Name string // what messages call the game, or the data in memory
 	Dir  string // the folder that its load calls are relative to
 

@@ -17,7 +17,7 @@ func diagonalGame(largest, smallest string) Input {
 	return Input{Text: fmt.Sprintf("A = diag([%s, %s])\nmin x[2] max y[2]: x' * A * y", largest, smallest)}
 }
 
-// The table of docs/theory.md. A published number is cut or rounded, so it is
+// The table of docs/reference/paper.md. A published number is cut or rounded, so it is
 // matched to one unit of its last place; the equations' own to half a unit.
 func TestPublishedIntervals(t *testing.T) {
 	notebook := func(lambda complex128) Input {

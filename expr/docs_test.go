@@ -8,7 +8,7 @@ import (
 )
 
 func TestTheManualAgreesWithTheLanguage(t *testing.T) {
-	page, err := os.ReadFile("../docs/language.md")
+	page, err := os.ReadFile("../docs/reference/language.md")
 	if err != nil {
 		t.Fatal(err)
 	}

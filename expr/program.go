@@ -1,5 +1,5 @@
 // Package expr compiles the text of a game to a shape-checked expression graph
-// with shared subexpressions. The language is described in docs/language.md.
+// with shared subexpressions. The language is described in docs/reference/language.md.
 //
 // Text is scanned, parsed and then evaluated symbolically: functions are
 // expanded and every operation becomes a node of package [graph]. The package

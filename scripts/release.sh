@@ -58,7 +58,7 @@ for target; do
 	mkdir "$stage/$name"
 	GOOS=$os GOARCH=$arch go build -trimpath -ldflags "-s -w -X main.version=$version" -o "$stage/$name/" ./cmd/lacheck
 	notices "$stage/$name"/lacheck* >"$stage/$name/THIRD-PARTY-NOTICES.txt"
-	cp -R README.md docs "$stage/$name"
+	cp -R README.md CHANGELOG.md docs "$stage/$name"
 	if [ "$os" = windows ]; then
 		archive=$name.zip
 		(cd "$stage" && zip -qrX "$archive" "$name")

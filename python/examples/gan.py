@@ -1,4 +1,4 @@
-"""A GAN that orbits its equilibrium, and that Lookahead stabilizes. docs/gan.md has the results."""
+"""A GAN that orbits its equilibrium, and that Lookahead stabilizes. See docs/guides/diagnose-a-run.md."""
 
 import torch
 from torch import nn

@@ -183,7 +183,7 @@ def test_the_types_are_those_of_the_json(tmp_path):
 def test_a_setting_brings_its_policy_and_none_is_refused():
     options = {"game": XY, "method": "gd(momentum=0.5)"}
     setting = lacheck.analyze(**options, k=5, alpha=0.5, state="pullback").point.setting
-    assert not lacheck.verify(**options, schedule=setting)  # the radii are in docs/methods.md
+    assert not lacheck.verify(**options, schedule=setting)  # the radii are in docs/reference/methods.md
     assert lacheck.verify(**options, schedule=setting, state="keep")
     with pytest.raises(ValueError, match="no advice"):
         lacheck.verify(XY, schedule=None)

@@ -1,4 +1,4 @@
-"""What the commands return. docs/commands.md says what each field means.
+"""What the commands return. docs/reference/json.md says what each field means.
 
 A number is None where it does not exist, or has no certain digit.
 """

@@ -133,7 +133,7 @@ func TestSlidersShowTheProgramsRadius(t *testing.T) {
 			}
 		}
 	}
-	for i, known := range []float64{0.979857, 0.988665, 1.018035} { // docs/theory.md
+	for i, known := range []float64{0.979857, 0.988665, 1.018035} { // docs/reference/methods.md
 		if got := readings[5+i][0].Radius; math.Abs(got-known) > 1e-6 {
 			t.Errorf("%v: radius %v, want %v", cases[5+i], got, known)
 		}
