@@ -10,7 +10,7 @@ import (
 const (
 	wholeVisits  = 1 << 21 // nodes × variables
 	wholeNumbers = 1 << 24 // numbers in all tangents…
-	wholeCopies  = 64      // …or else so many times the numbers in the result
+	wholeCopies  = 3       // …or else, held at once, that and so many times the numbers in the result
 	widestSweep  = 256
 )
 
@@ -34,11 +34,19 @@ func (f *Field) newJacobian(rows, cols expr.Span) *jacobian {
 	_, breadth := f.extent(cols)
 	order := f.order(rows)
 	numbers := 1 + varying(order)
-	affordable := numbers*int64(breadth) <= wholeNumbers || numbers <= wholeCopies*int64(max(height, breadth))
-	if affordable && len(order) <= wholeVisits/(cols.To-cols.From) {
-		return f.wholeJacobian(rows, cols, order)
+	if len(order) <= wholeVisits/(cols.To-cols.From) {
+		j := f.wholeJacobian(rows, cols, order)
+		if numbers*int64(breadth) <= wholeNumbers || f.held(j.roots)-f.held(f.outputs(rows)) <= wholeNumbers+wholeCopies*float64(height)*float64(breadth) {
+			return j
+		}
 	}
 	return f.sweptJacobian(rows, cols, min(int(max(wholeNumbers/numbers, 1)), widestSweep, breadth))
+}
+
+// held counts the numbers that evaluating roots in float64 holds at once.
+func (f *Field) held(roots []*graph.Node) float64 {
+	size := graph.Measure(graph.Floats(), roots, f.program.Dim(), 0)
+	return size.Own + size.Shared
 }
 
 func (f *Field) wholeJacobian(rows, cols expr.Span, order []*graph.Node) *jacobian {

@@ -117,6 +117,10 @@ func (c *compiler) finite(v value) value {
 	if v.Stage != graph.Constant || v.Size() > 1 && c.checked[v.Node] {
 		return v
 	}
+	if v.Op == graph.Gather && v.Args[0].Size() == 1 { // as from ones, which need never be filled in
+		c.finite(value{Node: v.Args[0]})
+		return v
+	}
 	for _, x := range v.Floats() {
 		switch {
 		case math.Abs(x) <= math.MaxFloat64:

@@ -57,13 +57,10 @@ func ballGiven(a, b ball.Real) ball.Real {
 	return a
 }
 
-// sech2 is 1/cosh²a. Like ballShare it uses a once, so it is tight on any box.
-func sech2(a ball.Real) ball.Real { return ball.Int(1).Div(a.Cosh().Sqr()) }
-
-// ballShare is 1/(1 + b exp a).
+// ballShare is 1/(1 + b a). It uses a once, so it is tight on any box.
 func ballShare(a, b ball.Real) ball.Real {
 	one := ball.Int(1)
-	return one.Div(one.Add(b.Mul(a.Exp())))
+	return one.Div(one.Add(b.Mul(a)))
 }
 
 // ballCosine stays bounded where the norm may be 0.
@@ -122,7 +119,7 @@ func softmax(zero ball.Real, dst, src []ball.Real) {
 		before = before.Add(terms[i])
 	}
 	for i := len(src) - 1; i >= 0; i-- {
-		dst[i] = ballShare(m.Sub(src[i]), dst[i].Add(after))
+		dst[i] = ballShare(m.Sub(src[i]).Exp(), dst[i].Add(after))
 		after = after.Add(terms[i])
 	}
 }

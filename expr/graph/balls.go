@@ -30,6 +30,7 @@ func (ar ballArithmetic) apply(op Op, a, b ball.Real) ball.Real {
 }
 
 func (ballArithmetic) Defined(x ball.Real) bool { return x.Defined() }
+func (ballArithmetic) folds() bool              { return false }
 func (ar ballArithmetic) One() ball.Real        { return ball.Int(1).At(ar.prec) }
 func (ar ballArithmetic) pi() ball.Real         { return ball.Pi(ar.prec) }
 
@@ -40,18 +41,33 @@ func (ar ballArithmetic) known(n *Node) []ball.Real {
 	if n.Op == Range {
 		return []ball.Real{n.bounds.At(ar.prec)}
 	}
-	if n.Op != Data {
+	switch {
+	case n.Op != Data:
 		return nil
+	case n.exact != nil && ar.prec == ball.Plain:
+		return n.plain()
+	case n.exact != nil:
+		return n.encloseExact(ar.prec)
 	}
 	values := make([]ball.Real, n.Size())
-	for i, x := range n.floats {
-		if n.exact != nil {
-			values[i] = ball.Rat(n.exact(i), ar.prec)
-		} else {
-			values[i] = ball.Float(x).At(ar.prec)
-		}
+	ar.convert(values, n.floats)
+	return values
+}
+
+func (n *Node) encloseExact(p ball.Prec) []ball.Real {
+	values := make([]ball.Real, n.Size())
+	for i := range values {
+		values[i] = ball.Rat(n.exact(i), p)
 	}
 	return values
+}
+
+func (ar ballArithmetic) convert(dst []ball.Real, src []float64) {
+	for i, x := range src {
+		if dst[i] = ball.Float(x); ar.prec != ball.Plain {
+			dst[i] = dst[i].At(ar.prec)
+		}
+	}
 }
 
 func (ar ballArithmetic) load(dst, src []ball.Real) {
@@ -72,7 +88,10 @@ func (ar ballArithmetic) run(tape []instruction, r []ball.Real, calls []func()) 
 
 func (ar ballArithmetic) each(op Op, dst, a, b []ball.Real) {
 	f := table[op].ball
-	if ar.partial {
+	if loose := table[op].loose; loose != nil && len(dst) >= pieceTerms {
+		f = loose
+	}
+	if ar.partial && table[op].partial != nil {
 		f = func(a, b ball.Real) ball.Real { return ar.apply(op, a, b) }
 	}
 	apply(f, dst, a, b)
@@ -86,7 +105,11 @@ func (ballArithmetic) addProducts(dst, a, b []ball.Real) {
 	}
 }
 
-func (ballArithmetic) sum(total ball.Real, src []ball.Real) ball.Real {
+// sum adds by halves, so that its rounding grows with the logarithm of the length.
+func (ar ballArithmetic) sum(total ball.Real, src []ball.Real) ball.Real {
+	if half := len(src) / 2; half > 32 {
+		return total.Add(ar.sum(ball.Real{}, src[:half]).Add(ar.sum(ball.Real{}, src[half:])))
+	}
 	for _, x := range src {
 		total = total.Add(x)
 	}

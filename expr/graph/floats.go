@@ -15,12 +15,14 @@ func Floats() Arithmetic[float64] { return floatArithmetic{} }
 
 type floatArithmetic struct{}
 
-func (floatArithmetic) Defined(x float64) bool  { return !math.IsNaN(x) }
-func (floatArithmetic) One() float64            { return 1 }
-func (floatArithmetic) known(n *Node) []float64 { return n.floats }
-func (floatArithmetic) pi() float64             { return math.Pi }
-func (floatArithmetic) load(dst, src []float64) { copy(dst, src) }
-func (floatArithmetic) add(dst, src []float64)  { floats.Add(dst, src) }
+func (floatArithmetic) Defined(x float64) bool     { return !math.IsNaN(x) }
+func (floatArithmetic) One() float64               { return 1 }
+func (floatArithmetic) known(n *Node) []float64    { return n.Floats() }
+func (floatArithmetic) folds() bool                { return true }
+func (floatArithmetic) convert(dst, src []float64) { copy(dst, src) }
+func (floatArithmetic) pi() float64                { return math.Pi }
+func (floatArithmetic) load(dst, src []float64)    { copy(dst, src) }
+func (floatArithmetic) add(dst, src []float64)     { floats.Add(dst, src) }
 
 func (floatArithmetic) sum(start float64, src []float64) float64 { return start + floats.Sum(src) }
 

@@ -3,6 +3,7 @@ package graph
 import (
 	"math/big"
 	"strconv"
+	"sync"
 
 	"lacheck/ball"
 	"lacheck/internal/slice"
@@ -58,6 +59,9 @@ func (g *Graph) Input(stage Stage, offset int, shape Shape) *Node {
 func (g *Graph) Data(shape Shape, fill func() []float64, exact func(i int) *big.Rat) *Node {
 	n := g.add(&Node{Op: Data, Shape: shape, exact: exact})
 	n.floats = fill()
+	if exact != nil {
+		n.plain = sync.OnceValue(func() []ball.Real { return n.encloseExact(ball.Plain) })
+	}
 	return n
 }
 
@@ -131,25 +135,35 @@ func (g *Graph) find(key identity) *Node {
 	return g.others[key]
 }
 
-// derive makes a node from its arguments. A constant is evaluated at once, so
-// every float64 machine shares its value.
+// largeConstant is the size past which a constant waits to be evaluated, since it may never be needed whole.
+const largeConstant = 1 << 12
+
+// derive makes a node from its arguments. A constant is evaluated once, and every float64 machine shares its value.
 func (g *Graph) derive(proto Node, args []*Node) *Node {
 	n := &proto
 	n.Args = append(n.Args, args...)
+	waits := n.Size() > largeConstant
 	for _, arg := range args {
-		n.Stage = max(n.Stage, arg.Stage)
+		n.Stage, waits = max(n.Stage, arg.Stage), waits || arg.later != nil
 	}
-	g.add(n)
-	if n.Stage == Constant {
-		values := slice.Map(args, (*Node).Floats)
-		if n.Op == Reshape {
-			n.floats = values[0]
-		} else {
-			n.floats = make([]float64, n.Size())
-			kernel(Floats(), n, n.floats, values)()
-		}
+	switch g.add(n); {
+	case n.Stage != Constant:
+	case waits:
+		n.later = sync.OnceValue(n.evaluate)
+	default:
+		n.floats = n.evaluate()
 	}
 	return n
+}
+
+func (n *Node) evaluate() []float64 {
+	values := slice.Map(n.Args, (*Node).Floats)
+	if n.Op == Reshape {
+		return values[0]
+	}
+	result := make([]float64, n.Size())
+	kernel(Floats(), n, result, values)()
+	return result
 }
 
 func (g *Graph) add(n *Node) *Node {

@@ -9,7 +9,9 @@ type Arithmetic[T any] interface {
 	One() T
 
 	known(n *Node) []T // the value of a constant that needs no evaluation, or nil
+	folds() bool       // every constant is known
 	pi() T
+	convert(dst []T, src []float64)
 	load(dst, src []T)
 	run(tape []instruction, registers []T, calls []func())
 	each(op Op, dst, a, b []T) // a and b have the length of dst, or 1
@@ -26,6 +28,12 @@ func kernel[T any](ar Arithmetic[T], n *Node, dst []T, args [][]T) func() {
 	switch n.Op {
 	case Pi:
 		return func() { dst[0] = ar.pi() }
+	case dataPiece:
+		return func() {
+			for i, v := 0, n.View; i < v.Rows; i++ {
+				ar.convert(dst[i*v.Cols:][:v.Cols], n.floats[v.at(i, 0):][:v.Cols])
+			}
+		}
 	case Gather:
 		return func() { gather(dst, args[0], n.View) }
 	case Scatter:

@@ -83,6 +83,8 @@ func (l *layout[T]) place(n *Node, s *slot[T]) {
 		return
 	}
 	switch {
+	case n.Op == Gather && n.Size() > 1 && n.View.contiguous() && l.slots[n.Args[0]].kept:
+		s.data, s.kept = l.slots[n.Args[0]].data[n.View.Offset*n.View.Width:][:n.Size()], true
 	case n.Op.Elementwise() && n.Size() == 1:
 		l.allocate(s, 1)
 		m.tapes[n.Stage] = append(m.tapes[n.Stage], instruction{n.Op, s.register, l.slots[n.Args[0]].register, l.slots[n.last()].register})
@@ -136,6 +138,7 @@ func (l *layout[T]) allocate(s *slot[T], size int) {
 		s.data, l.free[size] = free[len(free)-1], free[:len(free)-1]
 	default:
 		s.data = make([]T, size)
+		m.numbers += size
 	}
 }
 

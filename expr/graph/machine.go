@@ -12,6 +12,7 @@ type Machine[T any] struct {
 	tapes      [Direction + 1][]instruction
 	calls      []func()
 	roots      [][]T
+	numbers    int // in the registers and in the matrices that it has allocated
 }
 
 // instruction sets registers[dst] = op(registers[a], registers[b]), or runs calls[a].
@@ -26,7 +27,17 @@ const call = opCount
 // NewMachine prepares the evaluation of roots, and evaluates the constants.
 // The inputs of the Point and Direction stages have the given lengths.
 func NewMachine[T any](ar Arithmetic[T], roots []*Node, point, direction int) *Machine[T] {
+	m, _ := prepare(ar, roots, point, direction)
+	m.Run(Constant, nil)
+	return m
+}
+
+// prepare lays a machine out, and also returns its nodes.
+func prepare[T any](ar Arithmetic[T], roots []*Node, point, direction int) (*Machine[T], []*Node) {
 	order := Order(roots...)
+	if inPieces := split(order, roots, ar.folds()); !slices.Equal(inPieces, roots) {
+		roots, order = inPieces, Order(inPieces...)
+	}
 	slices.SortStableFunc(order, func(a, b *Node) int { return int(a.Stage) - int(b.Stage) })
 	scalars := 0
 	for _, n := range order {
@@ -37,8 +48,8 @@ func NewMachine[T any](ar Arithmetic[T], roots []*Node, point, direction int) *M
 	m := &Machine[T]{arithmetic: ar, registers: make([]T, point+direction, point+direction+scalars)}
 	m.inputs[Point], m.inputs[Direction] = m.registers[:point], m.registers[point:]
 	m.roots = newLayout(m, order, roots).build()
-	m.Run(Constant, nil)
-	return m
+	m.numbers += len(m.registers)
+	return m, order
 }
 
 // Evaluate returns the value of the constant n in fresh memory.

@@ -90,6 +90,9 @@ func (g *Graph) Scatter(a *Node, v View, shape Shape) *Node {
 	if v.contiguous() && v.Size() == shape.Size() {
 		return g.Reshape(a, shape.Widen(v.Width))
 	}
+	if scalar := a.unbroadcast(); scalar.Size() == 1 && a.Size() > largeConstant && shape.Size()*v.Width == 1 {
+		return g.Mul(g.Int(a.Size()), scalar)
+	}
 	return g.share(Node{Op: Scatter, Shape: shape.Widen(v.Width), View: v, zero: a.zero}, a)
 }
 

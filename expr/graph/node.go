@@ -64,7 +64,9 @@ type Node struct {
 	Reduced Shape // Softmax: the shape of the sums that normalize it
 
 	id     int                  // larger than that of every argument
-	floats []float64            // the value of a Constant node
+	floats []float64            // the value of a Constant node…
+	later  func() []float64     // …unless it is large, and computed on first use
+	plain  func() []ball.Real   // exact, enclosed once in float64
 	exact  func(i int) *big.Rat // Data, where floats are rounded
 	rat    *big.Rat             // Number
 	bounds *ball.Real           // Range
@@ -77,7 +79,12 @@ func (n *Node) ID() int { return n.id }
 func (n *Node) IsZero() bool { return n.zero }
 
 // Floats returns the value of a Constant node, which must not be modified.
-func (n *Node) Floats() []float64 { return n.floats }
+func (n *Node) Floats() []float64 {
+	if n.later != nil {
+		return n.later()
+	}
+	return n.floats
+}
 
 // Int returns the value of a Number node that is an integer of at most 31 bits.
 func (n *Node) Int() (int, bool) {

@@ -26,6 +26,7 @@ const (
 	Softmax      // exp(a) / Σ exp(a)
 	LogSumExp    // log Σ exp(a)
 	Norm         // √Σ a²
+	dataPiece    // the elements of Data that View picks, read where they are used; see split
 
 	// Operations on each element, with broadcasting. Each has a row in the table.
 	Add
@@ -95,6 +96,7 @@ type rule struct {
 	name    string
 	float   func(a, b float64) float64
 	ball    func(a, b ball.Real) ball.Real
+	loose   func(a, b ball.Real) ball.Real // a quicker and slightly wider ball, for long vectors; may be nil
 	partial func(a, b ball.Real) ball.Real // see PartialBalls; nil where ball serves
 	da, db  slope                          // nil where that derivative is 0
 	outside func(a, b ball.Real) bool      // certainly outside the domain; nil if the domain is everything
@@ -158,6 +160,7 @@ func init() {
 			name:  "exp",
 			float: func(a, _ float64) float64 { return math.Exp(a) },
 			ball:  func(a, _ r) r { return a.Exp() },
+			loose: func(a, _ r) r { return a.LooseExp() },
 			da:    func(_ *Graph, _, _, y *Node) *Node { return y },
 		},
 		Expm1: {
@@ -170,6 +173,7 @@ func init() {
 			name:    "log",
 			float:   func(a, _ float64) float64 { return math.Log(a) },
 			ball:    func(a, _ r) r { return a.Log() },
+			loose:   func(a, _ r) r { return a.LooseLog() },
 			partial: func(a, _ r) r { return partialLog(a) },
 			da:      func(g *Graph, a, _, _ *Node) *Node { return g.Apply(LogSlope, a) },
 			outside: func(a, _ r) bool { return a.NonPositive() },
@@ -178,6 +182,7 @@ func init() {
 			name:    "log1p",
 			float:   func(a, _ float64) float64 { return math.Log1p(a) },
 			ball:    func(a, _ r) r { return a.Log1p() },
+			loose:   func(a, _ r) r { return a.LooseLog1p() },
 			partial: func(a, _ r) r { return partialLog(a.Add(ball.Int(1))) },
 			da:      func(g *Graph, a, _, _ *Node) *Node { return g.Apply(LogSlope, g.Add(g.Int(1), a)) },
 			outside: func(a, _ r) bool { return a.LessEq(ball.Int(-1)) },
@@ -211,30 +216,35 @@ func init() {
 			name:  "sinh",
 			float: func(a, _ float64) float64 { return math.Sinh(a) },
 			ball:  func(a, _ r) r { return a.Sinh() },
+			loose: func(a, _ r) r { return a.LooseSinh() },
 			da:    func(g *Graph, a, _, _ *Node) *Node { return g.Apply(Cosh, a) },
 		},
 		Cosh: {
 			name:  "cosh",
 			float: func(a, _ float64) float64 { return math.Cosh(a) },
 			ball:  func(a, _ r) r { return a.Cosh() },
+			loose: func(a, _ r) r { return a.LooseCosh() },
 			da:    func(g *Graph, a, _, _ *Node) *Node { return g.Apply(Sinh, a) },
 		},
 		Tanh: {
 			name:  "tanh",
 			float: func(a, _ float64) float64 { return tanh(a) },
 			ball:  func(a, _ r) r { return a.Tanh() },
+			loose: func(a, _ r) r { return a.LooseTanh() },
 			da:    func(g *Graph, a, _, y *Node) *Node { return g.Apply(TanhSlope, a, y) },
 		},
 		Sigmoid: {
 			name:  "sigmoid",
 			float: func(a, _ float64) float64 { return share(a, 1) },
 			ball:  func(a, _ r) r { return a.Sigmoid() },
+			loose: func(a, _ r) r { return a.LooseSigmoid() },
 			da:    func(g *Graph, a, _, y *Node) *Node { return g.Apply(SigmoidSlope, a, y) },
 		},
 		Softplus: {
 			name:  "softplus",
 			float: func(a, _ float64) float64 { return softplus(a) },
 			ball:  func(a, _ r) r { return a.Softplus() },
+			loose: func(a, _ r) r { return a.LooseSoftplus() },
 			da:    func(g *Graph, a, _, _ *Node) *Node { return g.Apply(Sigmoid, a) },
 		},
 		Abs: {
@@ -282,22 +292,26 @@ func init() {
 		},
 		TanhSlope: {
 			float: tanhSlope,
-			ball:  func(a, _ r) r { return sech2(a) },
+			ball:  func(a, _ r) r { return a.Sech2() },
+			loose: func(a, _ r) r { return a.LooseSech2() },
 			da:    func(g *Graph, _, b, y *Node) *Node { return g.Mul(g.Int(-2), g.Mul(b, y)) },
 		},
 		SigmoidSlope: {
 			float: sigmoidSlope,
-			ball:  func(a, _ r) r { return sech2(a.Mul(ball.Float(0.5))).Mul(ball.Float(0.25)) },
+			ball:  func(a, _ r) r { return a.Mul(ball.Float(0.5)).Sech2().Mul(ball.Float(0.25)) },
+			loose: func(a, _ r) r { return a.Mul(ball.Float(0.5)).LooseSech2().Mul(ball.Float(0.25)) },
 			da:    func(g *Graph, _, b, y *Node) *Node { return g.Mul(g.Sub(g.Int(1), g.Mul(g.Int(2), b)), y) },
 		},
 		LogPlusExp: {
 			float: func(a, b float64) float64 { return math.Log(b) + softplus(a-math.Log(b)) },
 			ball:  func(a, b r) r { return b.Add(a.Exp()).Log() },
+			loose: func(a, b r) r { return b.Add(a.LooseExp()).LooseLog() },
 			da:    func(g *Graph, a, b, _ *Node) *Node { return g.Apply(Share, a, b) },
 		},
 		Share: {
 			float: share,
-			ball:  func(a, b r) r { return ballShare(a.Neg(), b) },
+			ball:  func(a, b r) r { return ballShare(a.Neg().Exp(), b) },
+			loose: func(a, b r) r { return ballShare(a.Neg().LooseExp(), b) },
 			da:    func(g *Graph, a, b, y *Node) *Node { return g.Mul(y, g.Apply(Share, g.Neg(a), g.reciprocal(b))) },
 		},
 		Cosine: {

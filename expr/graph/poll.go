@@ -39,6 +39,13 @@ func (ar polled[T]) each(op Op, dst, a, b []T) {
 	}
 }
 
+func (ar polled[T]) sum(start T, src []T) T {
+	if len(src) >= pieceTerms {
+		ar.poll()
+	}
+	return ar.Arithmetic.sum(start, src)
+}
+
 // matMul takes a large a in panels of its stored rows. Each gives rows of a b, or a term of a' b.
 func (ar polled[T]) matMul(n *Node, dst, a, b []T, accumulate bool) {
 	left := n.Args[0].Shape

@@ -1,0 +1,72 @@
+package graph_test
+
+import (
+	"math"
+	"testing"
+
+	"lacheck/ball"
+	"lacheck/expr"
+	"lacheck/expr/derive"
+	"lacheck/expr/graph"
+	"lacheck/internal/slice"
+)
+
+// withDerivatives returns a loss of one variable, its gradient and its Hessian, and a point.
+func withDerivatives(t *testing.T, text string) (roots []*graph.Node, x []float64) {
+	p, err := expr.Compile("game", text, expr.Config{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	g, loss, input := p.Graph.Extend(), p.Players[0].Body, p.Variables[0].Node
+	gradient := derive.Reverse(g, graph.Order(loss), []*graph.Node{input}, []*graph.Node{loss}, []*graph.Node{g.Int(1)})[0]
+	pass := derive.NewTangents(g, input.Size())
+	pass.SeedIdentity(input)
+	pass.Run(graph.Order(gradient))
+	for i := range p.Dim() {
+		x = append(x, math.Sin(float64(i+1))/2)
+	}
+	return []*graph.Node{loss, gradient, pass.Block(gradient)}, x
+}
+
+func TestLongSumsInPieces(t *testing.T) {
+	const data = "u = randn(131101, seed = 1); R = randn(33001, 4, seed = 2); C = randn(4, 33001, seed = 3); t = tanh(R[:, 0])\n"
+	for loss, bounded := range map[string]bool{ // whether the memory is that of a piece
+		"min x: mean(tanh(x*u + 0.3)*x*u)":                                              true,
+		"min x: mean((exp(x*u) - mean(exp(x*u)))^2) + x*mean(u^2)":                      true,
+		"min w[4]: mean(softplus(-t.*(R@w)))":                                           true,
+		"min w[4]: mean(sigmoid(C'@w + w[0]*R[:, 2]))":                                  true,
+		"min w[4]: mean(log(1 + (R.*w)^2)) + sum(mean(R.*w, axis = 0)^2)":               true,
+		"min W[2, 4]: mean(tanh(W@C).*(W@R'))":                                          true,
+		"min W[4, 2]: mean(logsumexp(R@W, axis = 1) - softmax(R@W, axis = 1)[:, 1].*t)": true,
+		"min W[2, 4]: mean(norm(W@C + 1, axis = 0).*C[2, :])":                           true,
+		"min w[4]: mean(softmax(R.*w, axis = 0).*R)":                                    false,
+		"min x: mean(cosh(x*u[1:]).*sinh(x*u)[:-1]) + logsumexp(x*u)":                   false,
+	} {
+		roots, x := withDerivatives(t, data+loss)
+		floats, balls := graph.NewMachine(graph.Floats(), roots, len(x), 0), graph.NewMachine(graph.Balls(ball.Plain), roots, len(x), 0)
+		floats.Run(graph.Point, make([]float64, len(x))) // leaves nothing behind
+		floats.Run(graph.Point, x)
+		balls.Run(graph.Point, slice.Map(x, ball.Float))
+		for i, values := range graph.NodeByNode(roots, x) {
+			for j, want := range values {
+				got, enclosure, tolerance := floats.Value(i)[j], balls.Value(i)[j], 1e-11*(1+math.Abs(want))
+				if !(math.Abs(got-want) < tolerance && math.Abs(enclosure.Float64()-want)+enclosure.Radius() < tolerance) {
+					t.Fatalf("%s: derivative %d, entry %d is %v and %v, want %v", loss, i, j, got, enclosure, want)
+				}
+			}
+		}
+		if own := graph.Measure(graph.Balls(ball.Plain), roots, len(x), 0).Own; bounded != (own < 130_000) {
+			t.Errorf("%s holds %v numbers", loss, own)
+		}
+	}
+}
+
+func TestLargeConstantsWait(t *testing.T) {
+	roots, x := withDerivatives(t, "min x: x^2*mean(ones(10000, 10000))")
+	if size := graph.Measure(graph.Floats(), roots, len(x), 0); size.Own+size.Shared > 100 {
+		t.Fatalf("holds %v numbers", size)
+	}
+	if hessian, _ := graph.Exact(roots[2]); hessian[0].RatString() != "2" {
+		t.Errorf("the Hessian is %v, want 2", hessian)
+	}
+}
