@@ -28,17 +28,24 @@ type Domain struct {
 
 // Domain returns a new Domain that works at precision p. It calls poll as an [Evaluator] does.
 func (f *Field) Domain(p ball.Prec, poll func()) *Domain {
-	var d Domain
-	var roots []*graph.Node
+	return f.domain(graph.Polled(graph.Balls(p), poll))
+}
+
+func (f *Field) domain(ar graph.Arithmetic[ball.Real]) *Domain {
+	restricted, roots := f.restricted()
+	return &Domain{restricted, graph.NewMachine(ar, roots, f.program.Dim(), 0)}
+}
+
+// restricted lists the operations that can leave their domain, and the roots of a Domain's machine.
+func (f *Field) restricted() (nodes, roots []*graph.Node) {
 	bodies := slice.Map(f.program.Players, func(player expr.Player) *graph.Node { return player.Body })
 	for _, n := range graph.Order(bodies...) {
 		if n.Restricted() {
-			d.restricted = append(d.restricted, n)
+			nodes = append(nodes, n)
 			roots = append(roots, n, n.Args[0], n.Args[len(n.Args)-1])
 		}
 	}
-	d.machine = graph.NewMachine(graph.Polled(graph.Balls(p), poll), roots, f.program.Dim(), 0)
-	return &d
+	return nodes, roots
 }
 
 // Locate places the box x, which may be a single point.

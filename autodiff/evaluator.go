@@ -40,6 +40,14 @@ func (f *Field) PartialBall() *Evaluator[ball.Real] {
 // which leaves e usable. It must be set before e is first used.
 func (e *Evaluator[T]) Poll(poll func()) { e.arithmetic = graph.Polled(e.arithmetic, poll) }
 
+// Reserve makes e call reserve, which may panic in the same way, before it allocates much. It must be set after Poll.
+func (e *Evaluator[T]) Reserve(reserve func(graph.Footprint)) {
+	e.arithmetic = graph.Reserving(e.arithmetic, reserve)
+}
+
+// DomainOf returns a new Domain with the precision, the poll and the reserve of e.
+func DomainOf(e *Evaluator[ball.Real]) *Domain { return e.field.domain(e.arithmetic) }
+
 // Eval sets dst to v(x).
 func (e *Evaluator[T]) Eval(dst, x []T) {
 	if e.value == nil {

@@ -35,6 +35,7 @@ type Field struct {
 
 	jacobian            func() *jacobian
 	product, transposed func() linear
+	productFootprint    func() graph.Footprint
 }
 
 // New differentiates the losses of p. It fails only if the gradients would
@@ -69,6 +70,7 @@ func New(p *expr.Program) (*Field, error) {
 	f.jacobian = sync.OnceValue(func() *jacobian { return f.newJacobian(f.All(), f.All()) })
 	f.product = sync.OnceValue(func() linear { return f.pushForward(f.All(), f.All(), 1) })
 	f.transposed = sync.OnceValue(f.pullBack)
+	f.productFootprint = sync.OnceValue(f.measureProduct)
 	return f, nil
 }
 

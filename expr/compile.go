@@ -33,10 +33,11 @@ type parsedGame struct {
 	set, with, at []binding
 	atName        string
 	optionNames   []string
+	admit         func(bytes float64) error
 }
 
 func newParsedGame(name string, s *script, config Config) parsedGame {
-	r := parsedGame{name: name, script: s, atName: cmp.Or(config.AtName, "Config.At"), optionNames: slices.Clone(config.OptionNames)}
+	r := parsedGame{name: name, script: s, atName: cmp.Or(config.AtName, "Config.At"), optionNames: slices.Clone(config.OptionNames), admit: config.Admit}
 	for _, setting := range config.Set {
 		r.set = append(r.set, only(cmp.Or(config.SetName, "Config.Set"), setting, (*parser).bindings)...)
 	}
@@ -53,6 +54,7 @@ func (r parsedGame) compile(load Loader) *Program {
 	p.sample.confine(r)
 	p.names.replace(settings, r.atName)
 	c := newCompiler(p.Graph, p.names).withRows()
+	c.admitBytes = r.admit
 	c.declarePlayers(p, s.players)
 	p.sample.rows = c.countRows(p.sample)
 	for _, d := range s.definitions {

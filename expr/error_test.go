@@ -22,7 +22,7 @@ var expressionFaults = map[string]string{
 	"ones(0)": "at least 1", "linspace(0, 1, 1)": "at least 2", "randn(2)": "seed", "randn(2, seed = -1)": "at least 0",
 	"1/0": "2:6: |divides by 0", "log(0)": "domain of log", "sqrt(-u)": "domain of sqrt", "(-8)^(1/3)": "not a real number", "0^-1": "undefined",
 	"exp(1000)": "limit", "1e400": "limit", "9^9^9": "limit", "1e999999999": "limit", "1e-999999999": "limit", "ones(1e5, 1e5)": "limit",
-	"eye(1e5)": "limit", "ones(mean(ones(2e6)))": "exactly|limit", "zeros(1e30)": "limit", "outer(ones(1e5), ones(1e5))": "limit", "randn(1e9, seed = 1)": "limit",
+	"eye(1e5)": "limit", "ones(mean(linspace(1, 1, 2e6)))": "exactly|limit", "zeros(1e30)": "limit", "outer(ones(1e5), ones(1e5))": "limit", "randn(1e9, seed = 1)": "limit",
 	`load("gone.csv")`: "gone.csv", `load("nan.npy")`: "nan.npy|not finite", `load("cube.npy")`: "3 dimensions", `load("empty.npy")`: "0 numbers",
 	"load(A)": "quotes", `"A.csv"`: "load(", `load("A`: "never closed", "(1 + 2": "2:5: |never closed", "(1, 2)": "one expression", "(1]": "wanted `)`",
 	"2x": "2*x", "2(x + 1)": "2*(", "(x)(x)": ")*(", "x u": "x*u", "xu": "x*u", "u(0)": "u*(|u[0]", "pi(2)": "pi*(", "(1\nd = 2": "left open",

@@ -27,6 +27,8 @@ type budget struct {
 	depth, terms, visits        int
 	highOrder                   int
 	numbers, exactNumbers, work int64
+	held                        graph.Footprint           // of the nodes and the constants
+	admitBytes                  func(bytes float64) error // may be nil
 }
 
 // spend counts terms that are evaluated, or nodes that are differentiated.
@@ -61,6 +63,14 @@ func (c *compiler) admit(n *graph.Node) {
 	}
 	if c.numbers += size; c.numbers > MaxNumbers {
 		c.here.fail("the game's vectors and matrices together are past the limit of %d numbers", MaxNumbers)
+	}
+	if c.held.Nodes++; n.Stage == graph.Constant {
+		c.held.Shared += float64(size)
+	}
+	if c.admitBytes != nil {
+		if err := c.admitBytes(c.held.Bytes(0)); err != nil {
+			c.here.fail("%v", err)
+		}
 	}
 	switch n.Op {
 	case graph.MatMul:

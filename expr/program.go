@@ -30,6 +30,9 @@ type Config struct {
 	At          string   // "x=0,y=[1,2]" replaces the text's at and search
 	OptionNames []string // an unused constant with one of these names is refused
 
+	// Admit, if set, may refuse the memory that the graph and its constants are about to take.
+	Admit func(bytes float64) error
+
 	// SetName and AtName are what errors call Set and At, by default "Config.Set" and "Config.At".
 	SetName, AtName string
 }

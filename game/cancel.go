@@ -5,7 +5,7 @@ import (
 	"sync"
 )
 
-// cancelled is the panic by which work unwinds to its entry point once its context has ended.
+// cancelled is the panic by which work unwinds to its entry point once its context has ended, or it is refused its memory.
 type cancelled struct{ err error }
 
 // withContext runs work on a view of g whose evaluators and solvers poll ctx.
@@ -19,7 +19,7 @@ func withContext[R any](ctx context.Context, g *Game, work func(*Game) R) (_ R, 
 			panic(cause)
 		}
 	}()
-	view := &Game{g.Program, ctx, g.shared}
+	view := &Game{Program: g.Program, ctx: ctx, shared: g.shared}
 	view.poll()
 	return work(view), nil
 }

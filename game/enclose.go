@@ -3,6 +3,7 @@ package game
 import (
 	"lacheck/autodiff"
 	"lacheck/ball"
+	"lacheck/expr/graph"
 )
 
 // ballEvaluators evaluate a game on balls of one precision.
@@ -16,10 +17,11 @@ type ballEvaluators struct {
 func (g *Game) withBalls(p ball.Prec, use func(*ballEvaluators)) {
 	g.mu.Lock()
 	defer g.mu.Unlock()
-	g.holder = g
+	g.holder, p = g, g.affordable(p)
 	if g.balls[p] == nil {
 		g.balls[p] = &ballEvaluators{field: g.field.Ball(p)}
 		g.balls[p].field.Poll(g.pollHolder)
+		g.balls[p].field.Reserve(func(f graph.Footprint) { g.holder.reserveBalls(p, f) })
 	}
 	use(g.balls[p])
 }
@@ -50,6 +52,7 @@ func (g *Game) jacobianOver(x box, p ball.Prec) ball.Matrix {
 	if g.face != nil {
 		return ball.Matrix{Rows: len(x), Cols: len(x), Data: onBalls.reduce(g.face, g.whole().jacobianOver(g.embed(x, p), p).Data)}
 	}
+	g.admit("bounding this game's Jacobian", g.enclosedBytes(p))
 	h := ball.NewMatrix(len(x), len(x))
 	g.withBalls(p, func(e *ballEvaluators) { e.field.Jacobian(h.Data, x) })
 	return h

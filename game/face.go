@@ -60,8 +60,8 @@ func (g *Game) onFace(sides []side) *Game {
 		f.supports = append(f.supports, support{f.freeBefore(v.Offset), to, f.Free[to]})
 		f.Free = slices.Delete(f.Free, to, to+1)
 	}
-	along := &Game{g.Program, g.ctx, &shared{face: f, field: g.field, restricted: g.restricted,
-		mayBeRough: g.mayBeRough, operations: g.operations, affine: g.affine}}
+	along := &Game{g.Program, g.ctx, g.precise, &shared{face: f, field: g.field, restricted: g.restricted,
+		mayBeRough: g.mayBeRough, operations: g.operations, numbers: g.numbers, affine: g.affine}}
 	along.bilinear.value = new(false)
 	along.float = along.NewField()
 	along.float.float.Poll(along.pollHolder)
@@ -77,7 +77,7 @@ func (g *Game) whole() *Game {
 	if g.face == nil {
 		return g
 	}
-	return &Game{g.Program, g.ctx, g.face.whole.shared}
+	return &Game{g.Program, g.ctx, g.precise, g.face.whole.shared}
 }
 
 // freeBefore counts the coordinates among the variables before i.

@@ -101,7 +101,8 @@ func (g *Game) find(o Options) (*Search, error) {
 }
 
 func (g *Game) resolve(o Options) (request, error) {
-	r := request{prove: !o.MatrixFree && (o.Prove || g.small()), matrixFree: o.MatrixFree}
+	g.admit("differentiating this game", 0)
+	r := request{prove: !o.MatrixFree && (o.Prove || g.small() && g.FitsProof(g.ctx)), matrixFree: o.MatrixFree || !g.fitsDense()}
 	switch at := g.Program.At; {
 	case o.Start != nil:
 		if len(o.Start) != g.Dim() || !slice.Finite(o.Start) {

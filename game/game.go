@@ -18,7 +18,8 @@ import (
 type Game struct {
 	Program *expr.Program
 
-	ctx context.Context // of the call that this view serves; see withContext
+	ctx     context.Context // of the call that this view serves; see withContext
+	precise bool            // that call chose its precision; see affordable
 	*shared
 }
 
@@ -29,6 +30,7 @@ type shared struct {
 	mayKink    bool          // some operation may not be smooth within its domain
 	mayBeRough bool          // some operation has a kink, a pole or an end of its domain that a point can reach
 	operations float64       // about the number of scalar operations in the bodies
+	numbers    float64       // in all their nodes, constants included
 
 	affine        func() bool
 	bilinear      lazy[bool]
@@ -38,10 +40,11 @@ type shared struct {
 	set  *set  // nil without constraints, and on a face
 	face *Face // nil unless this is a game on one face; see onFace
 
-	mu     sync.Mutex // guards the evaluators below
-	holder *Game      // the view that holds mu
-	float  *Field
-	balls  map[ball.Prec]*ballEvaluators
+	mu       sync.Mutex // guards the evaluators below
+	holder   *Game      // the view that holds mu
+	float    *Field
+	balls    map[ball.Prec]*ballEvaluators
+	reserved float64 // bytes, by the large machines of balls
 }
 
 // New differentiates p. It fails only if p is past a limit.
@@ -54,7 +57,9 @@ func New(p *expr.Program) (*Game, error) {
 	g.float = g.NewField()
 	g.float.float.Poll(g.pollHolder)
 	bodies := slice.Map(p.Players, func(player expr.Player) *graph.Node { return player.Body })
-	for _, n := range graph.Order(bodies...) {
+	order := graph.Order(bodies...)
+	g.numbers = graph.Numbers(order)
+	for _, n := range order {
 		g.operations += operations(n)
 		g.mayBeRough, g.mayKink = g.mayBeRough || n.MayBeRough(), g.mayKink || !n.SmoothWhereDefined()
 		if n.Restricted() {

@@ -20,7 +20,7 @@ func (e Enclosure) Multipliers(ctx context.Context) ([]ball.Real, error) {
 	if e.game.face == nil {
 		return nil, nil
 	}
-	return withContext(ctx, e.game, func(g *Game) []ball.Real { return g.multipliers(e.X, e.prec) })
+	return withPrecision(ctx, e.game, func(g *Game) []ball.Real { return g.multipliers(e.X, e.prec) })
 }
 
 // Within returns an enclosure that is only estimated, from the point's error in each variable.

@@ -40,14 +40,15 @@ type newton struct {
 	matrixFree bool
 	within     box // if set, a run that leaves it is given up
 
-	x, v           []float64
-	slope          []float64 // about how much each entry of v changes as x moves by its own scale
-	kink           bool      // a derivative at x is not finite
-	trialX, trialV []float64
-	probes         [2][]float64
-	kept           solver // in a large game, the last factorization, reused while it converges fast
-	slowSteps      int
-	stepsLeft      int // of conjugate gradients, over all runs
+	x, v               []float64
+	slope              []float64 // about how much each entry of v changes as x moves by its own scale
+	kink               bool      // a derivative at x is not finite
+	trialX, trialV     []float64
+	probes             [2][]float64
+	kept               solver // in a large game, the last factorization, reused while it converges fast
+	slowSteps          int
+	stepsLeft          int // of conjugate gradients, over all runs
+	trials, mostTrials int // points tried since moveTo, and their limit unless that is 0
 }
 
 func newNewton(g *Game, matrixFree bool) *newton {
@@ -69,7 +70,7 @@ func newNewton(g *Game, matrixFree bool) *newton {
 // moveTo sets the current point, and reports whether the game is defined there.
 func (s *newton) moveTo(x []float64) bool {
 	copy(s.x, x)
-	s.kept, s.slowSteps = nil, 0
+	s.kept, s.slowSteps, s.trials = nil, 0, 0
 	return s.field.evalInDomain(s.v, s.x)
 }
 
@@ -97,13 +98,18 @@ func (s *newton) run(step func() bool) bool {
 		if distance <= convergedDistance {
 			return true
 		}
-		if i >= maxNewtonSteps && (distance > closeDistance || i == 5*maxNewtonSteps) || s.stepsLeft == 0 || !step() {
+		if i >= maxNewtonSteps && (distance > closeDistance || i == 5*maxNewtonSteps) || s.exhausted(distance) || !step() {
 			return distance <= stalledDistance || s.atRoundingLevel()
 		}
 		if s.within != nil && !s.within.contains(pointBox(s.x)) {
 			return false
 		}
 	}
+}
+
+// exhausted reports that a run has spent its work. One that is about to arrive may try more points.
+func (s *newton) exhausted(distance float64) bool {
+	return s.stepsLeft == 0 || s.mostTrials > 0 && s.trials >= s.mostTrials && distance > closeDistance
 }
 
 // distance estimates how far x is, relative to its scale, from the zero set of
@@ -265,6 +271,7 @@ func (s *newton) damp(h operator) bool {
 
 // try evaluates the field at x − t·step, and reports whether the game is defined there.
 func (s *newton) try(step []float64, t float64) bool {
+	s.trials++
 	floats.AddScaledTo(s.trialX, s.x, -t, step)
 	return slice.Finite(s.trialX) && s.field.evalInDomain(s.trialV, s.trialX)
 }

@@ -85,7 +85,7 @@ func (p *Point) Enclose(prec ball.Prec) Enclosure {
 
 // EncloseContext bounds the point at precision prec. Every precision encloses the same point.
 func (p *Point) EncloseContext(ctx context.Context, prec ball.Prec) (Enclosure, error) {
-	return withContext(ctx, p.game, func(g *Game) Enclosure {
+	return withPrecision(ctx, p.game, func(g *Game) Enclosure {
 		c := g.sharpen(p.certificate(g), prec)
 		return Enclosure{X: g.embed(c.box, prec).at(prec), Proved: c.proved, game: g, prec: prec}
 	})
@@ -119,14 +119,14 @@ func (e Enclosure) Jacobian() ball.Matrix {
 
 // JacobianContext encloses H = ∇v over X. At a kink or a pole some entries are undefined.
 func (e Enclosure) JacobianContext(ctx context.Context) (ball.Matrix, error) {
-	return withContext(ctx, e.game, func(g *Game) ball.Matrix { return g.jacobianOver(pick(g.face, e.X), e.prec) })
+	return withPrecision(ctx, e.game, func(g *Game) ball.Matrix { return g.jacobianOver(pick(g.face, e.X), e.prec) })
 }
 
 // Field encloses v over X. At a point analyzed as given, an entry that avoids 0
 // proves it not stationary, and exact zeros throughout prove it stationary.
 // On a face it is v along that face, and then the negative part of each multiplier.
 func (e Enclosure) Field() []ball.Real {
-	v, _ := withContext(context.Background(), e.game, func(g *Game) box {
+	v, _ := withPrecision(context.Background(), e.game, func(g *Game) box {
 		v := g.encloseField(pick(g.face, e.X), e.prec)
 		if g.face != nil {
 			for _, m := range g.multipliers(e.X, e.prec) {

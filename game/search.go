@@ -8,6 +8,7 @@ import (
 	"lacheck/autodiff"
 	"lacheck/ball"
 	"lacheck/expr"
+	"lacheck/expr/graph"
 	"lacheck/internal/slice"
 )
 
@@ -15,6 +16,8 @@ import (
 const (
 	searchWork   = 6e7 // for subdivision, in the units of Game.boxCost
 	startWork    = 4e8 // for a round of Newton starts, in the same units
+	trialWork    = 5e8 // for one start on much data, in operations of the game…
+	minTrials    = 40  // …but it may try so many points
 	maxStarts    = 128
 	maxRoots     = 2000 // subdivision stops there, as a field may have infinitely many
 	minStarts    = 3
@@ -40,7 +43,12 @@ type searcher struct {
 
 func (g *Game) newSearcher(r request) *searcher {
 	s := &searcher{game: g, prove: r.prove, effort: 1, whole: g.searchRange(), newton: newNewton(g, r.matrixFree), random: seeded()}
+	if g.MuchData() {
+		s.newton.mostTrials = int(max(minTrials, trialWork/(1+g.operations)))
+	}
 	s.partial = g.field.PartialBall()
+	s.partial.Poll(g.poll)
+	s.partial.Reserve(func(f graph.Footprint) { g.admit("searching this game", f.Bytes(ballBytes(ball.Plain))) })
 	s.pending = []box{s.whole}
 	return s
 }

@@ -97,7 +97,7 @@ func (g *Game) withDomain(p ball.Prec, use func(*autodiff.Domain)) {
 	if len(g.restricted) > 0 {
 		g.withBalls(p, func(e *ballEvaluators) {
 			if e.domain == nil {
-				e.domain = g.field.Domain(p, g.pollHolder)
+				e.domain = autodiff.DomainOf(e.field)
 			}
 			use(e.domain)
 		})

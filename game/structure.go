@@ -10,6 +10,7 @@ import (
 
 	"lacheck/ball"
 	"lacheck/expr"
+	"lacheck/internal/memory"
 )
 
 // Affine reports whether the graph shows that v(x) = H x + v(0) for a constant H.
@@ -66,7 +67,7 @@ func (g *Game) coupling() *mat.Dense {
 
 // EncloseCouplingContext is CouplingContext on balls of precision p.
 func (g *Game) EncloseCouplingContext(ctx context.Context, p ball.Prec) (ball.Matrix, error) {
-	return withContext(ctx, g, func(g *Game) ball.Matrix { return g.encloseCoupling(p) })
+	return withPrecision(ctx, g, func(g *Game) ball.Matrix { return g.encloseCoupling(p) })
 }
 
 func (g *Game) encloseCoupling(p ball.Prec) ball.Matrix {
@@ -118,7 +119,7 @@ func (g *Game) bilinearBySymbols() bool {
 
 // bilinearByEntries compares the entries of H exactly.
 func (g *Game) bilinearByEntries() bool {
-	if g.Dim()*g.Dim() > expr.MaxTensor || !g.small() && !g.looksBilinear() {
+	if g.Dim()*g.Dim() > expr.MaxTensor || !g.small() && !g.looksBilinear() || !memory.Fits(g.ctx, g.baseBytes()+g.enclosedBytes(ball.Double)) {
 		return false
 	}
 	for _, p := range []ball.Prec{ball.Plain, ball.Double} {

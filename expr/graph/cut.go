@@ -70,7 +70,7 @@ func (n *Node) terms() (terms int) {
 			terms = left.Shape().Cols
 		}
 	}
-	if terms < longSum || max(n.Args[0].Size(), n.last().Size()) < largeSum {
+	if terms < longSum {
 		return 0
 	}
 	if _, cuts := n.partialSum(terms); !onOneAxis(cuts, terms) {

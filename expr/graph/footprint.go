@@ -4,12 +4,49 @@ package graph
 type Footprint struct {
 	Own    float64 // by that machine alone
 	Shared float64 // in the graph's constants, as float64
+	Nodes  float64
+}
+
+// nodeBytes is the memory of a node, with its place in a graph's tables and in a machine's layout.
+const nodeBytes = 500
+
+// Bytes is the memory of the footprint, if one of the machine's own numbers takes so many.
+func (f Footprint) Bytes(number float64) float64 {
+	return number*f.Own + 8*f.Shared + nodeBytes*f.Nodes
+}
+
+// Reserving is ar with a call of reserve before a large machine is allocated. reserve may panic to refuse it.
+func Reserving[T any](ar Arithmetic[T], reserve func(Footprint)) Arithmetic[T] {
+	return reserving[T]{ar, reserve}
+}
+
+type reserving[T any] struct {
+	Arithmetic[T]
+	reserve func(Footprint)
+}
+
+// reserve tells a reserving arithmetic of a machine, unless all its nodes together are small.
+func reserve[T any](ar Arithmetic[T], order, roots []*Node, point, direction int) {
+	const small = 1 << 18
+	if r, ok := ar.(reserving[T]); ok && Numbers(order) > small {
+		r.reserve(Measure(ar, roots, point, direction))
+	}
+}
+
+// Numbers counts the elements of the nodes.
+func Numbers(nodes []*Node) (count float64) {
+	for _, n := range nodes {
+		if n.Op != Reshape {
+			count += float64(n.Size())
+		}
+	}
+	return count
 }
 
 // Measure returns the footprint of a machine for roots, without allocating or evaluating any of it.
 func Measure[T any](ar Arithmetic[T], roots []*Node, point, direction int) Footprint {
 	m, order := prepare[struct{}](counting{folded: ar.folds()}, roots, point, direction)
-	f := Footprint{Own: float64(m.numbers)}
+	f := Footprint{Own: float64(m.numbers), Nodes: float64(len(order))}
 	for _, n := range order {
 		switch {
 		case n.Op == Reshape:
@@ -17,7 +54,7 @@ func Measure[T any](ar Arithmetic[T], roots []*Node, point, direction int) Footp
 			f.Shared += float64(n.Size())
 		case n.Op == Data:
 			f.Own += float64(n.Size())
-		case n.Op == Solve, n.Op == Softmax, n.Op == LogSumExp, n.Op == Norm: // their kernels copy
+		case n.Op == Solve, n.Reduced.Cols > 1, (n.Op == LogSumExp || n.Op == Norm) && n.Cols > 1: // their kernels copy
 			f.Own += float64(n.Args[0].Size() + n.Size())
 		}
 	}

@@ -35,6 +35,7 @@ func NewMachine[T any](ar Arithmetic[T], roots []*Node, point, direction int) *M
 // prepare lays a machine out, and also returns its nodes.
 func prepare[T any](ar Arithmetic[T], roots []*Node, point, direction int) (*Machine[T], []*Node) {
 	order := Order(roots...)
+	reserve(ar, order, roots, point, direction)
 	if inPieces := split(order, roots, ar.folds()); !slices.Equal(inPieces, roots) {
 		roots, order = inPieces, Order(inPieces...)
 	}

@@ -11,7 +11,7 @@ import (
 // hundred terms, and then on the next. Its memory then does not grow with the data, and stays in cache.
 const (
 	longSum      = 1 << 11 // terms, at least…
-	largeSum     = 1 << 17 // …with so many numbers in them
+	largeSum     = 1 << 17 // …from a node of so many numbers
 	pieceNumbers = 1 << 13 // in the widest node of a piece…
 	pieceTerms   = 1 << 8  // …unless that leaves fewer terms than this,
 	pieceNodes   = 1 << 17 // or makes more nodes than this in all pieces
@@ -44,7 +44,7 @@ type splitter struct {
 
 // split returns roots with the same values, but for rounding, whose long sums are taken in pieces.
 func split(order, roots []*Node, folded bool) []*Node {
-	if !slices.ContainsFunc(order, func(n *Node) bool { return n.terms() > 0 }) {
+	if !slices.ContainsFunc(order, func(n *Node) bool { return n.Size() >= largeSum }) {
 		return roots
 	}
 	s := &splitter{folded: folded, nextID: order[len(order)-1].id + 1, sums: map[pass][]*Node{},
@@ -116,6 +116,9 @@ func (s *splitter) plan(order, roots []*Node) {
 
 // run makes the nodes of a pass, in at most so many pieces.
 func (s *splitter) run(p pass, most int) {
+	if s.widest[p]*p.terms < largeSum {
+		return
+	}
 	sums := slices.DeleteFunc(s.sums[p], func(n *Node) bool { // pieces would gain nothing
 		return !slices.ContainsFunc(n.Args, func(arg *Node) bool { return !s.unbroken[arg] })
 	})

@@ -29,8 +29,8 @@ func withDerivatives(t *testing.T, text string) (roots []*graph.Node, x []float6
 }
 
 func TestLongSumsInPieces(t *testing.T) {
-	const data = "u = randn(131101, seed = 1); R = randn(33001, 4, seed = 2); C = randn(4, 33001, seed = 3); t = tanh(R[:, 0])\n"
-	for loss, bounded := range map[string]bool{ // whether the memory is that of a piece
+	const data = "u = randn(4*N, seed = 1); R = randn(N, 4, seed = 2); C = randn(4, N, seed = 3); t = tanh(R[:, 0])\n"
+	for loss, bounded := range map[string]bool{ // whether the memory stays as the data grows
 		"min x: mean(tanh(x*u + 0.3)*x*u)":                                              true,
 		"min x: mean((exp(x*u) - mean(exp(x*u)))^2) + x*mean(u^2)":                      true,
 		"min w[4]: mean(softplus(-t.*(R@w)))":                                           true,
@@ -38,11 +38,11 @@ func TestLongSumsInPieces(t *testing.T) {
 		"min w[4]: mean(log(1 + (R.*w)^2)) + sum(mean(R.*w, axis = 0)^2)":               true,
 		"min W[2, 4]: mean(tanh(W@C).*(W@R'))":                                          true,
 		"min W[4, 2]: mean(logsumexp(R@W, axis = 1) - softmax(R@W, axis = 1)[:, 1].*t)": true,
-		"min W[2, 4]: mean(norm(W@C + 1, axis = 0).*C[2, :])":                           true,
+		"min W[2, 4]: mean(norm(W@C + 1, axis = 0).*C[2, :])":                           false,
 		"min w[4]: mean(softmax(R.*w, axis = 0).*R)":                                    false,
 		"min x: mean(cosh(x*u[1:]).*sinh(x*u)[:-1]) + logsumexp(x*u)":                   false,
 	} {
-		roots, x := withDerivatives(t, data+loss)
+		roots, x := withDerivatives(t, "N = 33001\n"+data+loss)
 		floats, balls := graph.NewMachine(graph.Floats(), roots, len(x), 0), graph.NewMachine(graph.Balls(ball.Plain), roots, len(x), 0)
 		floats.Run(graph.Point, make([]float64, len(x))) // leaves nothing behind
 		floats.Run(graph.Point, x)
@@ -55,8 +55,10 @@ func TestLongSumsInPieces(t *testing.T) {
 				}
 			}
 		}
-		if own := graph.Measure(graph.Balls(ball.Plain), roots, len(x), 0).Own; bounded != (own < 130_000) {
-			t.Errorf("%s holds %v numbers", loss, own)
+		larger, _ := withDerivatives(t, "N = 100000\n"+data+loss)
+		own := func(roots []*graph.Node) float64 { return graph.Measure(graph.Balls(ball.Plain), roots, len(x), 0).Own }
+		if bounded != (own(larger) < 1.5*own(roots)) {
+			t.Errorf("%s holds %v numbers, and %v with three times the data", loss, own(roots), own(larger))
 		}
 	}
 }

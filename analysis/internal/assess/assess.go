@@ -56,7 +56,7 @@ type Job struct {
 const provedInBrief = 8
 
 func (j Job) proves(byDefaultUpTo int) bool {
-	return j.Top == 0 && (j.Prove || j.Digits > 0 || j.Source.Info().Dim <= byDefaultUpTo)
+	return j.Top == 0 && (j.Prove || j.Digits > 0 || j.Source.Info().Dim <= byDefaultUpTo && !j.Source.Info().TooLarge)
 }
 
 // Route returns the way from the source to J.

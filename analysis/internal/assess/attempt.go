@@ -70,7 +70,9 @@ func (a *attempt) locate() {
 		p.Scope = report.Global
 	}
 	a.doubt(report.Frozen, a.Method.Adaptive())
-	a.doubt(report.Estimated, !a.accuracy.Prove && a.route.Top == 0 && l.Evidence == report.Numerical)
+	estimated, tooLarge := !a.accuracy.Prove && a.route.Top == 0 && l.Evidence == report.Numerical, a.Source.Info().TooLarge
+	a.doubt(report.Estimated, estimated && !tooLarge)
+	a.doubt(report.NoMemory, estimated && tooLarge)
 }
 
 func (a *attempt) activeBounds() []report.Bound {

@@ -87,6 +87,10 @@ func (t *task) raisePrecision() (a Answer, err error) {
 		if err == nil && (t.settled(&a) || a.Evidence == report.Partial && t.Digits == 0 || t.Brief && a.decided()) {
 			break
 		}
+		if t.Digits == 0 && t.Source.Info().MuchData {
+			a.Doubts = append(a.Doubts, report.MuchData)
+			break
+		}
 	}
 	return a, err
 }

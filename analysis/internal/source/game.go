@@ -9,6 +9,7 @@ import (
 	"lacheck/expr"
 	"lacheck/game"
 	"lacheck/internal/matfile"
+	"lacheck/internal/memory"
 	"lacheck/internal/option"
 	"lacheck/internal/output/wording"
 	"lacheck/internal/slice"
@@ -70,7 +71,12 @@ func (c Config) build(ctx context.Context, compile func(expr.Config) (*expr.Prog
 	if !IsCheckpoint(c.At) {
 		config.At = c.At
 	}
+	config.Admit = func(bytes float64) error { return memory.Admit(ctx, "compiling this game", bytes) }
 	g, err := newGame(compile(config))
+	if err == nil {
+		err = g.AdmitRun(ctx)
+		g.info.TooLarge = err == nil && g.MuchData() && !g.FitsProof(ctx)
+	}
 	if err == nil && IsCheckpoint(c.At) {
 		g.Saved, err = g.ReadCheckpoint(c.At, c.Outputs)
 	}
@@ -93,13 +99,14 @@ func newGame(p *expr.Program, err error) (*Game, error) {
 		constraints = p.Set.Text
 	}
 	return &Game{Game: g, info: Info{Constraints: constraints, Sizes: g.Sizes(), Dim: g.Dim(), IsMap: g.IsMap(), Affine: g.Affine(), Total: g.Affine() && p.Set == nil && g.DefinedEverywhere(),
-		Constrained: p.Set != nil, Ranged: len(p.Ranges()) > 0, Using: p.Using, Methods: p.Methods, Constants: p.Constants, Players: wording.Players(p), Set: p.Replaced(), Variables: variables}}, nil
+		MuchData: g.MuchData(), Constrained: p.Set != nil, Ranged: len(p.Ranges()) > 0, Using: p.Using, Methods: p.Methods, Constants: p.Constants, Players: wording.Players(p), Set: p.Replaced(), Variables: variables}}, nil
 }
 
 // Over returns the game with some constants replaced, each by a number or an interval. It reads no text and no file.
 func (g *Game) Over(constants map[string]ball.Real) (*Game, error) {
 	changed, err := newGame(g.Program.Over(constants))
 	if err == nil {
+		changed.info.TooLarge = g.info.TooLarge
 		changed.Saved, changed.info.Rounding, changed.info.Notes, changed.info.Defined, changed.info.Moment = g.Saved, g.info.Rounding, g.info.Notes, g.info.Defined, g.info.Moment
 	}
 	return changed, err

@@ -38,6 +38,8 @@ type Info struct {
 	Affine      bool    // H is the same everywhere
 	Total       bool    // and the game is defined everywhere, without constraints
 	Ranged      bool    // some constant is any number of an interval, so only enclosures mean anything
+	MuchData    bool    // precision above float64 takes seconds or minutes, so only asking for digits raises it
+	TooLarge    bool    // for the memory of a proof, which is then tried only on request
 	Listed      bool    // the point is a [List], and no [Jacobian]
 	Rounding    float64 // unit roundoff of the data's type
 	Using       *expr.Call
