@@ -71,7 +71,7 @@ type Options struct {
 // is Options.K and Options.Alpha; what they leave out, the analysis chooses.
 type SimulateOptions struct {
 	From    string   // "x=2.5,y=-1" or a checkpoint; by default the game's at, or a point near the stationary one
-	Steps   int      // base steps; by default 1,000 or 20 cycles, in whole cycles
+	Steps   int      // base steps; by default 1,000 or 20 cycles, in whole cycles, and no more than a few seconds' work
 	Every   int      // the trajectory keeps every so many steps; by default at most 10,000 points
 	Show    []string // formulas to evaluate where each run ends
 	Predict bool     // analyze the game even if it is large

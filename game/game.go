@@ -94,6 +94,9 @@ func (g *Game) Sizes() []int {
 	})
 }
 
+// Work is [autodiff.Field.Work].
+func (g *Game) Work() float64 { return g.field.Work() }
+
 // IsMap reports whether the game is given by step statements. Its field is then
 // v = x − F(x), so that F is gradient descent with step size 1.
 func (g *Game) IsMap() bool { return g.Program.Players[0].Kind == expr.Step }

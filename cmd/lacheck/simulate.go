@@ -17,7 +17,7 @@ import (
 // addRunFlags registers what directs a simulation, besides the method and the setting.
 func addRunFlags(cmd *cobra.Command, o *analysis.SimulateOptions) {
 	cmd.Flags().StringVar(&o.From, "from", "", "start the runs at `POINT`: x=2.5,y=-1, or an .npz checkpoint")
-	cmd.Flags().Var((*count)(&o.Steps), "steps", "take `N` steps of the base method; by default 1000 or 20 cycles, and ten times that with noise")
+	cmd.Flags().Var((*count)(&o.Steps), "steps", "take `N` steps of the base method; by default 1000 or 20 cycles, ten times that with noise, and fewer where that would take over a few seconds")
 	cmd.Flags().StringVar(&o.Seed, "seed", "", "the `SEED` of a noisy run; 1 by default")
 }
 

@@ -20,6 +20,10 @@ const (
 func (e *experiment) ending(r *report.Run, h *history, seen *wording.Observation) report.Ending {
 	from, to := floats.Distance(e.Start, h.centre, 2), floats.Distance(r.Final, h.centre, 2)
 	seen.From, seen.To, seen.Closest, seen.Farthest = from, to, h.closest, h.farthest[1]
+	if seen.Stop == nil && r.Steps < r.K { // all that it saw is the base method
+		seen.Unsynced = true
+		return report.Unsettled
+	}
 	if e.job.Noisy() {
 		seen.Brief = seen.Stop == nil && min(h.counts[0], h.counts[1]) == 0
 		return e.noisyEnding(r, h, *seen)

@@ -18,7 +18,6 @@ import (
 	"lacheck/internal/parallel"
 	"lacheck/internal/slice"
 	"lacheck/report"
-	"lacheck/theorems"
 )
 
 // Limits and defaults.
@@ -26,9 +25,7 @@ const (
 	MaxSteps      = 1_000_000_000
 	MaxTrajectory = 25_000_000 // numbers kept of one run
 
-	defaultSteps, defaultCycles   = 1000, 20
 	defaultPoints, defaultNumbers = 10_000, 1_000_000 // of a trajectory, at most
-	mostUnasked                   = 20_000_000        // default steps, where the analysis chose the period
 	quickBilinear                 = 4000              // variables up to which a bilinear game is analyzed unasked
 )
 
@@ -82,10 +79,6 @@ func (e *experiment) plan(o Options, outputs source.Outputs) (err error) {
 	if err = e.readSeed(o.Seed); err != nil {
 		return err
 	}
-	steps, cycles := defaultSteps, defaultCycles
-	if e.job.Noisy() {
-		steps, cycles = longerWithNoise*steps, longerWithNoise*cycles
-	}
 	if e.formulas, err = e.compileFormulas(o.Show); err != nil {
 		return err
 	}
@@ -114,17 +107,8 @@ func (e *experiment) plan(o Options, outputs source.Outputs) (err error) {
 		return option.Errorf(e.ctx, "no setting is known to help, so there is no Lookahead run: give one with {Options.K} and {Options.Alpha}")
 	case e.stages == nil:
 		e.note(wording.NoSetting)
-		e.Steps = cmp.Or(o.Steps, steps)
-	default:
-		k := theorems.Steps(e.stages)
-		most := MaxSteps
-		if e.job.K == nil && e.job.Given == nil {
-			most = mostUnasked
-		}
-		if e.Steps = cmp.Or(o.Steps, k*min(max(cycles, slice.Chunks(steps, k)), most/k), most); e.Steps%k != 0 {
-			e.note(wording.WithinCycle, e.Steps, k)
-		}
 	}
+	e.chooseSteps(o.Steps)
 	e.every = cmp.Or(o.Every, slice.Chunks(e.Steps, max(1, min(defaultPoints, defaultNumbers/len(e.Start)))))
 	if most := max(1, MaxTrajectory/(len(e.Start)+1)); e.Steps/e.every > most {
 		return option.Errorf(e.ctx, "a trajectory of %d points is past the limit of %d numbers: thin it with {SimulateOptions.Every} %d",

@@ -12,9 +12,6 @@ import (
 	"lacheck/report"
 )
 
-// longerWithNoise is how many times the default steps a noisy run takes, so that it shows its floor.
-const longerWithNoise = 10
-
 // readSeed checks the noise, and takes the seed of its draws.
 func (e *experiment) readSeed(text string) error {
 	seed, err := strconv.ParseUint(strings.TrimSpace(cmp.Or(text, "1")), 10, 53)

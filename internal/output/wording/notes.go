@@ -27,6 +27,8 @@ const (
 	OnlyFastest = "No setting is recommended, so the run takes the fastest one."
 	NoSetting   = "No setting is known to help, so only the base method runs; give one with {Options.K} and {Options.Alpha}."
 	WithinCycle = "The Lookahead run ends within a cycle, as %d is not a multiple of k = %d."
+	Shortened   = "To end in seconds, the runs take %d steps, not the usual %d. {SimulateOptions.Steps} sets another length."
+	BeforeSync  = "The %d steps cover only a part of one cycle of %d."
 	NoState     = "%s holds no state of %s, so the optimizer starts afresh."
 	Projected   = "The start does not meet the constraints, so the runs start from the nearest point that does."
 	NoPoint     = "No stationary point was found, so no rate is predicted."

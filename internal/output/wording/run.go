@@ -16,6 +16,7 @@ type Observation struct {
 	From, To          float64   // the first and last distance from the stationary point
 	Closest, Farthest float64   // those of a cycle
 	Brief             bool      // too short to show a trend
+	Unsynced          bool      // it ends before the first sync
 	AtRest            bool      // each sync returns to one point
 	Undefined         bool      // a loss is, where it ends
 }
@@ -41,6 +42,8 @@ func Ending(s *report.Simulation, r *report.Run, o Observation) string {
 		return strings.TrimSuffix("ends at another stationary point, "+other, ", ") + "."
 	case r.Ending == report.Wandering:
 		return fmt.Sprintf("wanders, at a root mean square distance of %.3g from the stationary point.", *r.MeasuredFloor)
+	case o.Unsynced:
+		return "ends before its first cycle does, so it shows nothing of Lookahead."
 	case o.Brief:
 		return "runs too briefly to show a trend."
 	case o.AtRest:

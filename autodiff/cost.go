@@ -38,3 +38,29 @@ func (f *Field) BallFootprint() (total graph.Footprint) {
 	}
 	return total
 }
+
+// Work estimates the time of one evaluation of v in float64, in nanoseconds, from the graph alone.
+func (f *Field) Work() (work float64) {
+	const perNode, perProduct, perMove, perFunction = 3, 1.0 / 32, 0.5, 8
+	for _, n := range graph.Order(f.parts...) {
+		if n.Stage == graph.Constant || n.Op == graph.Input || n.Op == graph.Reshape {
+			continue
+		}
+		first := float64(n.Args[0].Size())
+		size := max(float64(n.Size()), first)
+		switch work += perNode; n.Op {
+		case graph.MatMul: // with a narrow factor, reading the other takes the time
+			left, _ := n.Factors()
+			work += perProduct * float64(max(n.Rows, 4)*max(n.Cols, 4)) * float64(left.Shape().Cols)
+		case graph.Solve:
+			work += first * (4 + 4*perProduct*float64(n.Rows+n.Cols))
+		case graph.Gather:
+			work += perMove * float64(n.Size())
+		case graph.Scatter, graph.Concat, graph.Add, graph.Sub, graph.Mul, graph.Sqr, graph.Relu, graph.Step:
+			work += perMove * size
+		default:
+			work += perFunction * size
+		}
+	}
+	return work
+}
