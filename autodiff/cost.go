@@ -27,7 +27,10 @@ func (f *Field) measureProduct() graph.Footprint {
 // BallFootprint is that of all that a proof evaluates on balls: v twice, its Jacobian, the domain and, at a kink, a product.
 func (f *Field) BallFootprint() (total graph.Footprint) {
 	n, j := f.program.Dim(), f.jacobian()
-	_, domain := f.restricted()
+	restricted, domain := f.restricted()
+	if summary := f.domainSummary(restricted); summary != nil {
+		domain = summary
+	}
 	machines := [][]*graph.Node{f.parts, f.parts, j.roots, domain}
 	if slices.ContainsFunc(f.order(f.All()), func(n *graph.Node) bool { return !n.SmoothWhereDefined() }) {
 		machines = append(machines, f.product())

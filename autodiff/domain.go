@@ -23,7 +23,9 @@ const (
 // are defined. It is not safe for concurrent use.
 type Domain struct {
 	restricted []*graph.Node
-	machine    *graph.Machine[ball.Real] // each restricted node, then its first and last argument
+	machine    *graph.Machine[ball.Real] // each restricted node, then its first and last argument; made on first use
+	summary    *graph.Machine[ball.Real] // see Field.domainSummary; nil for a small game
+	newMachine func() *graph.Machine[ball.Real]
 }
 
 // Domain returns a new Domain that works at precision p. It calls poll as an [Evaluator] does.
@@ -33,7 +35,42 @@ func (f *Field) Domain(p ball.Prec, poll func()) *Domain {
 
 func (f *Field) domain(ar graph.Arithmetic[ball.Real]) *Domain {
 	restricted, roots := f.restricted()
-	return &Domain{restricted, graph.NewMachine(ar, roots, f.program.Dim(), 0)}
+	d := &Domain{restricted: restricted, newMachine: func() *graph.Machine[ball.Real] { return graph.NewMachine(ar, roots, f.program.Dim(), 0) }}
+	if summary := f.domainSummary(restricted); summary != nil {
+		d.summary = graph.NewMachine(ar, summary, f.program.Dim(), 0)
+	}
+	return d
+}
+
+// domainSummary returns sums that are all defined only well inside the domain, or nil if the restricted nodes
+// are small. A machine takes long sums in pieces, so the usual case needs none of those nodes whole.
+func (f *Field) domainSummary(restricted []*graph.Node) (sums []*graph.Node) {
+	const large = 1 << 17
+	if !slices.ContainsFunc(graph.Order(restricted...), func(n *graph.Node) bool { return n.Size() >= large }) {
+		return nil
+	}
+	g := f.graph.Extend()
+	for _, n := range restricted {
+		sums = append(sums, g.SumTo(n, graph.Scalar()))
+		if _, whole := n.Args[len(n.Args)-1].Int(); n.Stage != graph.Constant && (n.Op == graph.Sqrt || n.Op == graph.Pow && !whole) {
+			sums = append(sums, g.SumTo(g.Apply(graph.Log, n.Args[0]), graph.Scalar()))
+		}
+	}
+	return []*graph.Node{g.Concat(sums, graph.Column(len(sums)))}
+}
+
+// plainlyInside reports that the summary shows x to lie in the interior of the domain. Otherwise it runs the machine on x.
+func (d *Domain) plainlyInside(x []ball.Real) bool {
+	if d.summary != nil {
+		if d.summary.Run(graph.Point, x); allDefined(d.summary.Value(0)) {
+			return true
+		}
+	}
+	if d.machine == nil {
+		d.machine = d.newMachine()
+	}
+	d.machine.Run(graph.Point, x)
+	return false
 }
 
 // restricted lists the operations that can leave their domain, and the roots of a Domain's machine.
@@ -50,7 +87,9 @@ func (f *Field) restricted() (nodes, roots []*graph.Node) {
 
 // Locate places the box x, which may be a single point.
 func (d *Domain) Locate(x []ball.Real) Membership {
-	d.machine.Run(graph.Point, x)
+	if d.plainlyInside(x) {
+		return Inside
+	}
 	result := Inside
 	for i, n := range d.restricted {
 		if d.defined(i) {
@@ -64,14 +103,18 @@ func (d *Domain) Locate(x []ball.Real) Membership {
 	return result
 }
 
-func (d *Domain) defined(i int) bool {
-	return !slices.ContainsFunc(d.machine.Value(3*i), func(y ball.Real) bool { return !y.Defined() })
+func (d *Domain) defined(i int) bool { return allDefined(d.machine.Value(3 * i)) }
+
+func allDefined(values []ball.Real) bool {
+	return !slices.ContainsFunc(values, func(y ball.Real) bool { return !y.Defined() })
 }
 
 // Edges lists the roots, powers and logarithms whose domain may end in the box x. If there is
 // none and x is Inside, the game is defined on a neighbourhood of x: every other domain is open.
 func (d *Domain) Edges(x []ball.Real) []*graph.Node {
-	d.machine.Run(graph.Point, x)
+	if d.plainlyInside(x) {
+		return nil
+	}
 	var doubtful []int
 	for i, n := range d.restricted {
 		if n.Borders(d.machine.Value(3*i+1), d.machine.Value(3*i+2)) || (n.Op == graph.Log || n.Op == graph.Log1p) && !d.defined(i) {

@@ -103,7 +103,13 @@ func (f *Field) inDomain(x []float64) bool {
 		x = f.onFace.moveTo(x)
 	}
 	if f.restricted == nil {
-		f.restricted = graph.NewMachine(graph.Floats(), nodes, len(x), 0)
+		g := f.game.Program.Graph.Extend()
+		f.restricted = graph.NewMachine(graph.Floats(), slice.Map(nodes, func(n *graph.Node) *graph.Node {
+			if n.Size() < muchData {
+				return n
+			}
+			return g.SumTo(g.Apply(graph.Abs, n), graph.Scalar()) // is NaN just where an element is, and needs no memory
+		}), len(x), 0)
 	}
 	f.restricted.Run(graph.Point, x)
 	for i := range nodes {

@@ -15,13 +15,14 @@ const (
 	pieceNumbers = 1 << 13 // in the widest node of a piece…
 	pieceTerms   = 1 << 8  // …unless that leaves fewer terms than this,
 	pieceNodes   = 1 << 17 // or makes more nodes than this in all pieces
-	mostRepeats  = 3       // a node that more passes than this would compute is kept whole
+	mostKept     = 1 << 23 // past so many numbers in a node, each product computes its pieces anew
+	mostRepeats  = 4       // a node that more passes than this would compute is kept whole
 )
 
 // A pass computes the long sums of one length that do not wait for one another.
 type pass struct {
 	level, terms int
-	constant     bool
+	stage        Stage
 }
 
 // A cut reads the numbers of a node as an array of outer × terms × inner, and takes a range of the middle index.
@@ -102,7 +103,7 @@ func (s *splitter) plan(order, roots []*Node) {
 				ask(d.pass, cuts)
 			}
 		case n.terms() > 0 && !known:
-			p := pass{levels[n], n.terms(), n.Stage == Constant}
+			p := pass{levels[n], n.terms(), n.Stage}
 			_, cuts := n.partialSum(p.terms)
 			s.sums[p] = append(s.sums[p], n)
 			ask(p, cuts)
@@ -123,12 +124,16 @@ func (s *splitter) run(p pass, most int) {
 		return !slices.ContainsFunc(n.Args, func(arg *Node) bool { return !s.unbroken[arg] })
 	})
 	length := max(pieceTerms, pieceNumbers/s.widest[p], slice.Chunks(p.terms, most))
+	earliest := min(p.stage, s.floor)
+	if s.widest[p]*p.terms > mostKept {
+		earliest = p.stage
+	}
 	totals := make([]*Node, len(sums))
 	for from, count := 0, 0; from < p.terms; from += count {
 		if count = length; p.terms-from < 2*length {
 			count = p.terms - from
 		}
-		b := piece{s, p, from, count, map[cut]*Node{}}
+		b := piece{s, p, earliest, from, count, map[cut]*Node{}}
 		for i, n := range sums {
 			term := b.make(n.partialSum(count))
 			if from > 0 {
@@ -163,14 +168,13 @@ func (s *splitter) add(proto Node, args ...*Node) *Node {
 type piece struct {
 	*splitter
 	pass
+	earliest    Stage // what an earlier stage computes is kept
 	from, count int
 	made        map[cut]*Node
 }
 
 func (b piece) make(proto Node, args []cut) *Node {
-	if !b.constant {
-		proto.Stage = max(proto.Stage, b.floor)
-	}
+	proto.Stage = max(proto.Stage, b.earliest)
 	return b.add(proto, slice.Map(args, b.of)...)
 }
 
