@@ -166,7 +166,15 @@ func (s step) estimateScaled(scale []ball.Real) (_ eigen.Spectrum, err error) {
 	if err != nil {
 		return nil, err
 	}
-	// A first pass without errors shows which eigenvalues of H decide.
+	noise := s.jacobian().Noise(s.ctx, s.accuracy)
+	if scale != nil {
+		noise.Absolute *= slice.MaxAbs(slice.Map(scale, ball.Real.Hi))
+	}
+	return s.withErrors(estimated.Clone(), noise)
+}
+
+// withErrors estimates the errors of the eigenvalues of a row-scaled H. A first pass without errors shows which of them decide.
+func (s step) withErrors(estimated *eigen.Estimated, noise eigen.Noise) (eigen.Spectrum, error) {
 	blocks, err := eigenBlocks(s.Method, slice.Map(estimated.Values(), pointValue))
 	if err != nil {
 		return nil, err
@@ -175,11 +183,7 @@ func (s step) estimateScaled(scale []ball.Real) (_ eigen.Spectrum, err error) {
 	for i := range deciding {
 		deciding[i] /= 1 + s.Method.States()
 	}
-	noise := s.jacobian().Noise(s.ctx, s.accuracy)
-	if scale != nil {
-		noise.Absolute *= slice.MaxAbs(slice.Map(scale, ball.Real.Hi))
-	}
-	return estimated.Clone().Within(s.ctx, deciding, noise)
+	return estimated.Within(s.ctx, deciding, noise)
 }
 
 func (s step) wholeBlock() ([]Block, error) {

@@ -25,6 +25,7 @@ type Point struct {
 	enclosed  parallel.Memo[source.Accuracy, eigen.Spectrum]
 	nullity   parallel.Memo[source.Accuracy, count]
 	estimated parallel.Memo[struct{}, *eigen.Estimated]
+	sparse    parallel.Memo[struct{}, sparseJacobian]
 }
 
 // A Linearization is J at one point, as a sum of blocks.
@@ -93,6 +94,13 @@ func (p *Point) Linearize(ctx context.Context, r Route, a source.Accuracy) (l Li
 	if l.Proved {
 		l.Evidence = report.Proved
 	}
+	if r.large && l.Face == nil {
+		if found, err := (step{r, ctx, p, a}).sparseBlocks(&l); err != nil {
+			return l, err
+		} else if found {
+			r.kind = fromEntries
+		}
+	}
 	switch s := (step{r, ctx, p, a}); r.kind {
 	case leading:
 		err = s.leadingBlock(&l)
@@ -142,6 +150,10 @@ func (s step) leadingBlock(l *Linearization) error {
 
 func (s step) leading(cycle schedule.Schedule) (eigen.Spectrum, error) {
 	field, x := s.jacobian().Field()
+	return s.leadingOn(field, x, cycle)
+}
+
+func (s step) leadingOn(field dynamics.Field, x []float64, cycle schedule.Schedule) (eigen.Spectrum, error) {
 	base, err := s.Method.LinearRun(field, x)
 	if err != nil {
 		return nil, err

@@ -16,6 +16,7 @@ const (
 	MaxDense        = 10_000 // rows of a Jacobian that is formed; past it only the top is computed
 	ProvedByDefault = 200    // variables
 	defaultTop      = 20
+	quickRows       = 3000 // that are decomposed in a few seconds
 
 	// Up to SmallRows, precision costs little, and a rational J is decomposed itself,
 	// which finds every exact tie and not only those that H shows.
@@ -25,12 +26,13 @@ const (
 type kind int
 
 const (
-	leading  kind = iota // the largest eigenvalues of J, from its products
-	listed               // a block for each given eigenvalue of H
-	singular             // a block for each singular value of a bilinear game
-	spectral             // a block for each eigenvalue of a row-scaled H
-	whole                // J as one block
-	vertex               // no block but those of the variables that are held at a bound
+	leading     kind = iota // the largest eigenvalues of J, from its products
+	fromEntries             // blocks from the entries of a sparse H
+	listed                  // a block for each given eigenvalue of H
+	singular                // a block for each singular value of a bilinear game
+	spectral                // a block for each eigenvalue of a row-scaled H
+	whole                   // J as one block
+	vertex                  // no block but those of the variables that are held at a bound
 )
 
 // A Route is the way from one source to the J of one method.
@@ -44,6 +46,7 @@ type Route struct {
 	kind     kind
 	sizes    []int // of the players
 	dim      int
+	large    bool // it pays to look for the entries of a sparse H first
 	hasState bool // the method has, though on a face the players with state may have no variable left
 }
 
@@ -64,6 +67,7 @@ func Choose(ctx context.Context, s source.Source, method *dynamics.Method, prove
 	case scalable:
 		r.kind, r.Rows = spectral, info.Dim
 	}
+	r.large = top == 0 && !prove && !info.Listed && r.Rows > quickRows
 	if r.kind < spectral || r.Rows <= MaxDense {
 		return r, nil
 	}

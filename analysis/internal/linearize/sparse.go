@@ -1,0 +1,184 @@
+package linearize
+
+import (
+	"cmp"
+	"context"
+	"math"
+	"slices"
+
+	"lacheck/analysis/internal/schedule"
+	"lacheck/ball"
+	"lacheck/dynamics"
+	"lacheck/eigen"
+	"lacheck/eigen/sparse"
+	"lacheck/internal/memory"
+	"lacheck/internal/progress"
+	"lacheck/internal/slice"
+	"lacheck/report"
+)
+
+// A sparseJacobian is H by its entries, with the 2-norm of what those lack. It is nil if H is not sparse.
+type sparseJacobian struct {
+	*sparse.Matrix
+	rest float64
+}
+
+// Bytes at the peak of the work on a sparse H.
+const bytesPerEntry, bytesPerRow = 200, 300
+
+// sparseBlocks takes the spectrum of a sparse H from its components, or outlines it. It reports whether it could.
+// An outline that may hold more than the spectrum serves only where J cannot be formed.
+func (s step) sparseBlocks(l *Linearization) (found bool, err error) {
+	h, err := s.point.sparse.Get(struct{}{}, func() (h sparseJacobian, _ error) {
+		progress.Tell(s.ctx, "finding the entries of the Jacobian")
+		field, x := s.jacobian().Field()
+		most := min((memory.Budget(s.ctx)-bytesPerRow*float64(s.dim))/bytesPerEntry, float64(s.dim)*float64(s.dim)/16)
+		h.Matrix, h.rest = sparse.Probe(s.ctx, func(dst, u []float64) { field.Product(dst, x, u) }, s.dim, int(most))
+		return h, s.ctx.Err()
+	})
+	if err != nil || h.Matrix == nil {
+		return false, err
+	}
+	noise := s.jacobian().Noise(s.ctx, s.accuracy)
+	noise.Absolute += h.rest
+	progress.Tell(s.ctx, "outlining the spectrum")
+	var blocks []Block
+	if scale, scalable := s.Method.RowScale(ball.Plain); scalable {
+		scaled := h.Matrix
+		if scale != nil {
+			factors := slice.Map(scale, ball.Real.Float64)
+			scaled, noise.Absolute = h.Scaled(factors), noise.Absolute*slices.Max(factors)
+		}
+		if l.Blocks, err = s.componentBlocks(scaled, noise); l.Blocks != nil || err != nil {
+			return true, err
+		}
+		blocks, err = s.eigenOutline(scaled, noise.Absolute+noise.Relative*scaled.Norm())
+	} else if s.Method.SplitsBilinear() {
+		blocks, err = s.saddleOutline(h.Matrix, noise.Absolute+noise.Relative*h.Norm())
+	}
+	if err = cmp.Or(s.ctx.Err(), err); blocks == nil || err != nil {
+		return false, err
+	}
+	isPossible := func(b Block) bool { return b.Possible }
+	possible, known := slices.DeleteFunc(slices.Clone(blocks), func(b Block) bool { return !b.Possible }), slices.DeleteFunc(blocks, isPossible)
+	l.Evidence, l.Blocks, l.Possible = report.Outline, append(possible, known...), len(Spectrum(possible, false))
+	if len(known) == 0 {
+		s.addLeading(l, h.Matrix)
+	}
+	return true, s.ctx.Err()
+}
+
+// componentBlocks decomposes the components of a row-scaled H. It returns nil if that is more work than an outline.
+func (s step) componentBlocks(h *sparse.Matrix, noise eigen.Noise) (blocks []Block, _ error) {
+	const mostRows, mostDistinct = 100_000, 4000 // each eigenvalue is listed, and each distinct one is searched
+	if h.Rows > mostRows {
+		return nil, nil
+	}
+	components, rows, work := h.Components(), 0, 0.0
+	for _, c := range components {
+		rows, work = rows+c.Rows, work+math.Pow(float64(c.Rows), 3)
+	}
+	if rows > mostDistinct || work > math.Pow(quickRows, 3) {
+		return nil, nil
+	}
+	noise.Relative += sparse.CopyError
+	for _, c := range components {
+		estimated, err := eigen.EstimateContext(s.ctx, c.Dense())
+		if err != nil {
+			return nil, err
+		}
+		spectrum, err := s.withErrors(estimated, noise)
+		if err != nil {
+			return nil, err
+		}
+		own, err := eigenBlocks(s.Method, spectrum)
+		if err != nil {
+			return nil, err
+		}
+		blocks = append(blocks, slices.Repeat(own, c.Copies)...)
+	}
+	return blocks, nil
+}
+
+// eigenOutline returns a block for each box of the outline of a row-scaled H, and for its conjugate.
+func (s step) eigenOutline(h *sparse.Matrix, noise float64) (blocks []Block, _ error) {
+	first := 0
+	if len(s.sizes) == 2 {
+		first = s.sizes[0]
+	}
+	boxes, exact := h.Outline(s.ctx, first, noise, s.kind == leading)
+	for _, box := range boxes {
+		if !exact && s.Method.Implicit() && box.Re.Lo()*s.Method.LargestStep()*s.Method.LargestGain() < -0.5 {
+			return nil, nil // the boundary may surround a pole of the step
+		}
+		values := eigen.Spectrum{box.Value}
+		if box.Im.Positive() {
+			values = append(values, box.Conjugate())
+		}
+		own, err := eigenBlocks(s.Method, values)
+		if err != nil {
+			return nil, err
+		}
+		for _, b := range own {
+			b.Possible, b.mostNull = !box.Known, 0
+			blocks = append(blocks, b)
+		}
+	}
+	return blocks, nil
+}
+
+// saddleOutline runs a method on the small matrices that outline a saddle. Unless H is their sum, that
+// holds the eigenvalues of J only for plain turns, whose eigenvectors compress H as its own do.
+func (s step) saddleOutline(h *sparse.Matrix, noise float64) (blocks []Block, err error) {
+	saddle, ok := h.Saddle(s.ctx, s.sizes[0], noise)
+	if !ok || !saddle.Exact && (s.kind != leading || !s.Method.TakesPlainTurns()) {
+		return nil, nil
+	}
+	add := func(known bool, block func(t ball.Real) (dynamics.Block, error)) {
+		scaled := func(t ball.Real) (Block, error) {
+			b, err := block(t)
+			return Block{Block: b}, err
+		}
+		b, failure := scaled(ball.Int(1))
+		b.Possible, b.scaled = !known, scaled
+		blocks, err = append(blocks, b), cmp.Or(err, failure)
+	}
+	for _, part := range saddle.Parts() {
+		add(part.Sigma.Known, func(t ball.Real) (dynamics.Block, error) {
+			return s.Method.SaddleBlock(part.P.Mul(t), part.Q.Mul(t), part.Sigma.Mul(t))
+		})
+	}
+	for player, own := range []ball.Real{saddle.P, saddle.Q} {
+		if saddle.Exact && s.sizes[player] > s.sizes[1-player] {
+			add(true, func(t ball.Real) (dynamics.Block, error) { return s.Method.OwnBlock(player, own.Mul(t)) })
+		}
+	}
+	return blocks, err
+}
+
+// addLeading adds to an outline the eigenvalues of largest modulus, if a short search finds them.
+func (s step) addLeading(l *Linearization, h *sparse.Matrix) {
+	const work, fewest = 4e7, 400 // products times rows; products
+	ctx, stop := context.WithCancel(s.ctx)
+	defer stop()
+	left := max(int(work)/s.Rows, fewest)
+	s.ctx, s.Top = ctx, 2
+	values, err := s.leadingOn(sparseField{h, func() {
+		if left--; left < 0 {
+			stop()
+		}
+	}}, make([]float64, s.dim), schedule.Schedule{})
+	if err == nil && !slices.ContainsFunc(values, Wide(values)) {
+		l.Blocks, l.Leads = append(l.Blocks, Block{Block: dynamics.Block{Values: values}}), true
+	}
+}
+
+// A sparseField is v(x) = Hx, for a method that takes no transposed product.
+type sparseField struct {
+	h     *sparse.Matrix
+	count func() // is called for each product
+}
+
+func (f sparseField) Eval(dst, x []float64)                 { f.count(); f.h.Apply(dst, x) }
+func (f sparseField) Product(dst, _, u []float64)           { f.Eval(dst, u) }
+func (f sparseField) TransposedProduct(dst, _, u []float64) { f.h.T().Apply(dst, u) }

@@ -1,0 +1,75 @@
+package sparse
+
+import (
+	"encoding/binary"
+	"hash/maphash"
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/mat"
+)
+
+// A Component is a diagonal block that no entry links to the other rows, with its copies.
+type Component struct {
+	Rows    int
+	Copies  int
+	entries []entry
+}
+
+// Dense returns the block in a new matrix.
+func (c Component) Dense() *mat.Dense {
+	d := mat.NewDense(c.Rows, c.Rows, nil)
+	for _, e := range c.entries {
+		d.Set(int(e.row), int(e.col), e.value)
+	}
+	return d
+}
+
+// Components splits a square matrix into its smallest blocks. Those that differ only by rounding are copies.
+func (m *Matrix) Components() (all []Component) {
+	linked, place := make([]int, m.Rows), make([]int32, m.Rows) // linked leads to the first row of a block
+	for i := range linked {
+		linked[i] = i
+	}
+	root := func(i int) int {
+		for linked[i] != i {
+			i, linked[i] = linked[i], linked[linked[i]]
+		}
+		return i
+	}
+	for _, e := range m.entries {
+		a, b := root(int(e.row)), root(int(e.col))
+		linked[max(a, b)] = min(a, b)
+	}
+	blocks := make([]Component, m.Rows) // by first row
+	for i := range linked {
+		b := &blocks[root(i)]
+		place[i], b.Rows = int32(b.Rows), b.Rows+1
+	}
+	for _, e := range m.entries {
+		b := &blocks[root(int(e.row))]
+		b.entries = append(b.entries, entry{place[e.row], place[e.col], e.value})
+	}
+	seed, latest := maphash.MakeSeed(), map[uint64]int{}
+	for _, b := range slices.DeleteFunc(blocks, func(b Component) bool { return b.Rows == 0 }) {
+		var rounded []byte
+		for _, e := range b.entries {
+			rounded = binary.LittleEndian.AppendUint32(rounded, math.Float32bits(float32(e.value)))
+		}
+		key := maphash.Bytes(seed, rounded)
+		if i, found := latest[key]; !found || !all[i].equals(b) {
+			latest[key], all = len(all), append(all, b)
+		}
+		all[latest[key]].Copies++
+	}
+	return all
+}
+
+// CopyError is the relative difference of an entry among copies.
+const CopyError = 0x1p-48
+
+func (c Component) equals(d Component) bool {
+	return c.Rows == d.Rows && slices.EqualFunc(c.entries, d.entries, func(a, b entry) bool {
+		return a.row == b.row && a.col == b.col && math.Abs(a.value-b.value) <= CopyError*math.Abs(a.value)
+	})
+}
