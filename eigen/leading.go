@@ -24,6 +24,9 @@ func Approximate(a *mat.Dense) ([]complex128, error) {
 	return e.Values, nil
 }
 
+// AdmitLeading returns the error with which [Leading] refuses a search that does not fit the memory.
+func AdmitLeading(ctx context.Context, n, m int) error { return krylov.Admit(ctx, n, m) }
+
 // Leading estimates the m eigenvalues of largest modulus of the operator of order n, or
 // m + 1 rather than split a pair. apply(dst, u) sets dst to the operator times u.
 // Where the operator is too far from normal for products to locate a value, its box holds

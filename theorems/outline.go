@@ -9,12 +9,12 @@ import (
 
 // Outline changes the problem to that of an outline. The first so many entries of the spectrum may hold no eigenvalue, and
 // each of the others holds one. All together cover the spectrum, or the boundary of a set that does. leads says that
-// the others include the eigenvalue of largest modulus.
+// the others include the eigenvalue of largest modulus, and least bounds that modulus from below.
 //
 // The radius, the goal and the theorems are then right. Of periods and settings, only a verdict that holds is.
-func (p *Problem) Outline(r Rules, possible int, leads bool) {
+func (p *Problem) Outline(r Rules, possible int, leads bool, least float64) {
 	isKnown := func(m *mode) bool { return slices.Max(m.members) >= possible }
-	log, norm := logOfNonNegative(ball.Int(0)), ball.Int(0)
+	log, norm := logOfNonNegative(ball.Float(least)), ball.Float(least).Sqr()
 	for _, m := range p.modes {
 		if isKnown(m) {
 			log, norm = ball.Max(log, m.log), ball.Max(norm, m.norm)

@@ -50,6 +50,9 @@ func newMatrix(rows, cols int, entries []entry) *Matrix {
 	return m
 }
 
+// Entries counts those that are not 0.
+func (m *Matrix) Entries() int { return len(m.entries) }
+
 func (m *Matrix) row(i int) []entry { return m.entries[m.starts[i]:m.starts[i+1]] }
 
 // Apply sets dst = m u.

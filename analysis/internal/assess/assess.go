@@ -105,8 +105,8 @@ func (j Job) Find(ctx context.Context, start []float64) (f Found, err error) {
 	if err != nil {
 		return f, err
 	}
-	if f.Top = route.Top; f.Top != j.Top {
-		f.Notes = []string{wording.Note(ctx, wording.OnlyTop, route.Rows, linearize.MaxDense, f.Top)}
+	if f.Top = route.Top; route.Note != "" {
+		f.Notes = []string{route.Note}
 	}
 	progress.Tell(ctx, "finding stationary points")
 	f.Points, f.Search, err = j.Source.Find(ctx, game.Options{Start: start, NoRefine: j.NoRefine, MatrixFree: f.Top > 0,

@@ -58,7 +58,7 @@ func leadingRotation(spectrum eigen.Spectrum) (angle float64) {
 // guideInPart recommends what it can where [Job.Guide] found nothing: for the rotation alone, at a place that need not be
 // stationary, and from the eigenvalues alone, where J is too large to search. It changes no verdict.
 func (j Job) guideInPart(ctx context.Context, a *Answer) error {
-	if a.Radius == nil || a.Evidence == report.Partial || a.focus.Leading != nil {
+	if j.VerdictOnly || a.Radius == nil || a.Evidence == report.Partial || a.Evidence == report.Outline || a.focus.Route.Top > 0 && a.focus.Leading != nil {
 		return nil
 	}
 	l, reach := a.focus.Linearization, slowShare*leadingRotation(a.focus.Spectrum)

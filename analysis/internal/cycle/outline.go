@@ -7,6 +7,7 @@ import (
 	"lacheck/analysis/internal/linearize"
 	"lacheck/analysis/internal/schedule"
 	"lacheck/ball"
+	"lacheck/dynamics"
 	"lacheck/internal/slice"
 	"lacheck/report"
 	"lacheck/theorems"
@@ -19,10 +20,12 @@ type outlined struct {
 	known   Cycle // on those that hold an eigenvalue, with the goal to converge; nil if there are none
 	problem *theorems.Problem
 	tight   bool // all the blocks are known
+	state   dynamics.Policy
+	atLeast func(schedule.Schedule) float64
 }
 
 func newOutlined(ctx context.Context, s Spec) Cycle {
-	c := outlined{problem: s.Problem, tight: s.Possible == 0}
+	c := outlined{problem: s.Problem, tight: s.Possible == 0, state: s.State, atLeast: s.AtLeast}
 	s.Evidence, s.Leading = report.Numerical, nil
 	if !s.IsPolynomial() && s.Leads { // the last block has only eigenvalues
 		s.Blocks = s.Blocks[:len(s.Blocks)-1]
@@ -76,6 +79,13 @@ func (c outlined) Outcome(stages []schedule.Stage) (theorems.Outcome, func() []c
 	if c.known != nil {
 		least, images, err = c.known.Outcome(stages)
 	}
-	radius := ball.Hull(least.Radius, all.Radius)
-	return theorems.Outcome{Radius: radius, Verdict: c.problem.Judge(c.problem.Meets(radius, c.problem.Target(theorems.Steps(stages))))}, images, err
+	outcome := c.judge(ball.Hull(least.Radius, all.Radius), stages)
+	if outcome.Verdict == theorems.Undecided && c.atLeast != nil {
+		outcome = c.judge(ball.Max(outcome.Radius, ball.Float(c.atLeast(schedule.Schedule{Stages: stages, State: c.state}))), stages)
+	}
+	return outcome, images, err
+}
+
+func (c outlined) judge(radius ball.Real, stages []schedule.Stage) theorems.Outcome {
+	return theorems.Outcome{Radius: radius, Verdict: c.problem.Judge(c.problem.Meets(radius, c.problem.Target(theorems.Steps(stages))))}
 }

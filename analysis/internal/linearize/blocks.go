@@ -218,7 +218,7 @@ func (s step) estimateWhole(b *dynamics.Block) error {
 	if err != nil {
 		return err
 	}
-	if s.hasState {
+	if s.hasState && !s.byProducts {
 		b.D = ball.FromDense(d)
 	}
 	progress.Tell(s.ctx, "computing eigenvalues")

@@ -1,15 +1,12 @@
 package linearize
 
 import (
-	"cmp"
 	"context"
-	"fmt"
 	"math"
 
 	"lacheck/analysis/internal/schedule"
 	"lacheck/analysis/internal/source"
 	"lacheck/ball"
-	"lacheck/dynamics"
 	"lacheck/eigen"
 	"lacheck/internal/parallel"
 	"lacheck/report"
@@ -39,6 +36,8 @@ type Linearization struct {
 	// Leads says that the last block holds those of largest modulus, and nothing else.
 	Possible int
 	Leads    bool
+	// AtLeast, for an outline that need not be tight, bounds the radius of a schedule's cycle from below.
+	AtLeast func(schedule.Schedule) float64
 
 	Null       int  // directions that the blocks mark as null
 	NullProved bool // they are exactly those of H
@@ -50,7 +49,8 @@ type Linearization struct {
 	step  step // that made the blocks along the point's face
 
 	extrapolated bool
-	held         int // blocks, at the end of Blocks
+	least        float64 // for an outline, a lower bound on the radius of J
+	held         int     // blocks, at the end of Blocks
 }
 
 // Route returns the route that gave it.
@@ -60,7 +60,7 @@ func (l Linearization) Route() Route { return l.route }
 func (l Linearization) Pose(r theorems.Rules, spectrum eigen.Spectrum, prec ball.Prec) *theorems.Problem {
 	p := r.Pose(spectrum, l.Unseen, prec)
 	if l.Possible > 0 {
-		p.Outline(r, l.Possible, l.Leads)
+		p.Outline(r, l.Possible, l.Leads, l.least)
 	}
 	return p
 }
@@ -114,7 +114,10 @@ func (p *Point) Linearize(ctx context.Context, r Route, a source.Accuracy) (l Li
 	case spectral:
 		l.Blocks, err = s.spectralBlocks(true)
 	case whole:
-		l.Blocks, err = s.wholeBlock()
+		if l.Blocks, err = s.wholeBlock(); r.byProducts {
+			s.Top = defaultTop
+			l.Leading = s.leading
+		}
 	}
 	if err == nil {
 		l.step = step{r, ctx, p, a}
@@ -134,39 +137,4 @@ func (s step) stepNoise() eigen.Noise {
 	noise := s.jacobian().Noise(s.ctx, s.accuracy)
 	noise.Absolute *= s.Method.Gradients() * (s.Method.LargestStep()*s.Method.LargestGain() + float64(s.Method.States()))
 	return noise
-}
-
-func (s step) leadingBlock(l *Linearization) error {
-	l.Leading = s.leading
-	values, err := s.leading(schedule.Schedule{})
-	if l.Blocks = []Block{{Block: dynamics.Block{Values: values}, mostNull: s.dim}}; len(values) < s.Rows {
-		l.Evidence, l.Unseen = report.Partial, math.Inf(1)
-		for _, v := range values {
-			l.Unseen = min(l.Unseen, max(v.Add(ball.Complex{Re: ball.Int(1)}).Abs().Hi(), 0x1p-500))
-		}
-	}
-	return err
-}
-
-func (s step) leading(cycle schedule.Schedule) (eigen.Spectrum, error) {
-	field, x := s.jacobian().Field()
-	return s.leadingOn(field, x, cycle)
-}
-
-func (s step) leadingOn(field dynamics.Field, x []float64, cycle schedule.Schedule) (eigen.Spectrum, error) {
-	base, err := s.Method.LinearRun(field, x)
-	if err != nil {
-		return nil, err
-	}
-	run := cycle.Start(base, len(x))
-	var failure error
-	values, err := eigen.Leading(s.ctx, func(dst, u []float64) {
-		if err := run.Cycle(dst, u); err != nil {
-			dst[0], failure = math.NaN(), fmt.Errorf("%v: %w", s.Method, err)
-		}
-	}, s.Rows, s.Top, eigen.Noise{Relative: s.accuracy.Noise, Absolute: s.stepNoise().Absolute * float64(theorems.Steps(cycle.Stages))})
-	for i, v := range values {
-		values[i] = eigen.NewValue(v.Sub(ball.Complex{Re: ball.Int(1)}))
-	}
-	return values, cmp.Or(failure, err)
 }

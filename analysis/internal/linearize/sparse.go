@@ -15,6 +15,7 @@ import (
 	"lacheck/internal/progress"
 	"lacheck/internal/slice"
 	"lacheck/report"
+	"lacheck/theorems"
 )
 
 // A sparseJacobian is H by its entries, with the 2-norm of what those lack. It is nil if H is not sparse.
@@ -63,7 +64,7 @@ func (s step) sparseBlocks(l *Linearization) (found bool, err error) {
 	possible, known := slices.DeleteFunc(slices.Clone(blocks), func(b Block) bool { return !b.Possible }), slices.DeleteFunc(blocks, isPossible)
 	l.Evidence, l.Blocks, l.Possible = report.Outline, append(possible, known...), len(Spectrum(possible, false))
 	if len(known) == 0 {
-		s.addLeading(l, h.Matrix)
+		s.boundFromBelow(l, h.Matrix)
 	}
 	return true, s.ctx.Err()
 }
@@ -156,20 +157,31 @@ func (s step) saddleOutline(h *sparse.Matrix, noise float64) (blocks []Block, er
 	return blocks, err
 }
 
-// addLeading adds to an outline the eigenvalues of largest modulus, if a short search finds them.
-func (s step) addLeading(l *Linearization, h *sparse.Matrix) {
-	const work, fewest = 4e7, 400 // products times rows; products
-	ctx, stop := context.WithCancel(s.ctx)
+// boundFromBelow adds to an outline the eigenvalues of largest modulus if a short search finds them, and else a bound on that modulus.
+func (s step) boundFromBelow(l *Linearization, h *sparse.Matrix) {
+	const inSearch, inBound = 3e7, 2e8 // products, times the rows or the entries that each reads
+	origin := make([]float64, s.dim)
+	l.AtLeast = func(cycle schedule.Schedule) float64 {
+		apply, err := s.product(sparseField{h, func() {}}, origin, cycle, new(error))
+		if err != nil {
+			return 0
+		}
+		return eigen.RadiusAtLeast(s.ctx, apply, s.rowsOfJ(), max(int(inBound)/(h.Entries()+s.dim), 500)/theorems.Steps(cycle.Stages))
+	}
+	short, left := s, min(max(int(inSearch)/s.rowsOfJ(), 100), int(5*inBound)/h.Entries())
+	var stop func()
+	short.ctx, stop = context.WithCancel(s.ctx)
 	defer stop()
-	left := max(int(work)/s.Rows, fewest)
-	s.ctx, s.Top = ctx, 2
-	values, err := s.leadingOn(sparseField{h, func() {
+	short.Top = 2
+	values, err := short.leadingOn(sparseField{h, func() {
 		if left--; left < 0 {
 			stop()
 		}
-	}}, make([]float64, s.dim), schedule.Schedule{})
-	if err == nil && !slices.ContainsFunc(values, Wide(values)) {
-		l.Blocks, l.Leads = append(l.Blocks, Block{Block: dynamics.Block{Values: values}}), true
+	}}, origin, schedule.Schedule{})
+	if l.Leads = err == nil && !slices.ContainsFunc(values, Wide(values)); l.Leads {
+		l.Blocks = append(l.Blocks, Block{Block: dynamics.Block{Values: values}})
+	} else {
+		l.least = l.AtLeast(schedule.Schedule{})
 	}
 }
 

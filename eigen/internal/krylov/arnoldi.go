@@ -34,11 +34,13 @@ type arnoldi struct {
 	weights []float64
 }
 
-func newArnoldi(ctx context.Context, apply func(dst, u []float64), n, size int) *arnoldi {
+// newArnoldi overwrites basis, which has a row for each vector.
+func newArnoldi(ctx context.Context, apply func(dst, u []float64), basis kernel.Matrix) *arnoldi {
+	n, size := basis.Cols, basis.Rows-1
 	return &arnoldi{
 		ctx:     ctx,
 		apply:   apply,
-		basis:   kernel.New(size+1, (n+7)&^7|8).ColRange(0, n),
+		basis:   basis,
 		h:       kernel.New(size+1, size),
 		random:  rand.New(rand.NewPCG(1, 2)),
 		sketch:  make([]float64, n),

@@ -109,12 +109,10 @@ func (s *search) disturbedShift() (float64, error) {
 	}
 	second := &search{wanted: s.wanted, uncertainty: s.uncertainty}
 	second.progress = func(products, _ int) { s.progress(s.products+products, s.converged) }
-	size := s.h.Cols
-	s.basis = kernel.Matrix{} // one basis at a time
 	second.arnoldi = newArnoldi(s.ctx, func(dst, u []float64) {
 		s.apply(dst, u)
 		kernel.AddScaled(dst, delta*kernel.Dot(h, u), g)
-	}, n, size)
+	}, s.basis)
 	err := second.run()
 	if s.products += second.products; errors.Is(err, ErrNoConvergence) {
 		return math.Inf(1), nil

@@ -6,6 +6,9 @@ import (
 	"context"
 	"errors"
 	"fmt"
+
+	"lacheck/internal/kernel"
+	"lacheck/internal/memory"
 )
 
 // Result holds the leading eigenvalues of an operator.
@@ -22,10 +25,15 @@ var (
 	ErrNoConvergence = errors.New("the leading eigenvalues did not converge")
 )
 
-const (
-	maxWanted = 1000
-	maxBasis  = 1 << 30 // numbers in the basis: 8 GiB
-)
+const maxWanted = 1000
+
+// besides is how many vectors' worth of memory is left for the operator, its point and garbage.
+const besides = 70
+
+// Admit refuses a search whose smallest basis does not fit the context's memory.
+func Admit(ctx context.Context, n, m int) error {
+	return memory.Admit(ctx, fmt.Sprintf("a search for %d eigenvalues of a matrix of %d rows", min(m, n), n), 8*float64(n)*float64(min(n, 2*m+20)+besides))
+}
 
 // Leading returns the m eigenvalues of largest modulus of the operator of order n, or m+1
 // rather than split a conjugate pair, or all if m > n. It is deterministic.
@@ -44,11 +52,11 @@ func Leading(ctx context.Context, apply func(dst, u []float64), n, m int, noise 
 	if m = min(m, n); m > maxWanted {
 		return Result{}, fmt.Errorf("%d leading eigenvalues are past the limit of %d", m, maxWanted)
 	}
-	size := basisSize(n, m)
-	if n > maxBasis/size {
-		return Result{}, fmt.Errorf("a basis for %d eigenvalues of order %d is past the limit of 8 GiB", m, n)
+	if err := Admit(ctx, n, m); err != nil {
+		return Result{}, err
 	}
-	s := &search{arnoldi: newArnoldi(ctx, apply, n, size), wanted: m, uncertainty: noise, progress: progress}
+	size := min(basisSize(n, m), int(memory.Budget(ctx)/8/float64(n))-besides)
+	s := &search{arnoldi: newArnoldi(ctx, apply, kernel.New(size+1, (n+7)&^7|8).ColRange(0, n)), wanted: m, uncertainty: noise, progress: progress}
 	if err := s.run(); err != nil {
 		return Result{}, err
 	}

@@ -187,7 +187,7 @@ func TestFailuresAreErrors(t *testing.T) {
 			t.Errorf("%g: %v, %v", bad, r, err)
 		}
 	}
-	for want, sizes := range map[string][2]int{"cannot": {5, 0}, "limit of 1000": {5000, 2000}, "limit of 8 GiB": {1 << 30, 20}} {
+	for want, sizes := range map[string][2]int{"cannot": {5, 0}, "limit of 1000": {5000, 2000}, "past the budget": {1 << 30, 20}} {
 		if _, err := Leading(t.Context(), cycle, sizes[0], sizes[1], exact, silent); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%v: %v", sizes, err)
 		}

@@ -1,0 +1,59 @@
+package linearize
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+
+	"lacheck/analysis/internal/schedule"
+	"lacheck/ball"
+	"lacheck/dynamics"
+	"lacheck/eigen"
+	"lacheck/report"
+	"lacheck/theorems"
+)
+
+func (s step) leadingBlock(l *Linearization) error {
+	l.Leading = s.leading
+	values, err := s.leading(schedule.Schedule{})
+	if l.Blocks = []Block{{Block: dynamics.Block{Values: values}, mostNull: s.dim}}; len(values) < s.rowsOfJ() {
+		l.Evidence, l.Unseen = report.Partial, math.Inf(1)
+		for _, v := range values {
+			l.Unseen = min(l.Unseen, max(v.Add(ball.Complex{Re: ball.Int(1)}).Abs().Hi(), 0x1p-500))
+		}
+	}
+	return err
+}
+
+func (s step) leading(cycle schedule.Schedule) (eigen.Spectrum, error) {
+	field, x := s.jacobian().Field()
+	return s.leadingOn(field, x, cycle)
+}
+
+func (s step) leadingOn(field dynamics.Field, x []float64, cycle schedule.Schedule) (eigen.Spectrum, error) {
+	var failure error
+	apply, err := s.product(field, x, cycle, &failure)
+	if err != nil {
+		return nil, err
+	}
+	values, err := eigen.Leading(s.ctx, apply, s.rowsOfJ(), s.Top,
+		eigen.Noise{Relative: s.accuracy.Noise, Absolute: s.stepNoise().Absolute * float64(theorems.Steps(cycle.Stages))})
+	for i, v := range values {
+		values[i] = eigen.NewValue(v.Sub(ball.Complex{Re: ball.Int(1)}))
+	}
+	return values, cmp.Or(failure, err)
+}
+
+// product multiplies by the Jacobian of a cycle. A product that fails has a NaN, and sets failure.
+func (s step) product(field dynamics.Field, x []float64, cycle schedule.Schedule, failure *error) (func(dst, u []float64), error) {
+	base, err := s.Method.LinearRun(field, x)
+	if err != nil {
+		return nil, err
+	}
+	run := cycle.Start(base, len(x))
+	return func(dst, u []float64) {
+		if err := run.Cycle(dst, u); err != nil {
+			dst[0], *failure = math.NaN(), fmt.Errorf("%v: %w", s.Method, err)
+		}
+	}, nil
+}
