@@ -40,6 +40,8 @@ type Question struct {
 
 	Family *Family // if set, [Job.Report] recommends for all its values
 
+	VerdictOnly bool // of the given setting: no windows are searched, and nothing is recommended
+
 	Brief bool // one of many in a row: no default α table, windows over two turns only, no smaller margins, and no transverse part unless it decides
 	Rough bool // recommend on samples alone
 	Dense int  // if not 0, the windows end here at the latest, and only spread periods are tried beyond

@@ -22,6 +22,8 @@ type Block struct {
 	mostNull int          // that H's own structure leaves room for
 	mu       *eigen.Value // the eigenvalue of H, or
 	sigma    *ball.Real   // the singular value, that it comes from
+
+	scaled func(t ball.Real) (Block, error) // in an outline, the block for the field times t
 }
 
 // Spectrum lists the eigenvalues of J − I, block by block; if transverse, without those of the null directions.
