@@ -8,6 +8,7 @@ import (
 	"lacheck/analysis/internal/schedule"
 	"lacheck/ball"
 	"lacheck/dynamics"
+	"lacheck/internal/output/view"
 	"lacheck/internal/slice"
 	"lacheck/report"
 	"lacheck/theorems"
@@ -84,6 +85,14 @@ func (c outlined) Outcome(stages []schedule.Stage) (theorems.Outcome, func() []c
 		outcome = c.judge(ball.Max(outcome.Radius, ball.Float(c.atLeast(schedule.Schedule{Stages: stages, State: c.state}))), stages)
 	}
 	return outcome, images, err
+}
+
+// Surface is nil unless the outline is tight, as a picture of an outer bound would show failures that are not there.
+func (c outlined) Surface() view.Surface {
+	if !c.tight {
+		return nil
+	}
+	return c.Cycle.Surface()
 }
 
 func (c outlined) judge(radius ball.Real, stages []schedule.Stage) theorems.Outcome {

@@ -166,9 +166,9 @@ func (s step) boundFromBelow(l *Linearization, h *sparse.Matrix) {
 		if err != nil {
 			return 0
 		}
-		return eigen.RadiusAtLeast(s.ctx, apply, s.rowsOfJ(), max(int(inBound)/(h.Entries()+s.dim), 500)/theorems.Steps(cycle.Stages))
+		return eigen.RadiusAtLeast(s.ctx, apply, s.rowsOfJ(), min(max(int(inBound)/(h.Entries()+s.dim), 500), 3000)/theorems.Steps(cycle.Stages))
 	}
-	short, left := s, min(max(int(inSearch)/s.rowsOfJ(), 100), int(5*inBound)/h.Entries())
+	short, left := s, min(max(int(inSearch)/s.rowsOfJ(), 100), int(5*inBound)/h.Entries(), 1000)
 	var stop func()
 	short.ctx, stop = context.WithCancel(s.ctx)
 	defer stop()
