@@ -1,5 +1,5 @@
 // Package report holds the results of package analysis as plain values.
-// The manual describes their JSON form, field by field.
+// docs/reference/json.md describes their JSON form.
 package report
 
 import (
