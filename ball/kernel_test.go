@@ -14,6 +14,8 @@ func TestProductsOnTunedKernels(t *testing.T) {
 	kernel.Use()
 	t.Run("worst cases", TestFloatProductAtItsWorst)
 	t.Run("unbounded entries", TestProductsWithUndefinedAndUnboundedEntries)
+	t.Run("largest digits", TestFixedProductsAreExactAtTheLargestDigits)
+	t.Run("inverses", TestFloatInversesHoldEverySolution)
 	t.Run("several tiles", func(t *testing.T) {
 		s := newSource(t)
 		for range 12 {
