@@ -3,39 +3,48 @@ package dense
 import (
 	"context"
 	"math"
-	"slices"
 
 	"lacheck/internal/kernel"
-	"lacheck/internal/slice"
 )
 
-const minWindow, maxWindow = 24, 96
+const (
+	maxWindow = 96
+	mostHeld  = 48 // products that wait in the backlog for the next deflation
+)
 
 // scratch is the memory that large blocks need.
-type scratch struct{ window, u, ut matrix }
+type scratch struct {
+	window  matrix
+	ut      [2]matrix // of this frame and the last
+	backlog backlog
+}
 
-func newScratch() *scratch {
-	const order = max(maxWindow, frameOrder)
-	return &scratch{padded(maxWindow+1, 2*maxWindow+1), padded(order, order), padded(order, order)}
+func newScratch(h matrix) *scratch {
+	return &scratch{padded(maxWindow+1, 2*maxWindow+8), [2]matrix{padded(frameOrder, frameOrder), padded(frameOrder, frameOrder)}, backlog{h: h}}
 }
 
 // deflateAndSweep is one iteration of the multishift QR algorithm with aggressive early
 // deflation (Braman, Byers and Mathias) on the block [lo, hi).
 func (q *qr) deflateAndSweep(ctx context.Context, lo, hi int) error {
 	if q.scratch == nil {
-		q.scratch = newScratch()
+		q.scratch = newScratch(q.h)
 	}
-	order := min(maxWindow, max(minWindow, (hi-lo)/6))
+	order := min(maxWindow, int(2.2*math.Sqrt(float64(hi-lo))))
 	kept, err := q.deflate(ctx, lo, hi, order)
 	deflated := order - len(kept)
-	if err != nil || deflated > order/7 { // another look is cheaper than a sweep
+	if err != nil || deflated > order/4 { // another look is cheaper than a sweep
 		return err
 	}
 	bulges := pairShifts(kept)
-	bulges = bulges[:min(len(bulges), order/3)]
-	chains := slice.Chunks(len(bulges), chainLength)
-	for chain := range slices.Chunk(bulges, slice.Chunks(len(bulges), chains)) {
-		q.sweepChain(lo, hi-deflated, chain)
+	chains := max(1, (len(bulges)+chainLength/3)/chainLength) // a short chain costs almost as much as a full one
+	bulges = bulges[:min(len(bulges), chains*chainLength)]
+	for c := range chains {
+		from, to := kernel.Span(len(bulges), 1, c, chains)
+		held := 0
+		if c == chains-1 { // work for the other cores during the next deflation
+			held = mostHeld
+		}
+		q.sweepChain(lo, hi-deflated, bulges[from:to], held)
 	}
 	return nil
 }
@@ -60,20 +69,32 @@ func pairShifts(values []complex128) []bulge {
 // spreads the entry left of it into a spike. Eigenvalues with a negligible part of the spike have
 // converged, and are cut off. It returns the others, those nearest to convergence first.
 func (q *qr) deflate(ctx context.Context, lo, hi, order int) (kept []complex128, err error) {
-	first := hi - order
+	first, due := hi-order, &q.scratch.backlog
+	var ut matrix
+	due.during(first, due.beside.Cols, func() { kept, ut, err = q.deflateWindow(ctx, first, hi) })
+	if err == nil && len(kept) < order {
+		top, right := q.reach(lo, hi)
+		due.add(ut, first, top, right)
+	}
+	return kept, err
+}
+
+// deflateWindow is the part of deflate within rows [first, hi). It changes nothing if it keeps every value.
+func (q *qr) deflateWindow(ctx context.Context, first, hi int) (kept []complex128, ut matrix, err error) {
+	order := hi - first
 	link, original := q.h.At(first, first-1), q.h.Slice(first, hi, first, hi)
-	bordered := q.scratch.window.Slice(0, order+1, 0, 2*order+1) // a spare row above [spike, T, U']
+	bordered := q.scratch.window.Slice(0, order+1, 7, 2*order+8) // a spare row above [spike, T, U'], with T on a cache line
 	w := qr{h: bordered.Slice(1, order+1, 1, 2*order+1)}
 	t, ut := w.h.ColRange(0, order), w.h.ColRange(order, 2*order)
 	kernel.Copy(t, original)
 	ut.SetIdentity()
 	if err := w.run(ctx); err != nil {
-		return nil, err
+		return nil, ut, err
 	}
 	count := w.gatherUnconverged(link)
 	kept = w.values()[:count]
 	if count == order {
-		return kept, nil
+		return kept, ut, nil
 	}
 	clear(bordered.Row(0))
 	bordered.Set(1, 0, 0)
@@ -83,8 +104,7 @@ func (q *qr) deflate(ctx context.Context, lo, hi, order int) (kept []complex128,
 	hessenberg(ctx, bordered.RowRange(0, count+1))
 	q.h.Set(first, first-1, bordered.At(1, 0))
 	kernel.Copy(original, t)
-	q.propagate(lo, hi, first, ut)
-	return kept, nil
+	return kept, ut, nil
 }
 
 // gatherUnconverged moves the blocks of a window whose spike matters to its top, and returns their total order.

@@ -42,6 +42,9 @@ func (q *qr) run(ctx context.Context) error {
 		}
 		lo := q.blockStart(hi)
 		if hi-lo <= 2 {
+			if q.h.Cols > q.h.Rows {
+				q.catchUp()
+			}
 			q.splitIfReal(lo)
 			hi, stalls = lo, 0
 			continue
@@ -61,6 +64,13 @@ func (q *qr) run(ctx context.Context) error {
 		}
 	}
 	return nil
+}
+
+// catchUp does what large blocks have left to do off the diagonal.
+func (q *qr) catchUp() {
+	if q.scratch != nil {
+		q.scratch.backlog.finish()
+	}
 }
 
 // blockStart returns the start of the unreduced block that ends at hi, and cuts it off.

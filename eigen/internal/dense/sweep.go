@@ -20,6 +20,7 @@ type frame struct{ lo, hi, top, right int }
 
 // sweep does one double-shift QR step on the block [lo, hi).
 func (q *qr) sweep(lo, hi int, s shifts) {
+	q.catchUp()
 	f, b := frame{lo: lo, hi: hi}, bulge{shifts: s}
 	f.top, f.right = q.reach(lo, hi)
 	for p := lo; p < hi; p++ {
@@ -55,34 +56,36 @@ func (b *bulge) enter(h *matrix, p int) {
 
 // sweepChain chases a chain of bulges down the block [lo, hi). They move inside a small
 // frame on the diagonal, and reach the rest of the matrix as one matrix product a frame.
-func (q *qr) sweepChain(lo, hi int, chain []bulge) {
-	lag := 2 * (len(chain) - 1)
-	for lead := lo; lead-lag < hi; {
+// Up to held of the products above the frames are left in the backlog.
+func (q *qr) sweepChain(lo, hi int, chain []bulge, held int) {
+	due, lag := &q.scratch.backlog, 2*(len(chain)-1)
+	top, right := q.reach(lo, hi)
+	q.catchUp()
+	for lead, count, end := lo, 0, lo; lead-lag < hi; count++ {
 		f := frame{lo: lo, hi: hi, top: max(lo, lead-lag)}
 		f.right = min(hi, f.top+frameOrder)
-		ut := q.scratch.ut.Slice(0, f.right-f.top, 0, f.right-f.top)
-		ut.SetIdentity()
-		for ; lead-lag < hi && min(lead+3, hi) <= f.right; lead++ {
-			for i := range chain {
-				if b, p := &chain[i], lead-2*i; lo <= p && p < hi {
-					if b.move(&q.h, &f, p); p < hi-1 {
-						b.reflector.Rows(&ut, p-f.top, 0, ut.Cols)
-					}
-				}
-			}
+		ut, rows := q.scratch.ut[count%2].Slice(0, f.right-f.top, 0, f.right-f.top), 0
+		if len(due.above) > held {
+			rows = f.top
 		}
-		q.propagate(lo, hi, f.top, ut)
+		due.during(rows, f.right-end, func() { lead = q.crossFrame(&f, chain, lead, ut) })
+		due.add(ut, f.top, top, right)
+		end = f.right
 	}
 }
 
-// propagate completes a similarity U'HU that was done on the diagonal square from row
-// first, by multiplying the rows above the square and the columns right of it.
-func (q *qr) propagate(lo, hi, first int, ut matrix) {
-	top, right := q.reach(lo, hi)
-	end := first + ut.Rows
-	above, beside := q.h.Slice(top, first, first, end), q.h.Slice(first, end, end, right)
-	u := q.scratch.u.Slice(0, ut.Rows, 0, ut.Rows)
-	kernel.Copy(u, ut.T())
-	kernel.Transform(above.T(), u.T()) // u, unlike ut, needs no repacking for this product
-	kernel.Transform(beside, ut)
+// crossFrame moves a chain, whose first bulge is to go to row lead, as far as the frame allows.
+// It sets ut to the product of the reflectors, and returns the next lead.
+func (q *qr) crossFrame(f *frame, chain []bulge, lead int, ut matrix) int {
+	ut.SetIdentity()
+	for ; lead-2*(len(chain)-1) < f.hi && min(lead+3, f.hi) <= f.right; lead++ {
+		for i := range chain {
+			if b, p := &chain[i], lead-2*i; f.lo <= p && p < f.hi {
+				if b.move(&q.h, f, p); p < f.hi-1 {
+					b.reflector.Rows(&ut, p-f.top, 0, min(ut.Cols, lead+3-f.top))
+				}
+			}
+		}
+	}
+	return lead
 }
