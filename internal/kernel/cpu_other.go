@@ -16,9 +16,6 @@ func dotRows(_, _, _ int, _ *float64, _ int, _, _ *float64) {
 func addRows(_, _, _ int, _ *float64, _ int, _, _ *float64) {
 	panic(noAssembly)
 }
-func dotAddRows(_, _, _ int, _ *float64, _ int, _, _, _, _ *float64) {
-	panic(noAssembly)
-}
 func mixRows(_, _, _ int, _, _ *float64, _ int) {
 	panic(noAssembly)
 }

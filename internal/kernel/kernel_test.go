@@ -171,13 +171,15 @@ func TestDotAndDaxpy(t *testing.T) {
 
 func TestMulSymmetric(t *testing.T) {
 	onEachUnit(t, func(t *testing.T, r source) {
-		for range 100 {
-			n := r.size(1100)
+		for range 30 {
+			n, width := r.size(900), r.size(33)
 			a, lda := r.matrix(blas.NoTrans, n, n)
-			x, y, want := r.integers(n), r.integers(n), make([]float64, n)
-			stock.Dsymv(blas.Upper, n, 1, a.Data, lda, x, 1, 0, want, 1)
-			pick(r, Upward, Downward).MulSymmetric(y, a, x)
-			mustEqual(t, y, want, n)
+			b, ldb := r.matrix(blas.NoTrans, n, width)
+			c, ldc := r.matrix(blas.NoTrans, n, width)
+			want := slices.Clone(c.Data)
+			stock.Dsymm(blas.Left, blas.Upper, n, width, 1, a.Data, lda, b.Data, ldb, 0, want, ldc)
+			MulSymmetric(c, a, b)
+			mustEqual(t, c.Data, want, n, width)
 		}
 	})
 }
@@ -266,7 +268,7 @@ func TestResultsIgnoreThreadCount(t *testing.T) {
 		Mul(c.RowRange(3, 53), 1, a.RowRange(0, 50), a, 0)
 		MulVec(c.Row(0), 1, a, a.Row(0), 0)
 		MulVec(c.Row(1), 1, a.T(), a.Row(0), 0)
-		Upward.MulSymmetric(c.Row(2), a, a.Row(0))
+		MulSymmetric(Shape(c.Row(2), n, 1), a, a.ColRange(0, 1))
 		return c.Data
 	}
 	for _, threads := range []int{2, 7, 80} {

@@ -122,7 +122,7 @@ func (p product) compute() {
 	if p.c.empty() {
 		return
 	}
-	if p.b.rowMajor() && len(p.b.Data) <= blockDepth*16 {
+	if p.b.rowMajor() && (k-1)*p.b.RowStep+n <= blockArea/4 { // b is as good as packed
 		p.tiles(0, p.a, p.b, tileCols())
 		return
 	}

@@ -26,12 +26,6 @@ var operations = []operation{
 	}},
 	{"a x", "dotRows", func(a Matrix, more func(int) []float64) []float64 { return vectorProductOf(a, more) }},
 	{"a' x", "addRows", func(a Matrix, more func(int) []float64) []float64 { return vectorProductOf(a.T(), more) }},
-	{"symmetric a x", "dotAddRows", func(a Matrix, more func(int) []float64) []float64 {
-		n := min(a.Rows, a.Cols)
-		y := more(n)
-		Downward.MulSymmetric(y, a.Slice(a.Rows-n, a.Rows, a.Cols-n, a.Cols), more(n))
-		return y
-	}},
 	{"q' a", "mixRows", func(a Matrix, _ func(int) []float64) []float64 {
 		if m := mixerWithin(a.Rows); m.Order > 1 {
 			m.Rows(&a, a.Rows-m.Order, 0, a.Cols)

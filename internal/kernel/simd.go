@@ -20,11 +20,6 @@ func dotRows(lanes int, rows int, n int, a *float64, step int, x *float64, sums 
 //go:noescape
 func addRows(lanes int, rows int, n int, a *float64, step int, weights *float64, y *float64)
 
-// dotAddRows does the work of dotRows and addRows in one pass, for 1 or 4 rows of n elements.
-//
-//go:noescape
-func dotAddRows(lanes int, rows int, n int, a *float64, step int, x *float64, sums *float64, weights *float64, y *float64)
-
 // mixRows sets a = q' a for order rows of n elements. The rows of q are 4 apart.
 //
 //go:noescape

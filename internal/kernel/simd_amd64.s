@@ -2430,518 +2430,15 @@ l89:
 	VZEROUPPER
 	RET
 
-// func dotAddRows(lanes int, rows int, n int, a *float64, step int, x *float64, sums *float64, weights *float64, y *float64)
-// Requires: AVX, AVX512DQ, AVX512F, BMI2, FMA3
-TEXT ·dotAddRows(SB), NOSPLIT, $0-72
-	MOVQ         lanes+0(FP), AX
-	CMPQ         AX, $+8
-	JNE          l90
-	MOVQ         rows+8(FP), AX
-	CMPQ         AX, $+4
-	JNE          l91
-	MOVQ         a+24(FP), AX
-	MOVQ         step+32(FP), CX
-	SHLQ         $0x03, CX
-	LEAQ         (AX)(CX*1), DX
-	LEAQ         (DX)(CX*1), BX
-	LEAQ         (BX)(CX*1), CX
-	MOVQ         x+40(FP), SI
-	VXORPD       Z3, Z3, Z3
-	VXORPD       Z4, Z4, Z4
-	VXORPD       Z5, Z5, Z5
-	VXORPD       Z6, Z6, Z6
-	VXORPD       Z7, Z7, Z7
-	VXORPD       Z8, Z8, Z8
-	VXORPD       Z9, Z9, Z9
-	VXORPD       Z10, Z10, Z10
-	MOVQ         y+64(FP), DI
-	MOVQ         weights+56(FP), R8
-	VBROADCASTSD (R8), Z11
-	VBROADCASTSD 8(R8), Z12
-	VBROADCASTSD 16(R8), Z13
-	VBROADCASTSD 24(R8), Z14
-	MOVQ         n+16(FP), R8
-	CMPQ         R8, $+16
-	JL           l92
-
-l93:
-	VMOVUPD     (SI), Z1
-	VMOVUPD     (DI), Z2
-	VMOVUPD     (AX), Z0
-	VFMADD231PD Z0, Z1, Z3
-	VFMADD231PD Z0, Z11, Z2
-	VMOVUPD     (DX), Z0
-	VFMADD231PD Z0, Z1, Z5
-	VFMADD231PD Z0, Z12, Z2
-	VMOVUPD     (BX), Z0
-	VFMADD231PD Z0, Z1, Z7
-	VFMADD231PD Z0, Z13, Z2
-	VMOVUPD     (CX), Z0
-	VFMADD231PD Z0, Z1, Z9
-	VFMADD231PD Z0, Z14, Z2
-	VMOVUPD     Z2, (DI)
-	VMOVUPD     64(SI), Z1
-	VMOVUPD     64(DI), Z2
-	VMOVUPD     64(AX), Z0
-	VFMADD231PD Z0, Z1, Z4
-	VFMADD231PD Z0, Z11, Z2
-	VMOVUPD     64(DX), Z0
-	VFMADD231PD Z0, Z1, Z6
-	VFMADD231PD Z0, Z12, Z2
-	VMOVUPD     64(BX), Z0
-	VFMADD231PD Z0, Z1, Z8
-	VFMADD231PD Z0, Z13, Z2
-	VMOVUPD     64(CX), Z0
-	VFMADD231PD Z0, Z1, Z10
-	VFMADD231PD Z0, Z14, Z2
-	VMOVUPD     Z2, 64(DI)
-	ADDQ        $+128, AX
-	ADDQ        $+128, DX
-	ADDQ        $+128, BX
-	ADDQ        $+128, CX
-	ADDQ        $+128, SI
-	ADDQ        $+128, DI
-	ADDQ        $-16, R8
-	CMPQ        R8, $+16
-	JGE         l93
-
-l92:
-	CMPQ R8, $+8
-	JL   l94
-
-l95:
-	VMOVUPD     (SI), Z1
-	VMOVUPD     (DI), Z2
-	VMOVUPD     (AX), Z0
-	VFMADD231PD Z0, Z1, Z3
-	VFMADD231PD Z0, Z11, Z2
-	VMOVUPD     (DX), Z0
-	VFMADD231PD Z0, Z1, Z5
-	VFMADD231PD Z0, Z12, Z2
-	VMOVUPD     (BX), Z0
-	VFMADD231PD Z0, Z1, Z7
-	VFMADD231PD Z0, Z13, Z2
-	VMOVUPD     (CX), Z0
-	VFMADD231PD Z0, Z1, Z9
-	VFMADD231PD Z0, Z14, Z2
-	VMOVUPD     Z2, (DI)
-	ADDQ        $+64, AX
-	ADDQ        $+64, DX
-	ADDQ        $+64, BX
-	ADDQ        $+64, CX
-	ADDQ        $+64, SI
-	ADDQ        $+64, DI
-	ADDQ        $-8, R8
-	CMPQ        R8, $+8
-	JGE         l95
-
-l94:
-	CMPQ        R8, $+0
-	JE          l96
-	MOVQ        $0x000000ff, R9
-	BZHIQ       R8, R9, R9
-	KMOVW       R9, K1
-	VMOVUPD.Z   (SI), K1, Z1
-	VMOVUPD.Z   (DI), K1, Z2
-	VMOVUPD.Z   (AX), K1, Z0
-	VFMADD231PD Z0, Z1, Z3
-	VFMADD231PD Z0, Z11, Z2
-	VMOVUPD.Z   (DX), K1, Z0
-	VFMADD231PD Z0, Z1, Z5
-	VFMADD231PD Z0, Z12, Z2
-	VMOVUPD.Z   (BX), K1, Z0
-	VFMADD231PD Z0, Z1, Z7
-	VFMADD231PD Z0, Z13, Z2
-	VMOVUPD.Z   (CX), K1, Z0
-	VFMADD231PD Z0, Z1, Z9
-	VFMADD231PD Z0, Z14, Z2
-	VMOVUPD     Z2, K1, (DI)
-
-l96:
-	MOVQ          sums+48(FP), AX
-	VADDPD        Z4, Z3, Z3
-	VEXTRACTF64X4 $0x01, Z3, Y0
-	VADDPD        Y0, Y3, Y3
-	VEXTRACTF128  $0x01, Y3, X0
-	VADDPD        X0, X3, X3
-	VUNPCKHPD     X3, X3, X0
-	VADDSD        X0, X3, X3
-	VMOVSD        X3, (AX)
-	VADDPD        Z6, Z5, Z5
-	VEXTRACTF64X4 $0x01, Z5, Y0
-	VADDPD        Y0, Y5, Y5
-	VEXTRACTF128  $0x01, Y5, X0
-	VADDPD        X0, X5, X5
-	VUNPCKHPD     X5, X5, X0
-	VADDSD        X0, X5, X5
-	VMOVSD        X5, 8(AX)
-	VADDPD        Z8, Z7, Z7
-	VEXTRACTF64X4 $0x01, Z7, Y0
-	VADDPD        Y0, Y7, Y7
-	VEXTRACTF128  $0x01, Y7, X0
-	VADDPD        X0, X7, X7
-	VUNPCKHPD     X7, X7, X0
-	VADDSD        X0, X7, X7
-	VMOVSD        X7, 16(AX)
-	VADDPD        Z10, Z9, Z9
-	VEXTRACTF64X4 $0x01, Z9, Y0
-	VADDPD        Y0, Y9, Y9
-	VEXTRACTF128  $0x01, Y9, X0
-	VADDPD        X0, X9, X9
-	VUNPCKHPD     X9, X9, X0
-	VADDSD        X0, X9, X9
-	VMOVSD        X9, 24(AX)
-	VZEROUPPER
-	RET
-
-l91:
-	MOVQ         a+24(FP), AX
-	MOVQ         step+32(FP), CX
-	SHLQ         $0x03, CX
-	MOVQ         x+40(FP), CX
-	VXORPD       Z3, Z3, Z3
-	VXORPD       Z4, Z4, Z4
-	VXORPD       Z5, Z5, Z5
-	VXORPD       Z6, Z6, Z6
-	MOVQ         y+64(FP), DX
-	MOVQ         weights+56(FP), BX
-	VBROADCASTSD (BX), Z7
-	MOVQ         n+16(FP), BX
-	CMPQ         BX, $+32
-	JL           l97
-
-l98:
-	VMOVUPD     (CX), Z1
-	VMOVUPD     (DX), Z2
-	VMOVUPD     (AX), Z0
-	VFMADD231PD Z0, Z1, Z3
-	VFMADD231PD Z0, Z7, Z2
-	VMOVUPD     Z2, (DX)
-	VMOVUPD     64(CX), Z1
-	VMOVUPD     64(DX), Z2
-	VMOVUPD     64(AX), Z0
-	VFMADD231PD Z0, Z1, Z4
-	VFMADD231PD Z0, Z7, Z2
-	VMOVUPD     Z2, 64(DX)
-	VMOVUPD     128(CX), Z1
-	VMOVUPD     128(DX), Z2
-	VMOVUPD     128(AX), Z0
-	VFMADD231PD Z0, Z1, Z5
-	VFMADD231PD Z0, Z7, Z2
-	VMOVUPD     Z2, 128(DX)
-	VMOVUPD     192(CX), Z1
-	VMOVUPD     192(DX), Z2
-	VMOVUPD     192(AX), Z0
-	VFMADD231PD Z0, Z1, Z6
-	VFMADD231PD Z0, Z7, Z2
-	VMOVUPD     Z2, 192(DX)
-	ADDQ        $+256, AX
-	ADDQ        $+256, CX
-	ADDQ        $+256, DX
-	ADDQ        $-32, BX
-	CMPQ        BX, $+32
-	JGE         l98
-
-l97:
-	CMPQ BX, $+8
-	JL   l99
-
-l100:
-	VMOVUPD     (CX), Z1
-	VMOVUPD     (DX), Z2
-	VMOVUPD     (AX), Z0
-	VFMADD231PD Z0, Z1, Z3
-	VFMADD231PD Z0, Z7, Z2
-	VMOVUPD     Z2, (DX)
-	ADDQ        $+64, AX
-	ADDQ        $+64, CX
-	ADDQ        $+64, DX
-	ADDQ        $-8, BX
-	CMPQ        BX, $+8
-	JGE         l100
-
-l99:
-	CMPQ        BX, $+0
-	JE          l101
-	MOVQ        $0x000000ff, SI
-	BZHIQ       BX, SI, SI
-	KMOVW       SI, K1
-	VMOVUPD.Z   (CX), K1, Z1
-	VMOVUPD.Z   (DX), K1, Z2
-	VMOVUPD.Z   (AX), K1, Z0
-	VFMADD231PD Z0, Z1, Z3
-	VFMADD231PD Z0, Z7, Z2
-	VMOVUPD     Z2, K1, (DX)
-
-l101:
-	MOVQ          sums+48(FP), AX
-	VADDPD        Z4, Z3, Z3
-	VADDPD        Z5, Z3, Z3
-	VADDPD        Z6, Z3, Z3
-	VEXTRACTF64X4 $0x01, Z3, Y0
-	VADDPD        Y0, Y3, Y3
-	VEXTRACTF128  $0x01, Y3, X0
-	VADDPD        X0, X3, X3
-	VUNPCKHPD     X3, X3, X0
-	VADDSD        X0, X3, X3
-	VMOVSD        X3, (AX)
-	VZEROUPPER
-	RET
-
-l90:
-	MOVQ         rows+8(FP), AX
-	CMPQ         AX, $+4
-	JNE          l102
-	MOVQ         a+24(FP), AX
-	MOVQ         step+32(FP), CX
-	SHLQ         $0x03, CX
-	LEAQ         (AX)(CX*1), DX
-	LEAQ         (DX)(CX*1), BX
-	LEAQ         (BX)(CX*1), CX
-	MOVQ         x+40(FP), SI
-	VXORPD       Y3, Y3, Y3
-	VXORPD       Y4, Y4, Y4
-	VXORPD       Y5, Y5, Y5
-	VXORPD       Y6, Y6, Y6
-	VXORPD       Y7, Y7, Y7
-	VXORPD       Y8, Y8, Y8
-	VXORPD       Y9, Y9, Y9
-	VXORPD       Y10, Y10, Y10
-	MOVQ         y+64(FP), DI
-	MOVQ         weights+56(FP), R8
-	VBROADCASTSD (R8), Y11
-	VBROADCASTSD 8(R8), Y12
-	VBROADCASTSD 16(R8), Y13
-	VBROADCASTSD 24(R8), Y14
-	MOVQ         n+16(FP), R8
-	CMPQ         R8, $+8
-	JL           l103
-
-l104:
-	VMOVUPD     (SI), Y1
-	VMOVUPD     (DI), Y2
-	VMOVUPD     (AX), Y0
-	VFMADD231PD Y0, Y1, Y3
-	VFMADD231PD Y0, Y11, Y2
-	VMOVUPD     (DX), Y0
-	VFMADD231PD Y0, Y1, Y5
-	VFMADD231PD Y0, Y12, Y2
-	VMOVUPD     (BX), Y0
-	VFMADD231PD Y0, Y1, Y7
-	VFMADD231PD Y0, Y13, Y2
-	VMOVUPD     (CX), Y0
-	VFMADD231PD Y0, Y1, Y9
-	VFMADD231PD Y0, Y14, Y2
-	VMOVUPD     Y2, (DI)
-	VMOVUPD     32(SI), Y1
-	VMOVUPD     32(DI), Y2
-	VMOVUPD     32(AX), Y0
-	VFMADD231PD Y0, Y1, Y4
-	VFMADD231PD Y0, Y11, Y2
-	VMOVUPD     32(DX), Y0
-	VFMADD231PD Y0, Y1, Y6
-	VFMADD231PD Y0, Y12, Y2
-	VMOVUPD     32(BX), Y0
-	VFMADD231PD Y0, Y1, Y8
-	VFMADD231PD Y0, Y13, Y2
-	VMOVUPD     32(CX), Y0
-	VFMADD231PD Y0, Y1, Y10
-	VFMADD231PD Y0, Y14, Y2
-	VMOVUPD     Y2, 32(DI)
-	ADDQ        $+64, AX
-	ADDQ        $+64, DX
-	ADDQ        $+64, BX
-	ADDQ        $+64, CX
-	ADDQ        $+64, SI
-	ADDQ        $+64, DI
-	ADDQ        $-8, R8
-	CMPQ        R8, $+8
-	JGE         l104
-
-l103:
-	CMPQ R8, $+4
-	JL   l105
-
-l106:
-	VMOVUPD     (SI), Y1
-	VMOVUPD     (DI), Y2
-	VMOVUPD     (AX), Y0
-	VFMADD231PD Y0, Y1, Y3
-	VFMADD231PD Y0, Y11, Y2
-	VMOVUPD     (DX), Y0
-	VFMADD231PD Y0, Y1, Y5
-	VFMADD231PD Y0, Y12, Y2
-	VMOVUPD     (BX), Y0
-	VFMADD231PD Y0, Y1, Y7
-	VFMADD231PD Y0, Y13, Y2
-	VMOVUPD     (CX), Y0
-	VFMADD231PD Y0, Y1, Y9
-	VFMADD231PD Y0, Y14, Y2
-	VMOVUPD     Y2, (DI)
-	ADDQ        $+32, AX
-	ADDQ        $+32, DX
-	ADDQ        $+32, BX
-	ADDQ        $+32, CX
-	ADDQ        $+32, SI
-	ADDQ        $+32, DI
-	ADDQ        $-4, R8
-	CMPQ        R8, $+4
-	JGE         l106
-
-l105:
-	CMPQ        R8, $+0
-	JE          l107
-	MOVQ        R8, R9
-	NEGQ        R9
-	LEAQ        laneMasks<>+0(SB), R8
-	VMOVUPD     32(R8)(R9*8), Y15
-	VMASKMOVPD  (SI), Y15, Y1
-	VMASKMOVPD  (DI), Y15, Y2
-	VMASKMOVPD  (AX), Y15, Y0
-	VFMADD231PD Y0, Y1, Y3
-	VFMADD231PD Y0, Y11, Y2
-	VMASKMOVPD  (DX), Y15, Y0
-	VFMADD231PD Y0, Y1, Y5
-	VFMADD231PD Y0, Y12, Y2
-	VMASKMOVPD  (BX), Y15, Y0
-	VFMADD231PD Y0, Y1, Y7
-	VFMADD231PD Y0, Y13, Y2
-	VMASKMOVPD  (CX), Y15, Y0
-	VFMADD231PD Y0, Y1, Y9
-	VFMADD231PD Y0, Y14, Y2
-	VMASKMOVPD  Y2, Y15, (DI)
-
-l107:
-	MOVQ         sums+48(FP), AX
-	VADDPD       Y4, Y3, Y3
-	VEXTRACTF128 $0x01, Y3, X0
-	VADDPD       X0, X3, X3
-	VUNPCKHPD    X3, X3, X0
-	VADDSD       X0, X3, X3
-	VMOVSD       X3, (AX)
-	VADDPD       Y6, Y5, Y5
-	VEXTRACTF128 $0x01, Y5, X0
-	VADDPD       X0, X5, X5
-	VUNPCKHPD    X5, X5, X0
-	VADDSD       X0, X5, X5
-	VMOVSD       X5, 8(AX)
-	VADDPD       Y8, Y7, Y7
-	VEXTRACTF128 $0x01, Y7, X0
-	VADDPD       X0, X7, X7
-	VUNPCKHPD    X7, X7, X0
-	VADDSD       X0, X7, X7
-	VMOVSD       X7, 16(AX)
-	VADDPD       Y10, Y9, Y9
-	VEXTRACTF128 $0x01, Y9, X0
-	VADDPD       X0, X9, X9
-	VUNPCKHPD    X9, X9, X0
-	VADDSD       X0, X9, X9
-	VMOVSD       X9, 24(AX)
-	VZEROUPPER
-	RET
-
-l102:
-	MOVQ         a+24(FP), AX
-	MOVQ         step+32(FP), CX
-	SHLQ         $0x03, CX
-	MOVQ         x+40(FP), CX
-	VXORPD       Y3, Y3, Y3
-	VXORPD       Y4, Y4, Y4
-	VXORPD       Y5, Y5, Y5
-	VXORPD       Y6, Y6, Y6
-	MOVQ         y+64(FP), DX
-	MOVQ         weights+56(FP), BX
-	VBROADCASTSD (BX), Y7
-	MOVQ         n+16(FP), BX
-	CMPQ         BX, $+16
-	JL           l108
-
-l109:
-	VMOVUPD     (CX), Y1
-	VMOVUPD     (DX), Y2
-	VMOVUPD     (AX), Y0
-	VFMADD231PD Y0, Y1, Y3
-	VFMADD231PD Y0, Y7, Y2
-	VMOVUPD     Y2, (DX)
-	VMOVUPD     32(CX), Y1
-	VMOVUPD     32(DX), Y2
-	VMOVUPD     32(AX), Y0
-	VFMADD231PD Y0, Y1, Y4
-	VFMADD231PD Y0, Y7, Y2
-	VMOVUPD     Y2, 32(DX)
-	VMOVUPD     64(CX), Y1
-	VMOVUPD     64(DX), Y2
-	VMOVUPD     64(AX), Y0
-	VFMADD231PD Y0, Y1, Y5
-	VFMADD231PD Y0, Y7, Y2
-	VMOVUPD     Y2, 64(DX)
-	VMOVUPD     96(CX), Y1
-	VMOVUPD     96(DX), Y2
-	VMOVUPD     96(AX), Y0
-	VFMADD231PD Y0, Y1, Y6
-	VFMADD231PD Y0, Y7, Y2
-	VMOVUPD     Y2, 96(DX)
-	ADDQ        $+128, AX
-	ADDQ        $+128, CX
-	ADDQ        $+128, DX
-	ADDQ        $-16, BX
-	CMPQ        BX, $+16
-	JGE         l109
-
-l108:
-	CMPQ BX, $+4
-	JL   l110
-
-l111:
-	VMOVUPD     (CX), Y1
-	VMOVUPD     (DX), Y2
-	VMOVUPD     (AX), Y0
-	VFMADD231PD Y0, Y1, Y3
-	VFMADD231PD Y0, Y7, Y2
-	VMOVUPD     Y2, (DX)
-	ADDQ        $+32, AX
-	ADDQ        $+32, CX
-	ADDQ        $+32, DX
-	ADDQ        $-4, BX
-	CMPQ        BX, $+4
-	JGE         l111
-
-l110:
-	CMPQ        BX, $+0
-	JE          l112
-	MOVQ        BX, SI
-	NEGQ        SI
-	LEAQ        laneMasks<>+0(SB), BX
-	VMOVUPD     32(BX)(SI*8), Y8
-	VMASKMOVPD  (CX), Y8, Y1
-	VMASKMOVPD  (DX), Y8, Y2
-	VMASKMOVPD  (AX), Y8, Y0
-	VFMADD231PD Y0, Y1, Y3
-	VFMADD231PD Y0, Y7, Y2
-	VMASKMOVPD  Y2, Y8, (DX)
-
-l112:
-	MOVQ         sums+48(FP), AX
-	VADDPD       Y4, Y3, Y3
-	VADDPD       Y5, Y3, Y3
-	VADDPD       Y6, Y3, Y3
-	VEXTRACTF128 $0x01, Y3, X0
-	VADDPD       X0, X3, X3
-	VUNPCKHPD    X3, X3, X0
-	VADDSD       X0, X3, X3
-	VMOVSD       X3, (AX)
-	VZEROUPPER
-	RET
-
 // func mixRows(lanes int, order int, n int, q *float64, a *float64, step int)
 // Requires: AVX, AVX512F, BMI2, FMA3
 TEXT ·mixRows(SB), NOSPLIT, $0-48
 	MOVQ         lanes+0(FP), AX
 	CMPQ         AX, $+8
-	JNE          l113
+	JNE          l90
 	MOVQ         order+8(FP), AX
 	CMPQ         AX, $+3
-	JNE          l114
+	JNE          l91
 	MOVQ         a+32(FP), AX
 	MOVQ         step+40(FP), CX
 	SHLQ         $0x03, CX
@@ -2959,9 +2456,9 @@ TEXT ·mixRows(SB), NOSPLIT, $0-48
 	VBROADCASTSD 80(BX), Z12
 	MOVQ         n+16(FP), BX
 	CMPQ         BX, $+8
-	JL           l115
+	JL           l92
 
-l116:
+l93:
 	VMOVUPD     (AX), Z0
 	VMOVUPD     (DX), Z1
 	VMOVUPD     (CX), Z2
@@ -2982,11 +2479,11 @@ l116:
 	ADDQ        $+64, CX
 	ADDQ        $-8, BX
 	CMPQ        BX, $+8
-	JGE         l116
+	JGE         l93
 
-l115:
+l92:
 	CMPQ        BX, $+0
-	JE          l117
+	JE          l94
 	MOVQ        $0x000000ff, SI
 	BZHIQ       BX, SI, SI
 	KMOVW       SI, K1
@@ -3006,14 +2503,14 @@ l115:
 	VFMADD231PD Z2, Z12, Z3
 	VMOVUPD     Z3, K1, (CX)
 
-l117:
+l94:
 	VZEROUPPER
 	RET
 
-l114:
+l91:
 	MOVQ         order+8(FP), AX
 	CMPQ         AX, $+4
-	JNE          l118
+	JNE          l95
 	MOVQ         a+32(FP), AX
 	MOVQ         step+40(FP), CX
 	SHLQ         $0x03, CX
@@ -3039,9 +2536,9 @@ l114:
 	VBROADCASTSD 120(SI), Z20
 	MOVQ         n+16(FP), SI
 	CMPQ         SI, $+8
-	JL           l119
+	JL           l96
 
-l120:
+l97:
 	VMOVUPD     (AX), Z0
 	VMOVUPD     (DX), Z1
 	VMOVUPD     (BX), Z2
@@ -3072,11 +2569,11 @@ l120:
 	ADDQ        $+64, CX
 	ADDQ        $-8, SI
 	CMPQ        SI, $+8
-	JGE         l120
+	JGE         l97
 
-l119:
+l96:
 	CMPQ        SI, $+0
-	JE          l121
+	JE          l98
 	MOVQ        $0x000000ff, DI
 	BZHIQ       SI, DI, DI
 	KMOVW       DI, K1
@@ -3105,11 +2602,11 @@ l119:
 	VFMADD231PD Z3, Z20, Z4
 	VMOVUPD     Z4, K1, (CX)
 
-l121:
+l98:
 	VZEROUPPER
 	RET
 
-l118:
+l95:
 	MOVQ         a+32(FP), AX
 	MOVQ         step+40(FP), CX
 	SHLQ         $0x03, CX
@@ -3121,9 +2618,9 @@ l118:
 	VBROADCASTSD 40(DX), Z6
 	MOVQ         n+16(FP), DX
 	CMPQ         DX, $+8
-	JL           l122
+	JL           l99
 
-l123:
+l100:
 	VMOVUPD     (AX), Z0
 	VMOVUPD     (CX), Z1
 	VMULPD      Z0, Z3, Z2
@@ -3136,11 +2633,11 @@ l123:
 	ADDQ        $+64, CX
 	ADDQ        $-8, DX
 	CMPQ        DX, $+8
-	JGE         l123
+	JGE         l100
 
-l122:
+l99:
 	CMPQ        DX, $+0
-	JE          l124
+	JE          l101
 	MOVQ        $0x000000ff, BX
 	BZHIQ       DX, BX, BX
 	KMOVW       BX, K1
@@ -3153,14 +2650,14 @@ l122:
 	VFMADD231PD Z1, Z6, Z2
 	VMOVUPD     Z2, K1, (CX)
 
-l124:
+l101:
 	VZEROUPPER
 	RET
 
-l113:
+l90:
 	MOVQ         order+8(FP), AX
 	CMPQ         AX, $+3
-	JNE          l125
+	JNE          l102
 	MOVQ         a+32(FP), AX
 	MOVQ         step+40(FP), CX
 	SHLQ         $0x03, CX
@@ -3178,9 +2675,9 @@ l113:
 	VBROADCASTSD 80(BX), Y12
 	MOVQ         n+16(FP), BX
 	CMPQ         BX, $+4
-	JL           l126
+	JL           l103
 
-l127:
+l104:
 	VMOVUPD     (AX), Y0
 	VMOVUPD     (DX), Y1
 	VMOVUPD     (CX), Y2
@@ -3201,11 +2698,11 @@ l127:
 	ADDQ        $+32, CX
 	ADDQ        $-4, BX
 	CMPQ        BX, $+4
-	JGE         l127
+	JGE         l104
 
-l126:
+l103:
 	CMPQ        BX, $+0
-	JE          l128
+	JE          l105
 	MOVQ        BX, SI
 	NEGQ        SI
 	LEAQ        laneMasks<>+0(SB), BX
@@ -3226,14 +2723,14 @@ l126:
 	VFMADD231PD Y2, Y12, Y3
 	VMASKMOVPD  Y3, Y13, (CX)
 
-l128:
+l105:
 	VZEROUPPER
 	RET
 
-l125:
+l102:
 	MOVQ order+8(FP), AX
 	CMPQ AX, $+4
-	JNE  l129
+	JNE  l106
 	MOVQ a+32(FP), AX
 	MOVQ step+40(FP), CX
 	SHLQ $0x03, CX
@@ -3243,9 +2740,9 @@ l125:
 	MOVQ q+24(FP), SI
 	MOVQ n+16(FP), DI
 	CMPQ DI, $+4
-	JL   l130
+	JL   l107
 
-l131:
+l108:
 	VMOVUPD      (AX), Y0
 	VMOVUPD      (DX), Y1
 	VMOVUPD      (BX), Y2
@@ -3292,11 +2789,11 @@ l131:
 	ADDQ         $+32, CX
 	ADDQ         $-4, DI
 	CMPQ         DI, $+4
-	JGE          l131
+	JGE          l108
 
-l130:
+l107:
 	CMPQ         DI, $+0
-	JE           l132
+	JE           l109
 	MOVQ         DI, R8
 	NEGQ         R8
 	LEAQ         laneMasks<>+0(SB), DI
@@ -3342,11 +2839,11 @@ l130:
 	VFMADD231PD  Y3, Y5, Y4
 	VMASKMOVPD   Y4, Y6, (CX)
 
-l132:
+l109:
 	VZEROUPPER
 	RET
 
-l129:
+l106:
 	MOVQ         a+32(FP), AX
 	MOVQ         step+40(FP), CX
 	SHLQ         $0x03, CX
@@ -3358,9 +2855,9 @@ l129:
 	VBROADCASTSD 40(DX), Y6
 	MOVQ         n+16(FP), DX
 	CMPQ         DX, $+4
-	JL           l133
+	JL           l110
 
-l134:
+l111:
 	VMOVUPD     (AX), Y0
 	VMOVUPD     (CX), Y1
 	VMULPD      Y0, Y3, Y2
@@ -3373,11 +2870,11 @@ l134:
 	ADDQ        $+32, CX
 	ADDQ        $-4, DX
 	CMPQ        DX, $+4
-	JGE         l134
+	JGE         l111
 
-l133:
+l110:
 	CMPQ        DX, $+0
-	JE          l135
+	JE          l112
 	MOVQ        DX, BX
 	NEGQ        BX
 	LEAQ        laneMasks<>+0(SB), DX
@@ -3391,7 +2888,7 @@ l133:
 	VFMADD231PD Y1, Y6, Y2
 	VMASKMOVPD  Y2, Y7, (CX)
 
-l135:
+l112:
 	VZEROUPPER
 	RET
 
@@ -3400,7 +2897,7 @@ l135:
 TEXT ·mixColumns(SB), NOSPLIT, $0-40
 	MOVQ    order+0(FP), AX
 	CMPQ    AX, $+3
-	JNE     l136
+	JNE     l113
 	MOVQ    q+16(FP), AX
 	MOVQ    a+24(FP), CX
 	MOVQ    step+32(FP), DX
@@ -3410,9 +2907,9 @@ TEXT ·mixColumns(SB), NOSPLIT, $0-40
 	VMOVUPD 64(AX), Y2
 	MOVQ    n+8(FP), AX
 	CMPQ    AX, $+1
-	JL      l137
+	JL      l114
 
-l138:
+l115:
 	VBROADCASTSD (CX), Y3
 	VMULPD       Y0, Y3, Y4
 	VBROADCASTSD 8(CX), Y3
@@ -3425,16 +2922,16 @@ l138:
 	ADDQ         DX, CX
 	ADDQ         $-1, AX
 	CMPQ         AX, $+1
-	JGE          l138
+	JGE          l115
 
-l137:
+l114:
 	VZEROUPPER
 	RET
 
-l136:
+l113:
 	MOVQ    order+0(FP), AX
 	CMPQ    AX, $+4
-	JNE     l139
+	JNE     l116
 	MOVQ    q+16(FP), AX
 	MOVQ    a+24(FP), CX
 	MOVQ    step+32(FP), DX
@@ -3445,9 +2942,9 @@ l136:
 	VMOVUPD 96(AX), Y3
 	MOVQ    n+8(FP), AX
 	CMPQ    AX, $+1
-	JL      l140
+	JL      l117
 
-l141:
+l118:
 	VBROADCASTSD (CX), Y4
 	VMULPD       Y0, Y4, Y5
 	VBROADCASTSD 8(CX), Y4
@@ -3460,13 +2957,13 @@ l141:
 	ADDQ         DX, CX
 	ADDQ         $-1, AX
 	CMPQ         AX, $+1
-	JGE          l141
+	JGE          l118
 
-l140:
+l117:
 	VZEROUPPER
 	RET
 
-l139:
+l116:
 	MOVQ    q+16(FP), AX
 	MOVQ    a+24(FP), CX
 	MOVQ    step+32(FP), DX
@@ -3475,9 +2972,9 @@ l139:
 	VMOVUPD 32(AX), Y1
 	MOVQ    n+8(FP), AX
 	CMPQ    AX, $+1
-	JL      l142
+	JL      l119
 
-l143:
+l120:
 	VBROADCASTSD (CX), Y2
 	VMULPD       Y0, Y2, Y3
 	VBROADCASTSD 8(CX), Y2
@@ -3486,9 +2983,9 @@ l143:
 	ADDQ         DX, CX
 	ADDQ         $-1, AX
 	CMPQ         AX, $+1
-	JGE          l143
+	JGE          l120
 
-l142:
+l119:
 	VZEROUPPER
 	RET
 
@@ -3506,9 +3003,9 @@ TEXT ·transposeRows(SB), NOSPLIT, $0-40
 	SHLQ $0x03, DI
 	MOVQ n+0(FP), R8
 	CMPQ R8, $+4
-	JL   l144
+	JL   l121
 
-l145:
+l122:
 	VMOVUPD     (AX), X0
 	VINSERTF128 $0x01, (BX), Y0, Y0
 	VMOVUPD     (DX), X1
@@ -3535,9 +3032,9 @@ l145:
 	ADDQ        $+32, CX
 	ADDQ        $-4, R8
 	CMPQ        R8, $+4
-	JGE         l145
+	JGE         l122
 
-l144:
+l121:
 	VZEROUPPER
 	RET
 
@@ -3546,7 +3043,7 @@ l144:
 TEXT ·copyRows(SB), NOSPLIT, $0-56
 	MOVQ lanes+0(FP), AX
 	CMPQ AX, $+8
-	JNE  l146
+	JNE  l123
 	MOVQ a+24(FP), AX
 	MOVQ step+32(FP), CX
 	SHLQ $0x03, CX
@@ -3555,16 +3052,16 @@ TEXT ·copyRows(SB), NOSPLIT, $0-56
 	SHLQ $0x03, BX
 	MOVQ rows+8(FP), SI
 	CMPQ SI, $+1
-	JL   l147
+	JL   l124
 
-l148:
+l125:
 	MOVQ AX, DI
 	MOVQ DX, R8
 	MOVQ n+16(FP), R9
 	CMPQ R9, $+32
-	JL   l149
+	JL   l126
 
-l150:
+l127:
 	VMOVUPD (DI), Z0
 	VMOVUPD Z0, (R8)
 	VMOVUPD 64(DI), Z0
@@ -3577,42 +3074,42 @@ l150:
 	ADDQ    $+256, R8
 	ADDQ    $-32, R9
 	CMPQ    R9, $+32
-	JGE     l150
+	JGE     l127
 
-l149:
+l126:
 	CMPQ R9, $+8
-	JL   l151
+	JL   l128
 
-l152:
+l129:
 	VMOVUPD (DI), Z0
 	VMOVUPD Z0, (R8)
 	ADDQ    $+64, DI
 	ADDQ    $+64, R8
 	ADDQ    $-8, R9
 	CMPQ    R9, $+8
-	JGE     l152
+	JGE     l129
 
-l151:
+l128:
 	CMPQ      R9, $+0
-	JE        l153
+	JE        l130
 	MOVQ      $0x000000ff, R10
 	BZHIQ     R9, R10, R10
 	KMOVW     R10, K1
 	VMOVUPD.Z (DI), K1, Z0
 	VMOVUPD   Z0, K1, (R8)
 
-l153:
+l130:
 	ADDQ CX, AX
 	ADDQ BX, DX
 	ADDQ $-1, SI
 	CMPQ SI, $+1
-	JGE  l148
+	JGE  l125
 
-l147:
+l124:
 	VZEROUPPER
 	RET
 
-l146:
+l123:
 	MOVQ a+24(FP), AX
 	MOVQ step+32(FP), CX
 	SHLQ $0x03, CX
@@ -3621,16 +3118,16 @@ l146:
 	SHLQ $0x03, BX
 	MOVQ rows+8(FP), SI
 	CMPQ SI, $+1
-	JL   l154
+	JL   l131
 
-l155:
+l132:
 	MOVQ AX, DI
 	MOVQ DX, R8
 	MOVQ n+16(FP), R9
 	CMPQ R9, $+16
-	JL   l156
+	JL   l133
 
-l157:
+l134:
 	VMOVUPD (DI), Y0
 	VMOVUPD Y0, (R8)
 	VMOVUPD 32(DI), Y0
@@ -3643,24 +3140,24 @@ l157:
 	ADDQ    $+128, R8
 	ADDQ    $-16, R9
 	CMPQ    R9, $+16
-	JGE     l157
+	JGE     l134
 
-l156:
+l133:
 	CMPQ R9, $+4
-	JL   l158
+	JL   l135
 
-l159:
+l136:
 	VMOVUPD (DI), Y0
 	VMOVUPD Y0, (R8)
 	ADDQ    $+32, DI
 	ADDQ    $+32, R8
 	ADDQ    $-4, R9
 	CMPQ    R9, $+4
-	JGE     l159
+	JGE     l136
 
-l158:
+l135:
 	CMPQ       R9, $+0
-	JE         l160
+	JE         l137
 	MOVQ       R9, R10
 	NEGQ       R10
 	LEAQ       laneMasks<>+0(SB), R9
@@ -3668,13 +3165,13 @@ l158:
 	VMASKMOVPD (DI), Y1, Y0
 	VMASKMOVPD Y0, Y1, (R8)
 
-l160:
+l137:
 	ADDQ CX, AX
 	ADDQ BX, DX
 	ADDQ $-1, SI
 	CMPQ SI, $+1
-	JGE  l155
+	JGE  l132
 
-l154:
+l131:
 	VZEROUPPER
 	RET

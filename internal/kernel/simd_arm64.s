@@ -2568,415 +2568,11 @@ l81:
 l80:
 	RET
 
-// func dotAddRows(lanes, rows, n int, a *float64, step int, x, sums *float64, weights, y *float64)
-TEXT ·dotAddRows(SB), NOSPLIT, $0-72
-	MOVD rows+8(FP), R0
-	CMP $4, R0
-	BNE l84
-	MOVD a+24(FP), R1
-	MOVD step+32(FP), R2
-	LSL $3, R2
-	ADD R2, R1, R3
-	ADD R2, R3, R4
-	ADD R2, R4, R5
-	MOVD x+40(FP), R6
-	WORD $0x6f00e406 // movi v6.2d, #0x0
-	WORD $0x6f00e407 // movi v7.2d, #0x0
-	WORD $0x6f00e408 // movi v8.2d, #0x0
-	WORD $0x6f00e409 // movi v9.2d, #0x0
-	WORD $0x6f00e40a // movi v10.2d, #0x0
-	WORD $0x6f00e40b // movi v11.2d, #0x0
-	WORD $0x6f00e40c // movi v12.2d, #0x0
-	WORD $0x6f00e40d // movi v13.2d, #0x0
-	WORD $0x6f00e40e // movi v14.2d, #0x0
-	WORD $0x6f00e40f // movi v15.2d, #0x0
-	WORD $0x6f00e410 // movi v16.2d, #0x0
-	WORD $0x6f00e411 // movi v17.2d, #0x0
-	WORD $0x6f00e412 // movi v18.2d, #0x0
-	WORD $0x6f00e413 // movi v19.2d, #0x0
-	WORD $0x6f00e414 // movi v20.2d, #0x0
-	WORD $0x6f00e415 // movi v21.2d, #0x0
-	MOVD y+64(FP), R7
-	MOVD weights+56(FP), R8
-	FMOVD 0(R8), F22
-	FMOVD 8(R8), F24
-	FMOVD 16(R8), F26
-	FMOVD 24(R8), F28
-	MOVD n+16(FP), R9
-	CMP $8, R9
-	BLT l85
-
-l86:
-	FLDPQ 0(R6), (F2, F3)
-	FLDPQ 0(R7), (F4, F5)
-	FLDPQ 0(R1), (F0, F1)
-	VFMLA V2.D2, V0.D2, V6.D2
-	VFMLA V3.D2, V1.D2, V7.D2
-	WORD $0x4fd61004 // fmla v4.2d, v0.2d, v22.d[0]
-	WORD $0x4fd61025 // fmla v5.2d, v1.2d, v22.d[0]
-	FLDPQ 0(R3), (F0, F1)
-	VFMLA V2.D2, V0.D2, V10.D2
-	VFMLA V3.D2, V1.D2, V11.D2
-	WORD $0x4fd81004 // fmla v4.2d, v0.2d, v24.d[0]
-	WORD $0x4fd81025 // fmla v5.2d, v1.2d, v24.d[0]
-	FLDPQ 0(R4), (F0, F1)
-	VFMLA V2.D2, V0.D2, V14.D2
-	VFMLA V3.D2, V1.D2, V15.D2
-	WORD $0x4fda1004 // fmla v4.2d, v0.2d, v26.d[0]
-	WORD $0x4fda1025 // fmla v5.2d, v1.2d, v26.d[0]
-	FLDPQ 0(R5), (F0, F1)
-	VFMLA V2.D2, V0.D2, V18.D2
-	VFMLA V3.D2, V1.D2, V19.D2
-	WORD $0x4fdc1004 // fmla v4.2d, v0.2d, v28.d[0]
-	WORD $0x4fdc1025 // fmla v5.2d, v1.2d, v28.d[0]
-	FSTPQ (F4, F5), 0(R7)
-	FLDPQ 32(R6), (F2, F3)
-	FLDPQ 32(R7), (F4, F5)
-	FLDPQ 32(R1), (F0, F1)
-	VFMLA V2.D2, V0.D2, V8.D2
-	VFMLA V3.D2, V1.D2, V9.D2
-	WORD $0x4fd61004 // fmla v4.2d, v0.2d, v22.d[0]
-	WORD $0x4fd61025 // fmla v5.2d, v1.2d, v22.d[0]
-	FLDPQ 32(R3), (F0, F1)
-	VFMLA V2.D2, V0.D2, V12.D2
-	VFMLA V3.D2, V1.D2, V13.D2
-	WORD $0x4fd81004 // fmla v4.2d, v0.2d, v24.d[0]
-	WORD $0x4fd81025 // fmla v5.2d, v1.2d, v24.d[0]
-	FLDPQ 32(R4), (F0, F1)
-	VFMLA V2.D2, V0.D2, V16.D2
-	VFMLA V3.D2, V1.D2, V17.D2
-	WORD $0x4fda1004 // fmla v4.2d, v0.2d, v26.d[0]
-	WORD $0x4fda1025 // fmla v5.2d, v1.2d, v26.d[0]
-	FLDPQ 32(R5), (F0, F1)
-	VFMLA V2.D2, V0.D2, V20.D2
-	VFMLA V3.D2, V1.D2, V21.D2
-	WORD $0x4fdc1004 // fmla v4.2d, v0.2d, v28.d[0]
-	WORD $0x4fdc1025 // fmla v5.2d, v1.2d, v28.d[0]
-	FSTPQ (F4, F5), 32(R7)
-	ADD $64, R1
-	ADD $64, R3
-	ADD $64, R4
-	ADD $64, R5
-	ADD $64, R6
-	ADD $64, R7
-	SUB $8, R9
-	CMP $8, R9
-	BGE l86
-
-l85:
-	CMP $4, R9
-	BLT l87
-
-l88:
-	FLDPQ 0(R6), (F2, F3)
-	FLDPQ 0(R7), (F4, F5)
-	FLDPQ 0(R1), (F0, F1)
-	VFMLA V2.D2, V0.D2, V6.D2
-	VFMLA V3.D2, V1.D2, V7.D2
-	WORD $0x4fd61004 // fmla v4.2d, v0.2d, v22.d[0]
-	WORD $0x4fd61025 // fmla v5.2d, v1.2d, v22.d[0]
-	FLDPQ 0(R3), (F0, F1)
-	VFMLA V2.D2, V0.D2, V10.D2
-	VFMLA V3.D2, V1.D2, V11.D2
-	WORD $0x4fd81004 // fmla v4.2d, v0.2d, v24.d[0]
-	WORD $0x4fd81025 // fmla v5.2d, v1.2d, v24.d[0]
-	FLDPQ 0(R4), (F0, F1)
-	VFMLA V2.D2, V0.D2, V14.D2
-	VFMLA V3.D2, V1.D2, V15.D2
-	WORD $0x4fda1004 // fmla v4.2d, v0.2d, v26.d[0]
-	WORD $0x4fda1025 // fmla v5.2d, v1.2d, v26.d[0]
-	FLDPQ 0(R5), (F0, F1)
-	VFMLA V2.D2, V0.D2, V18.D2
-	VFMLA V3.D2, V1.D2, V19.D2
-	WORD $0x4fdc1004 // fmla v4.2d, v0.2d, v28.d[0]
-	WORD $0x4fdc1025 // fmla v5.2d, v1.2d, v28.d[0]
-	FSTPQ (F4, F5), 0(R7)
-	ADD $32, R1
-	ADD $32, R3
-	ADD $32, R4
-	ADD $32, R5
-	ADD $32, R6
-	ADD $32, R7
-	SUB $4, R9
-	CMP $4, R9
-	BGE l88
-
-l87:
-	CMP $0, R9
-	BEQ l89
-	CMP $3, R9
-	BNE l91
-	FMOVQ 0(R6), F2
-	FMOVD 16(R6), F3
-	FMOVQ 0(R7), F4
-	FMOVD 16(R7), F5
-	FMOVQ 0(R1), F0
-	FMOVD 16(R1), F1
-	VFMLA V2.D2, V0.D2, V6.D2
-	VFMLA V3.D2, V1.D2, V7.D2
-	WORD $0x4fd61004 // fmla v4.2d, v0.2d, v22.d[0]
-	WORD $0x4fd61025 // fmla v5.2d, v1.2d, v22.d[0]
-	FMOVQ 0(R3), F0
-	FMOVD 16(R3), F1
-	VFMLA V2.D2, V0.D2, V10.D2
-	VFMLA V3.D2, V1.D2, V11.D2
-	WORD $0x4fd81004 // fmla v4.2d, v0.2d, v24.d[0]
-	WORD $0x4fd81025 // fmla v5.2d, v1.2d, v24.d[0]
-	FMOVQ 0(R4), F0
-	FMOVD 16(R4), F1
-	VFMLA V2.D2, V0.D2, V14.D2
-	VFMLA V3.D2, V1.D2, V15.D2
-	WORD $0x4fda1004 // fmla v4.2d, v0.2d, v26.d[0]
-	WORD $0x4fda1025 // fmla v5.2d, v1.2d, v26.d[0]
-	FMOVQ 0(R5), F0
-	FMOVD 16(R5), F1
-	VFMLA V2.D2, V0.D2, V18.D2
-	VFMLA V3.D2, V1.D2, V19.D2
-	WORD $0x4fdc1004 // fmla v4.2d, v0.2d, v28.d[0]
-	WORD $0x4fdc1025 // fmla v5.2d, v1.2d, v28.d[0]
-	FMOVQ F4, 0(R7)
-	FMOVD F5, 16(R7)
-	B l90
-
-l91:
-	CMP $2, R9
-	BNE l92
-	FMOVQ 0(R6), F2
-	WORD $0x6f00e403 // movi v3.2d, #0x0
-	FMOVQ 0(R7), F4
-	WORD $0x6f00e405 // movi v5.2d, #0x0
-	FMOVQ 0(R1), F0
-	WORD $0x6f00e401 // movi v1.2d, #0x0
-	VFMLA V2.D2, V0.D2, V6.D2
-	VFMLA V3.D2, V1.D2, V7.D2
-	WORD $0x4fd61004 // fmla v4.2d, v0.2d, v22.d[0]
-	WORD $0x4fd61025 // fmla v5.2d, v1.2d, v22.d[0]
-	FMOVQ 0(R3), F0
-	WORD $0x6f00e401 // movi v1.2d, #0x0
-	VFMLA V2.D2, V0.D2, V10.D2
-	VFMLA V3.D2, V1.D2, V11.D2
-	WORD $0x4fd81004 // fmla v4.2d, v0.2d, v24.d[0]
-	WORD $0x4fd81025 // fmla v5.2d, v1.2d, v24.d[0]
-	FMOVQ 0(R4), F0
-	WORD $0x6f00e401 // movi v1.2d, #0x0
-	VFMLA V2.D2, V0.D2, V14.D2
-	VFMLA V3.D2, V1.D2, V15.D2
-	WORD $0x4fda1004 // fmla v4.2d, v0.2d, v26.d[0]
-	WORD $0x4fda1025 // fmla v5.2d, v1.2d, v26.d[0]
-	FMOVQ 0(R5), F0
-	WORD $0x6f00e401 // movi v1.2d, #0x0
-	VFMLA V2.D2, V0.D2, V18.D2
-	VFMLA V3.D2, V1.D2, V19.D2
-	WORD $0x4fdc1004 // fmla v4.2d, v0.2d, v28.d[0]
-	WORD $0x4fdc1025 // fmla v5.2d, v1.2d, v28.d[0]
-	FMOVQ F4, 0(R7)
-	B l90
-
-l92:
-	FMOVD 0(R6), F2
-	WORD $0x6f00e403 // movi v3.2d, #0x0
-	FMOVD 0(R7), F4
-	WORD $0x6f00e405 // movi v5.2d, #0x0
-	FMOVD 0(R1), F0
-	WORD $0x6f00e401 // movi v1.2d, #0x0
-	VFMLA V2.D2, V0.D2, V6.D2
-	VFMLA V3.D2, V1.D2, V7.D2
-	WORD $0x4fd61004 // fmla v4.2d, v0.2d, v22.d[0]
-	WORD $0x4fd61025 // fmla v5.2d, v1.2d, v22.d[0]
-	FMOVD 0(R3), F0
-	WORD $0x6f00e401 // movi v1.2d, #0x0
-	VFMLA V2.D2, V0.D2, V10.D2
-	VFMLA V3.D2, V1.D2, V11.D2
-	WORD $0x4fd81004 // fmla v4.2d, v0.2d, v24.d[0]
-	WORD $0x4fd81025 // fmla v5.2d, v1.2d, v24.d[0]
-	FMOVD 0(R4), F0
-	WORD $0x6f00e401 // movi v1.2d, #0x0
-	VFMLA V2.D2, V0.D2, V14.D2
-	VFMLA V3.D2, V1.D2, V15.D2
-	WORD $0x4fda1004 // fmla v4.2d, v0.2d, v26.d[0]
-	WORD $0x4fda1025 // fmla v5.2d, v1.2d, v26.d[0]
-	FMOVD 0(R5), F0
-	WORD $0x6f00e401 // movi v1.2d, #0x0
-	VFMLA V2.D2, V0.D2, V18.D2
-	VFMLA V3.D2, V1.D2, V19.D2
-	WORD $0x4fdc1004 // fmla v4.2d, v0.2d, v28.d[0]
-	WORD $0x4fdc1025 // fmla v5.2d, v1.2d, v28.d[0]
-	FMOVD F4, 0(R7)
-
-l90:
-
-l89:
-	MOVD sums+48(FP), R10
-	WORD $0x4e68d4c6 // fadd v6.2d, v6.2d, v8.2d
-	WORD $0x4e69d4e7 // fadd v7.2d, v7.2d, v9.2d
-	WORD $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
-	WORD $0x7e70d8c6 // faddp d6, v6.2d
-	FMOVD F6, 0(R10)
-	WORD $0x4e6cd54a // fadd v10.2d, v10.2d, v12.2d
-	WORD $0x4e6dd56b // fadd v11.2d, v11.2d, v13.2d
-	WORD $0x4e6bd54a // fadd v10.2d, v10.2d, v11.2d
-	WORD $0x7e70d94a // faddp d10, v10.2d
-	FMOVD F10, 8(R10)
-	WORD $0x4e70d5ce // fadd v14.2d, v14.2d, v16.2d
-	WORD $0x4e71d5ef // fadd v15.2d, v15.2d, v17.2d
-	WORD $0x4e6fd5ce // fadd v14.2d, v14.2d, v15.2d
-	WORD $0x7e70d9ce // faddp d14, v14.2d
-	FMOVD F14, 16(R10)
-	WORD $0x4e74d652 // fadd v18.2d, v18.2d, v20.2d
-	WORD $0x4e75d673 // fadd v19.2d, v19.2d, v21.2d
-	WORD $0x4e73d652 // fadd v18.2d, v18.2d, v19.2d
-	WORD $0x7e70da52 // faddp d18, v18.2d
-	FMOVD F18, 24(R10)
-	RET
-
-l84:
-	MOVD a+24(FP), R1
-	MOVD step+32(FP), R2
-	LSL $3, R2
-	MOVD x+40(FP), R3
-	WORD $0x6f00e406 // movi v6.2d, #0x0
-	WORD $0x6f00e407 // movi v7.2d, #0x0
-	WORD $0x6f00e408 // movi v8.2d, #0x0
-	WORD $0x6f00e409 // movi v9.2d, #0x0
-	WORD $0x6f00e40a // movi v10.2d, #0x0
-	WORD $0x6f00e40b // movi v11.2d, #0x0
-	WORD $0x6f00e40c // movi v12.2d, #0x0
-	WORD $0x6f00e40d // movi v13.2d, #0x0
-	MOVD y+64(FP), R4
-	MOVD weights+56(FP), R5
-	FMOVD 0(R5), F14
-	MOVD n+16(FP), R6
-	CMP $16, R6
-	BLT l93
-
-l94:
-	FLDPQ 0(R3), (F2, F3)
-	FLDPQ 0(R4), (F4, F5)
-	FLDPQ 0(R1), (F0, F1)
-	VFMLA V2.D2, V0.D2, V6.D2
-	VFMLA V3.D2, V1.D2, V7.D2
-	WORD $0x4fce1004 // fmla v4.2d, v0.2d, v14.d[0]
-	WORD $0x4fce1025 // fmla v5.2d, v1.2d, v14.d[0]
-	FSTPQ (F4, F5), 0(R4)
-	FLDPQ 32(R3), (F2, F3)
-	FLDPQ 32(R4), (F4, F5)
-	FLDPQ 32(R1), (F0, F1)
-	VFMLA V2.D2, V0.D2, V8.D2
-	VFMLA V3.D2, V1.D2, V9.D2
-	WORD $0x4fce1004 // fmla v4.2d, v0.2d, v14.d[0]
-	WORD $0x4fce1025 // fmla v5.2d, v1.2d, v14.d[0]
-	FSTPQ (F4, F5), 32(R4)
-	FLDPQ 64(R3), (F2, F3)
-	FLDPQ 64(R4), (F4, F5)
-	FLDPQ 64(R1), (F0, F1)
-	VFMLA V2.D2, V0.D2, V10.D2
-	VFMLA V3.D2, V1.D2, V11.D2
-	WORD $0x4fce1004 // fmla v4.2d, v0.2d, v14.d[0]
-	WORD $0x4fce1025 // fmla v5.2d, v1.2d, v14.d[0]
-	FSTPQ (F4, F5), 64(R4)
-	FLDPQ 96(R3), (F2, F3)
-	FLDPQ 96(R4), (F4, F5)
-	FLDPQ 96(R1), (F0, F1)
-	VFMLA V2.D2, V0.D2, V12.D2
-	VFMLA V3.D2, V1.D2, V13.D2
-	WORD $0x4fce1004 // fmla v4.2d, v0.2d, v14.d[0]
-	WORD $0x4fce1025 // fmla v5.2d, v1.2d, v14.d[0]
-	FSTPQ (F4, F5), 96(R4)
-	ADD $128, R1
-	ADD $128, R3
-	ADD $128, R4
-	SUB $16, R6
-	CMP $16, R6
-	BGE l94
-
-l93:
-	CMP $4, R6
-	BLT l95
-
-l96:
-	FLDPQ 0(R3), (F2, F3)
-	FLDPQ 0(R4), (F4, F5)
-	FLDPQ 0(R1), (F0, F1)
-	VFMLA V2.D2, V0.D2, V6.D2
-	VFMLA V3.D2, V1.D2, V7.D2
-	WORD $0x4fce1004 // fmla v4.2d, v0.2d, v14.d[0]
-	WORD $0x4fce1025 // fmla v5.2d, v1.2d, v14.d[0]
-	FSTPQ (F4, F5), 0(R4)
-	ADD $32, R1
-	ADD $32, R3
-	ADD $32, R4
-	SUB $4, R6
-	CMP $4, R6
-	BGE l96
-
-l95:
-	CMP $0, R6
-	BEQ l97
-	CMP $3, R6
-	BNE l99
-	FMOVQ 0(R3), F2
-	FMOVD 16(R3), F3
-	FMOVQ 0(R4), F4
-	FMOVD 16(R4), F5
-	FMOVQ 0(R1), F0
-	FMOVD 16(R1), F1
-	VFMLA V2.D2, V0.D2, V6.D2
-	VFMLA V3.D2, V1.D2, V7.D2
-	WORD $0x4fce1004 // fmla v4.2d, v0.2d, v14.d[0]
-	WORD $0x4fce1025 // fmla v5.2d, v1.2d, v14.d[0]
-	FMOVQ F4, 0(R4)
-	FMOVD F5, 16(R4)
-	B l98
-
-l99:
-	CMP $2, R6
-	BNE l100
-	FMOVQ 0(R3), F2
-	WORD $0x6f00e403 // movi v3.2d, #0x0
-	FMOVQ 0(R4), F4
-	WORD $0x6f00e405 // movi v5.2d, #0x0
-	FMOVQ 0(R1), F0
-	WORD $0x6f00e401 // movi v1.2d, #0x0
-	VFMLA V2.D2, V0.D2, V6.D2
-	VFMLA V3.D2, V1.D2, V7.D2
-	WORD $0x4fce1004 // fmla v4.2d, v0.2d, v14.d[0]
-	WORD $0x4fce1025 // fmla v5.2d, v1.2d, v14.d[0]
-	FMOVQ F4, 0(R4)
-	B l98
-
-l100:
-	FMOVD 0(R3), F2
-	WORD $0x6f00e403 // movi v3.2d, #0x0
-	FMOVD 0(R4), F4
-	WORD $0x6f00e405 // movi v5.2d, #0x0
-	FMOVD 0(R1), F0
-	WORD $0x6f00e401 // movi v1.2d, #0x0
-	VFMLA V2.D2, V0.D2, V6.D2
-	VFMLA V3.D2, V1.D2, V7.D2
-	WORD $0x4fce1004 // fmla v4.2d, v0.2d, v14.d[0]
-	WORD $0x4fce1025 // fmla v5.2d, v1.2d, v14.d[0]
-	FMOVD F4, 0(R4)
-
-l98:
-
-l97:
-	MOVD sums+48(FP), R7
-	WORD $0x4e68d4c6 // fadd v6.2d, v6.2d, v8.2d
-	WORD $0x4e69d4e7 // fadd v7.2d, v7.2d, v9.2d
-	WORD $0x4e6ad4c6 // fadd v6.2d, v6.2d, v10.2d
-	WORD $0x4e6bd4e7 // fadd v7.2d, v7.2d, v11.2d
-	WORD $0x4e6cd4c6 // fadd v6.2d, v6.2d, v12.2d
-	WORD $0x4e6dd4e7 // fadd v7.2d, v7.2d, v13.2d
-	WORD $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
-	WORD $0x7e70d8c6 // faddp d6, v6.2d
-	FMOVD F6, 0(R7)
-	RET
-
 // func mixRows(lanes, order, n int, q, a *float64, step int)
 TEXT ·mixRows(SB), NOSPLIT, $0-48
 	MOVD order+8(FP), R0
 	CMP $3, R0
-	BNE l101
+	BNE l84
 	MOVD a+32(FP), R1
 	MOVD step+40(FP), R2
 	LSL $3, R2
@@ -2994,9 +2590,9 @@ TEXT ·mixRows(SB), NOSPLIT, $0-48
 	FMOVD 80(R5), F24
 	MOVD n+16(FP), R6
 	CMP $4, R6
-	BLT l102
+	BLT l85
 
-l103:
+l86:
 	FLDPQ 0(R1), (F0, F1)
 	FLDPQ 0(R3), (F2, F3)
 	FLDPQ 0(R4), (F4, F5)
@@ -3026,13 +2622,13 @@ l103:
 	ADD $32, R4
 	SUB $4, R6
 	CMP $4, R6
-	BGE l103
+	BGE l86
 
-l102:
+l85:
 	CMP $0, R6
-	BEQ l104
+	BEQ l87
 	CMP $3, R6
-	BNE l106
+	BNE l89
 	FMOVQ 0(R1), F0
 	FMOVD 16(R1), F1
 	FMOVQ 0(R3), F2
@@ -3063,11 +2659,11 @@ l102:
 	WORD $0x4fd810a7 // fmla v7.2d, v5.2d, v24.d[0]
 	FMOVQ F6, 0(R4)
 	FMOVD F7, 16(R4)
-	B l105
+	B l88
 
-l106:
+l89:
 	CMP $2, R6
-	BNE l107
+	BNE l90
 	FMOVQ 0(R1), F0
 	WORD $0x6f00e401 // movi v1.2d, #0x0
 	FMOVQ 0(R3), F2
@@ -3095,9 +2691,9 @@ l106:
 	WORD $0x4fd81086 // fmla v6.2d, v4.2d, v24.d[0]
 	WORD $0x4fd810a7 // fmla v7.2d, v5.2d, v24.d[0]
 	FMOVQ F6, 0(R4)
-	B l105
+	B l88
 
-l107:
+l90:
 	FMOVD 0(R1), F0
 	WORD $0x6f00e401 // movi v1.2d, #0x0
 	FMOVD 0(R3), F2
@@ -3126,15 +2722,15 @@ l107:
 	WORD $0x4fd810a7 // fmla v7.2d, v5.2d, v24.d[0]
 	FMOVD F6, 0(R4)
 
-l105:
+l88:
 
-l104:
+l87:
 	RET
 
-l101:
+l84:
 	MOVD order+8(FP), R1
 	CMP $4, R1
-	BNE l108
+	BNE l91
 	MOVD a+32(FP), R2
 	MOVD step+40(FP), R3
 	LSL $3, R3
@@ -3144,9 +2740,9 @@ l101:
 	MOVD q+24(FP), R7
 	MOVD n+16(FP), R8
 	CMP $4, R8
-	BLT l109
+	BLT l92
 
-l110:
+l93:
 	FLDPQ 0(R2), (F0, F1)
 	FLDPQ 0(R4), (F2, F3)
 	FLDPQ 0(R5), (F4, F5)
@@ -3209,13 +2805,13 @@ l110:
 	ADD $32, R6
 	SUB $4, R8
 	CMP $4, R8
-	BGE l110
+	BGE l93
 
-l109:
+l92:
 	CMP $0, R8
-	BEQ l111
+	BEQ l94
 	CMP $3, R8
-	BNE l113
+	BNE l96
 	FMOVQ 0(R2), F0
 	FMOVD 16(R2), F1
 	FMOVQ 0(R4), F2
@@ -3280,11 +2876,11 @@ l109:
 	WORD $0x4fca10e9 // fmla v9.2d, v7.2d, v10.d[0]
 	FMOVQ F8, 0(R6)
 	FMOVD F9, 16(R6)
-	B l112
+	B l95
 
-l113:
+l96:
 	CMP $2, R8
-	BNE l114
+	BNE l97
 	FMOVQ 0(R2), F0
 	WORD $0x6f00e401 // movi v1.2d, #0x0
 	FMOVQ 0(R4), F2
@@ -3345,9 +2941,9 @@ l113:
 	WORD $0x4fca10c8 // fmla v8.2d, v6.2d, v10.d[0]
 	WORD $0x4fca10e9 // fmla v9.2d, v7.2d, v10.d[0]
 	FMOVQ F8, 0(R6)
-	B l112
+	B l95
 
-l114:
+l97:
 	FMOVD 0(R2), F0
 	WORD $0x6f00e401 // movi v1.2d, #0x0
 	FMOVD 0(R4), F2
@@ -3409,12 +3005,12 @@ l114:
 	WORD $0x4fca10e9 // fmla v9.2d, v7.2d, v10.d[0]
 	FMOVD F8, 0(R6)
 
-l112:
+l95:
 
-l111:
+l94:
 	RET
 
-l108:
+l91:
 	MOVD a+32(FP), R2
 	MOVD step+40(FP), R3
 	LSL $3, R3
@@ -3426,9 +3022,9 @@ l108:
 	FMOVD 40(R5), F12
 	MOVD n+16(FP), R6
 	CMP $4, R6
-	BLT l115
+	BLT l98
 
-l116:
+l99:
 	FLDPQ 0(R2), (F0, F1)
 	FLDPQ 0(R4), (F2, F3)
 	WORD $0x4fc69004 // fmul v4.2d, v0.2d, v6.d[0]
@@ -3445,13 +3041,13 @@ l116:
 	ADD $32, R4
 	SUB $4, R6
 	CMP $4, R6
-	BGE l116
+	BGE l99
 
-l115:
+l98:
 	CMP $0, R6
-	BEQ l117
+	BEQ l100
 	CMP $3, R6
-	BNE l119
+	BNE l102
 	FMOVQ 0(R2), F0
 	FMOVD 16(R2), F1
 	FMOVQ 0(R4), F2
@@ -3468,11 +3064,11 @@ l115:
 	WORD $0x4fcc1065 // fmla v5.2d, v3.2d, v12.d[0]
 	FMOVQ F4, 0(R4)
 	FMOVD F5, 16(R4)
-	B l118
+	B l101
 
-l119:
+l102:
 	CMP $2, R6
-	BNE l120
+	BNE l103
 	FMOVQ 0(R2), F0
 	WORD $0x6f00e401 // movi v1.2d, #0x0
 	FMOVQ 0(R4), F2
@@ -3487,9 +3083,9 @@ l119:
 	WORD $0x4fcc1044 // fmla v4.2d, v2.2d, v12.d[0]
 	WORD $0x4fcc1065 // fmla v5.2d, v3.2d, v12.d[0]
 	FMOVQ F4, 0(R4)
-	B l118
+	B l101
 
-l120:
+l103:
 	FMOVD 0(R2), F0
 	WORD $0x6f00e401 // movi v1.2d, #0x0
 	FMOVD 0(R4), F2
@@ -3505,16 +3101,16 @@ l120:
 	WORD $0x4fcc1065 // fmla v5.2d, v3.2d, v12.d[0]
 	FMOVD F4, 0(R4)
 
-l118:
+l101:
 
-l117:
+l100:
 	RET
 
 // func mixColumns(order, n int, q, a *float64, step int)
 TEXT ·mixColumns(SB), NOSPLIT, $0-40
 	MOVD order+0(FP), R0
 	CMP $3, R0
-	BNE l121
+	BNE l104
 	MOVD q+16(FP), R1
 	MOVD a+24(FP), R2
 	MOVD step+32(FP), R3
@@ -3524,9 +3120,9 @@ TEXT ·mixColumns(SB), NOSPLIT, $0-40
 	FLDPQ 64(R1), (F4, F5)
 	MOVD n+8(FP), R4
 	CMP $1, R4
-	BLT l122
+	BLT l105
 
-l123:
+l106:
 	FMOVD 0(R2), F6
 	WORD $0x4fc69008 // fmul v8.2d, v0.2d, v6.d[0]
 	WORD $0x4fc69029 // fmul v9.2d, v1.2d, v6.d[0]
@@ -3541,15 +3137,15 @@ l123:
 	ADD R3, R2, R2
 	SUB $1, R4
 	CMP $1, R4
-	BGE l123
+	BGE l106
 
-l122:
+l105:
 	RET
 
-l121:
+l104:
 	MOVD order+0(FP), R1
 	CMP $4, R1
-	BNE l124
+	BNE l107
 	MOVD q+16(FP), R2
 	MOVD a+24(FP), R3
 	MOVD step+32(FP), R4
@@ -3560,9 +3156,9 @@ l121:
 	FLDPQ 96(R2), (F6, F7)
 	MOVD n+8(FP), R5
 	CMP $1, R5
-	BLT l125
+	BLT l108
 
-l126:
+l109:
 	FMOVD 0(R3), F8
 	WORD $0x4fc8900a // fmul v10.2d, v0.2d, v8.d[0]
 	WORD $0x4fc8902b // fmul v11.2d, v1.2d, v8.d[0]
@@ -3579,12 +3175,12 @@ l126:
 	ADD R4, R3, R3
 	SUB $1, R5
 	CMP $1, R5
-	BGE l126
+	BGE l109
 
-l125:
+l108:
 	RET
 
-l124:
+l107:
 	MOVD q+16(FP), R2
 	MOVD a+24(FP), R3
 	MOVD step+32(FP), R4
@@ -3593,9 +3189,9 @@ l124:
 	FLDPQ 32(R2), (F2, F3)
 	MOVD n+8(FP), R5
 	CMP $1, R5
-	BLT l127
+	BLT l110
 
-l128:
+l111:
 	FMOVD 0(R3), F4
 	WORD $0x4fc49006 // fmul v6.2d, v0.2d, v4.d[0]
 	WORD $0x4fc49027 // fmul v7.2d, v1.2d, v4.d[0]
@@ -3606,9 +3202,9 @@ l128:
 	ADD R4, R3, R3
 	SUB $1, R5
 	CMP $1, R5
-	BGE l128
+	BGE l111
 
-l127:
+l110:
 	RET
 
 // func transposeRows(n int, a *float64, step int, to *float64, toStep int)
@@ -3624,9 +3220,9 @@ TEXT ·transposeRows(SB), NOSPLIT, $0-40
 	LSL $3, R6
 	MOVD n+0(FP), R7
 	CMP $4, R7
-	BLT l129
+	BLT l112
 
-l130:
+l113:
 	FMOVQ 0(R0), F0
 	FMOVQ 0(R3), F1
 	FMOVQ 0(R2), F2
@@ -3657,9 +3253,9 @@ l130:
 	ADD $32, R4
 	SUB $4, R7
 	CMP $4, R7
-	BGE l130
+	BGE l113
 
-l129:
+l112:
 	RET
 
 // func copyRows(lanes, rows, n int, a *float64, step int, to *float64, toStep int)
@@ -3672,16 +3268,16 @@ TEXT ·copyRows(SB), NOSPLIT, $0-56
 	LSL $3, R3
 	MOVD rows+8(FP), R4
 	CMP $1, R4
-	BLT l131
+	BLT l114
 
-l132:
+l115:
 	MOVD R0, R5
 	MOVD R2, R6
 	MOVD n+16(FP), R7
 	CMP $16, R7
-	BLT l133
+	BLT l116
 
-l134:
+l117:
 	FLDPQ 0(R5), (F0, F1)
 	FSTPQ (F0, F1), 0(R6)
 	FLDPQ 32(R5), (F0, F1)
@@ -3694,53 +3290,53 @@ l134:
 	ADD $128, R6
 	SUB $16, R7
 	CMP $16, R7
-	BGE l134
+	BGE l117
 
-l133:
+l116:
 	CMP $4, R7
-	BLT l135
+	BLT l118
 
-l136:
+l119:
 	FLDPQ 0(R5), (F0, F1)
 	FSTPQ (F0, F1), 0(R6)
 	ADD $32, R5
 	ADD $32, R6
 	SUB $4, R7
 	CMP $4, R7
-	BGE l136
+	BGE l119
 
-l135:
+l118:
 	CMP $0, R7
-	BEQ l137
+	BEQ l120
 	CMP $3, R7
-	BNE l139
+	BNE l122
 	FMOVQ 0(R5), F0
 	FMOVD 16(R5), F1
 	FMOVQ F0, 0(R6)
 	FMOVD F1, 16(R6)
-	B l138
+	B l121
 
-l139:
+l122:
 	CMP $2, R7
-	BNE l140
+	BNE l123
 	FMOVQ 0(R5), F0
 	WORD $0x6f00e401 // movi v1.2d, #0x0
 	FMOVQ F0, 0(R6)
-	B l138
+	B l121
 
-l140:
+l123:
 	FMOVD 0(R5), F0
 	WORD $0x6f00e401 // movi v1.2d, #0x0
 	FMOVD F0, 0(R6)
 
-l138:
+l121:
 
-l137:
+l120:
 	ADD R1, R0, R0
 	ADD R3, R2, R2
 	SUB $1, R4
 	CMP $1, R4
-	BGE l132
+	BGE l115
 
-l131:
+l114:
 	RET

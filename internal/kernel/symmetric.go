@@ -1,60 +1,54 @@
 package kernel
 
-import "gonum.org/v1/gonum/blas"
-
-// MulSymmetric sets y = a x for the symmetric matrix in the upper triangle of a row-major a.
-func (o Order) MulSymmetric(y []float64, a Matrix, x []float64) {
-	n := len(y)
-	mustFit(a.rowMajor() && a.Rows == n && a.Cols == n && len(x) == n && a.valid())
-	clear(y)
-	switch parts := Parts(n*n/2, vectorGrain); {
-	case n == 0:
-	case lanes == 0:
-		stock.Dsymv(blas.Upper, n, 1, a.Data, a.RowStep, x, 1, 0, y, 1)
-	case parts == 1:
-		o.addBand(y, a, x, 0, n)
-	default:
-		o.shareSymmetric(y, a, x, parts)
+// MulSymmetric sets c = a b for the symmetric matrix in the upper triangle of a. All three are
+// row-major, and b is narrow.
+func MulSymmetric(c, a, b Matrix) {
+	n := a.Rows
+	mustFit(a.rowMajor() && b.rowMajor() && c.rowMajor() && a.Cols == n && b.Rows == n && c.Rows == n && c.Cols == b.Cols && c.valid())
+	// Each band of rows has a sum of its own, and those are added in a fixed order.
+	parts := Parts(n, 100)
+	sums := make([]Matrix, parts)
+	for part := range sums {
+		lo, _ := triangleSpan(n, tileRows, part, parts)
+		if sums[part] = c; part > 0 {
+			space := borrow(max(1, (n-lo)*c.Cols))
+			defer space.release()
+			sums[part] = Shape(space.data, n-lo, c.Cols)
+		}
 	}
-}
-
-// shareSymmetric gives each band of rows a sum of its own, and adds those in a fixed order.
-func (o Order) shareSymmetric(y []float64, a Matrix, x []float64, parts int) {
-	n := len(y)
-	space := borrow(parts * (n + 16))
-	defer space.release()
-	sums := Matrix{space.data, parts, n, n&^7 + 16, 1}
 	Parallel(parts, func(part int) {
-		if o == Upward {
-			part ^= parts/2 - 1 // reverses the bands within each half
+		lo, hi := triangleSpan(n, tileRows, part, parts)
+		for i := range n - lo {
+			clear(sums[part].Row(i))
 		}
-		lo, hi := triangleSpan(n, 4, part, parts)
-		clear(sums.Row(part))
-		o.addBand(sums.Row(part), a, x, lo, hi)
+		addBand(sums[part], a.Slice(lo, hi, lo, n), b.RowRange(lo, n))
 	})
-	for part := range parts {
-		AddScaled(y, 1, sums.Row(part))
+	for _, sum := range sums[1:] {
+		for i := range sum.Rows {
+			AddScaled(c.Row(n-sum.Rows+i), 1, sum.Row(i))
+		}
 	}
 }
 
-// addBand adds to y what rows [lo, hi) of the triangle and their mirror image give.
-func (o Order) addBand(y []float64, a Matrix, x []float64, lo, hi int) {
-	for s := range stripCount(hi - lo) {
-		i, height := o.strip(s, hi-lo)
-		i += lo
-		end := i + height
-		var sums [4]float64
-		if end < len(x) {
-			dotAddRows(lanes, height, len(x)-end, &a.Data[i*a.RowStep+end], a.RowStep, &x[end], &sums[0], &x[i], &y[end])
+// addBand adds to c what the first rows of an upper triangle, which a holds, and their mirror image
+// give. Each block serves twice while it is in the cache.
+func addBand(c, a, b Matrix) {
+	const height, width = 8 * tileRows, 64 * tileRows
+	space := borrow(height * height)
+	defer space.release()
+	for i := 0; i < a.Rows; i += height {
+		end := min(a.Rows, i+height)
+		square := Shape(space.data, end-i, end-i)
+		Copy(square, a.Slice(i, end, i, end).T())
+		for r := range square.Rows {
+			copy(square.Row(r)[r:], a.Row(i + r)[i+r:])
 		}
-		for r := i; r < end; r++ {
-			row := a.Row(r)
-			sum := sums[r-i] + row[r]*x[r]
-			for j := r + 1; j < end; j++ {
-				sum += row[j] * x[j]
-				y[j] += row[j] * x[r]
-			}
-			y[r] += sum
+		Mul(c.RowRange(i, end), 1, square, b.RowRange(i, end), 1)
+		for j := end; j < a.Cols; j += width {
+			right := min(a.Cols, j+width)
+			block := a.Slice(i, end, j, right)
+			Mul(c.RowRange(i, end), 1, block, b.RowRange(j, right), 1)
+			Mul(c.RowRange(j, right), 1, block.T(), b.RowRange(i, end), 1)
 		}
 	}
 }

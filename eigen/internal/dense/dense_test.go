@@ -10,6 +10,7 @@ import (
 	"os"
 	"runtime"
 	"slices"
+	"strings"
 	"testing"
 
 	"gonum.org/v1/gonum/mat"
@@ -285,18 +286,56 @@ func TestShift(t *testing.T) {
 	}
 }
 
-func TestSymmetric(t *testing.T) {
-	eachFamily(t, func(t *testing.T, a *mat.Dense, n int) {
-		s := mat.NewSymDense(n, mat.DenseCopyOf(a).RawMatrix().Data)
-		var reference mat.EigenSym
-		reference.Factorize(s, false)
-		got := must(Symmetric(background, a))
-		for i, want := range reference.Values(nil) {
-			if !(math.Abs(got[i]-want) <= 50*epsilon*mat.Norm(s, 2)) {
-				t.Fatalf("value %d = %g, want %g", i, got[i], want)
+func checkSymmetric(t *testing.T, a *mat.Dense, n int) {
+	s := mat.NewSymDense(n, mat.DenseCopyOf(a).RawMatrix().Data)
+	var reference mat.EigenSym
+	reference.Factorize(s, false)
+	got, tolerance := must(Symmetric(background, a)), 50*epsilon*mat.Norm(s, 2)
+	for i, want := range reference.Values(nil) {
+		if !(math.Abs(got[i]-want) <= tolerance) {
+			t.Fatalf("value %d = %g, want %g", i, got[i], want)
+		}
+	}
+}
+
+func TestSymmetric(t *testing.T) { eachFamily(t, checkSymmetric) }
+
+func TestSymmetricWithSweepsOnTwoCores(t *testing.T) {
+	const n = 10*bandWidth + 5
+	for _, f := range families(newRandom(), n) {
+		t.Run(f.name, func(t *testing.T) { checkSymmetric(t, f.a, n) })
+	}
+}
+
+func TestSymmetricValuesOfHardTridiagonalMatrices(t *testing.T) {
+	const n = 420
+	for name, entry := range map[string]func(i float64) (diagonal, beside float64){
+		"glued Wilkinson": func(i float64) (float64, float64) {
+			return math.Abs(math.Mod(i, 21) - 10), 1e-12 + when(math.Mod(i, 21) != 20, 1)
+		},
+		"Clement":     func(i float64) (float64, float64) { return 0, math.Sqrt((i + 1) * (n - 1 - i)) },
+		"graded down": func(i float64) (float64, float64) { return math.Pow(0.8, i), math.Pow(0.8, i) / 3 },
+		"graded up":   func(i float64) (float64, float64) { return math.Pow(0.8, n-i), math.Pow(0.8, n-i) / 3 },
+		"cluster":     func(i float64) (float64, float64) { return 1, 1e-15 * math.Sin(i) },
+	} {
+		diagonal, beside := make([]float64, n), make([]float64, n)
+		for i := range diagonal {
+			diagonal[i], beside[i] = entry(float64(i))
+		}
+		got, ok := symmetricValues(diagonal, beside[:n-1])
+		if !ok || !lapack64.Dsterf(n, diagonal, beside) {
+			t.Fatal(name, "did not converge")
+		}
+		for i, want := range diagonal {
+			size := diagonal[n-1]
+			if strings.HasPrefix(name, "graded") {
+				size = want
+			}
+			if !(math.Abs(got[i]-want) <= iterationError*size) {
+				t.Errorf("%s: value %d = %g, want %g", name, i, got[i], want)
 			}
 		}
-	})
+	}
 }
 
 func checkSingular(t *testing.T, a *mat.Dense, want []float64) {

@@ -25,11 +25,20 @@ func throughGram(ctx context.Context, a matrix, space []float64) (values, errs [
 		kernel.MulUpper(gram, 1, rows.T(), rows, float64(min(i, 1)))
 	}
 	t := tridiagonalize(ctx, gram)
-	squares, err := t.values(ctx)
+	var squares []float64
+	var noise float64
+	var err error
+	kernel.Parallel(2, func(part int) {
+		if part == 0 {
+			squares, err = t.values(ctx)
+		} else {
+			noise = gramError(ctx, a, t)
+		}
+	})
 	if err != nil {
 		return nil, nil
 	}
-	noise := gramError(ctx, a, t) + epsilon*(8+math.Sqrt(float64(n)))*squares[n-1]
+	noise += epsilon * (8 + math.Sqrt(float64(n))) * squares[n-1]
 	floor := roundoff(a) * math.Sqrt(squares[n-1])
 	values, errs = make([]float64, n), make([]float64, n)
 	for i, s := range squares {
@@ -70,7 +79,7 @@ func refine(ctx context.Context, a matrix, t *tridiagonal, squares []float64, no
 	if !(residual <= 4*noise) {
 		return false
 	}
-	t.backTransform(ctx, vt)
+	t.transform(ctx, vt, false)
 	av := kernel.New(a.Rows, count)
 	kernel.Mul(av, 1, a, vt.T(), 0)
 	ritz, err := bidiagonalValues(ctx, av)
@@ -95,11 +104,9 @@ func gramError(ctx context.Context, a matrix, t *tridiagonal) (estimate float64)
 	for range steps {
 		floats.Scale(1/norm(x.Data), x.Data)
 		kernel.MulVec(image, 1, a, x.Data, 0)
-		for j := range a.Cols - 1 {
-			t.reflect(j, x)
-		}
+		t.transform(ctx, x, true)
 		t.mulShifted(y.Data, x.Data, 0)
-		t.backTransform(ctx, y)
+		t.transform(ctx, y, false)
 		kernel.MulVec(y.Data, -1, a.T(), image, 1)
 		if x, y = y, x; norm(x.Data) == 0 {
 			break

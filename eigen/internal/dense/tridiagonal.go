@@ -4,63 +4,57 @@ import (
 	"context"
 	"math"
 	"math/rand/v2"
-	"slices"
 
 	"gonum.org/v1/gonum/floats"
 
 	"lacheck/internal/kernel"
 )
 
-const tridiagonalPanel = 16
-
-// A tridiagonal is Q'AQ, where Q is the product of the reflectors I - tau[j] v v'
-// and v is row j of reflectors, right of the diagonal.
+// A tridiagonal is Q'AQ, where Q is a product of reflectors: first those that made a band of A,
+// then those of each sweep down the band.
 type tridiagonal struct {
-	diagonal, beside, tau []float64
-	reflectors            matrix
+	diagonal, beside []float64
+	reflectors       matrix // those of the band above the diagonal, and the sweeps' below
+	width            int    // of the band
 }
 
-// tridiagonalize takes over the upper triangle of a. It leaves off when ctx ends, which values then reports.
+// tridiagonalize takes over a, which has a symmetric matrix in its upper triangle. It leaves off
+// when ctx ends, which values then reports.
 func tridiagonalize(ctx context.Context, a matrix) *tridiagonal {
-	n := a.Rows
-	t := &tridiagonal{make([]float64, n), make([]float64, n), make([]float64, n), a}
-	width := min(tridiagonalPanel, n)
-	vw, wv, weights := padded(2*width, n), padded(2*width, n), make([]float64, 2*width)
-	for k := 0; k < n && ctx.Err() == nil; k += width {
-		end := min(n, k+width)
-		for j := k; j < end; j++ {
-			t.eliminate(j, vw.RowRange(0, 2*(j-k+1)), weights[:2*(j-k)])
+	n, b := a.Rows, toBand(ctx, a)
+	t := &tridiagonal{make([]float64, n), make([]float64, max(0, n-1)), a, b.width}
+	// One core takes a sweep from the middle to the end, while another brings the next up behind it.
+	const sharedFrom = 8 * bandWidth
+	ahead, behind := newBandSweep(b), newBandSweep(b)
+	for i := 0; i < n-1 && ctx.Err() == nil; i++ {
+		behind.start(i, t.ofSweep(i))
+		if reached := ahead.first; len(ahead.v) > 0 {
+			kernel.Parallel(2, func(part int) {
+				if part == 0 {
+					behind.runTo(reached)
+				} else {
+					ahead.runTo(n)
+				}
+			})
 		}
-		for r := range vw.Rows {
-			copy(wv.Row(r)[end:], vw.Row(r ^ 1)[end:])
+		if n-i < sharedFrom {
+			behind.runTo(n)
 		}
-		kernel.MulUpper(a.Slice(end, n, end, n), -1, vw.ColRange(end, n).T(), wv.ColRange(end, n), 1)
+		behind.runTo((i+n)/2 + bandWidth)
+		ahead, behind = behind, ahead
+	}
+	for i := range n {
+		if t.diagonal[i] = b.At(i, i); i < n-1 {
+			t.beside[i] = b.At(i, i+1)
+		}
 	}
 	return t
 }
 
-// eliminate reduces row j. The matrix still lacks the updates -v w' - w v' of the pairs
-// of rows of vw, whose last pair it fills in.
-func (t *tridiagonal) eliminate(j int, vw matrix, weights []float64) {
-	n, earlier := vw.Cols, len(weights)
-	for r := range weights {
-		weights[r] = vw.At(r^1, j)
-	}
-	row := t.reflectors.Row(j)[j:]
-	kernel.MulVec(row, -1, vw.Slice(0, earlier, j, n).T(), weights, 1)
-	if t.diagonal[j] = row[0]; j == n-1 {
-		return
-	}
-	t.beside[j], t.tau[j] = reflector(row[1:])
-	v, w, pending, tau := vw.Row(earlier)[j+1:], vw.Row(earlier + 1)[j+1:], vw.Slice(0, earlier, j+1, n), t.tau[j]
-	copy(v, row[1:])
-	kernel.Order(j%2 == 1).MulSymmetric(w, t.reflectors.Slice(j+1, n, j+1, n), v)
-	kernel.MulVec(weights, 1, pending, v, 0)
-	for r := 0; r < earlier; r += 2 {
-		weights[r], weights[r+1] = weights[r+1], weights[r]
-	}
-	kernel.MulVec(w, -tau, pending.T(), weights, tau)
-	kernel.AddScaled(w, -tau/2*kernel.Dot(w, v), v)
+// ofSweep returns the reflectors of sweep i, which act on consecutive pieces of a vector from element i+1.
+func (t *tridiagonal) ofSweep(i int) []float64 {
+	length := len(t.diagonal) - 1 - i
+	return t.reflectors.Row(length)[:length]
 }
 
 // values returns the eigenvalues, ascending.
@@ -68,8 +62,8 @@ func (t *tridiagonal) values(ctx context.Context) ([]float64, error) {
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
-	values := slices.Clone(t.diagonal)
-	if !lapack64.Dsterf(len(values), values, slices.Clone(t.beside)) {
+	values, ok := symmetricValues(t.diagonal, t.beside)
+	if !ok {
 		return nil, errNoConvergence
 	}
 	return values, nil
@@ -116,22 +110,29 @@ func (t *tridiagonal) mulShifted(y, x []float64, shift float64) {
 	}
 }
 
-// backTransform multiplies each row of x by Q.
-func (t *tridiagonal) backTransform(ctx context.Context, x matrix) {
-	parts := kernel.Parts(x.Rows, 3)
+// transform multiplies each row of x by Q, or by Q' if transposed.
+func (t *tridiagonal) transform(ctx context.Context, x matrix, transposed bool) {
+	n := x.Cols
+	ofBand, parts := max(0, n-t.width), kernel.Parts(x.Rows, 1)
+	factors := ofBand + n - 1
 	kernel.Parallel(parts, func(part int) {
-		rows := x.RowRange(kernel.Span(x.Rows, 1, part, parts))
-		for j := x.Cols - 2; j >= 0 && ctx.Err() == nil; j-- {
-			t.reflect(j, rows)
+		lo, hi := kernel.Span(x.Rows, 1, part, parts)
+		for k := 0; k < factors && ctx.Err() == nil; k++ {
+			j := factors - 1 - k
+			if transposed {
+				j = k
+			}
+			for r := lo; r < hi; r++ {
+				if j < ofBand {
+					reflectStored(x.Row(r)[j+t.width:], t.reflectors.Row(j)[j+t.width:])
+					continue
+				}
+				stored, tail := t.ofSweep(j-ofBand), x.Row(r)[j-ofBand+1:]
+				for i := 0; i < len(tail); i += t.width {
+					end := min(len(tail), i+t.width)
+					reflectStored(tail[i:end], stored[i:end])
+				}
+			}
 		}
 	})
-}
-
-// reflect applies reflector j to each row of x.
-func (t *tridiagonal) reflect(j int, x matrix) {
-	v := t.reflectors.Row(j)[j+1:]
-	for i := range x.Rows {
-		tail := x.Row(i)[j+1:]
-		kernel.AddScaled(tail, -t.tau[j]*kernel.Dot(tail, v), v)
-	}
 }

@@ -28,9 +28,8 @@ func main() {
 func emitKernels(p processor) {
 	target, labels = p, 0
 	tile()
-	strip("dotRows", "sets sums[i] = a[i]·x", true, false)
-	strip("addRows", "adds Σ weights[i] a[i] to y", false, true)
-	strip("dotAddRows", "does the work of dotRows and addRows in one pass", true, true)
+	strip("dotRows", "sets sums[i] = a[i]·x", true)
+	strip("addRows", "adds Σ weights[i] a[i] to y", false)
 	mixRows()
 	mixColumns()
 	transposeRows()

@@ -7,22 +7,21 @@ import (
 )
 
 // strip emits a kernel that reads 1 or 4 rows once, to take their dot products with x,
-// to add a combination of them to y, or both.
-func strip(name, doc string, dot, add bool) {
+// or else to add a combination of them to y.
+func strip(name, doc string, dot bool) {
 	parameters := "lanes, rows, n int, a *float64, step int"
 	if dot {
 		parameters += ", x, sums *float64"
-	}
-	if add {
+	} else {
 		parameters += ", weights, y *float64"
 	}
 	target.function(name, parameters, doc+", for 1 or 4 rows of n elements")
 	eachUnit(func(u unit) {
-		cases("rows", []int{4, 1}, func(rows int) { stripOfHeight(u, rows, dot, add) })
+		cases("rows", []int{4, 1}, func(rows int) { stripOfHeight(u, rows, dot) })
 	})
 }
 
-func stripOfHeight(u unit, height int, dot, add bool) {
+func stripOfHeight(u unit, height int, dot bool) {
 	unroll := max(2, 4/height)
 	rows := rowPointers(height)
 	pointers := slices.Clone(rows)
@@ -32,8 +31,7 @@ func stripOfHeight(u unit, height int, dot, add bool) {
 	if dot {
 		x, sums = argument("x"), u.zeros(height*unroll)
 		pointers = append(pointers, x)
-	}
-	if add {
+	} else {
 		y, weights = argument("y"), u.registers(height)
 		pointers = append(pointers, y)
 		from := argument("weights")
@@ -45,20 +43,18 @@ func stripOfHeight(u unit, height int, dot, add bool) {
 		offset := index * u.bytes()
 		if dot {
 			target.load(at(x, offset), xs, partial)
-		}
-		if add {
+		} else {
 			target.load(at(y, offset), ys, partial)
 		}
 		for i, row := range rows {
 			target.load(at(row, offset), entry, partial)
 			if dot {
 				target.addProduct(entry, xs, sums[i*unroll+index])
-			}
-			if add {
+			} else {
 				target.addScaled(entry, weights[i], ys)
 			}
 		}
-		if add {
+		if !dot {
 			target.store(ys, at(y, offset), partial)
 		}
 	})
