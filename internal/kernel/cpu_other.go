@@ -28,3 +28,6 @@ func transposeRows(_ int, _ *float64, _ int, _ *float64, _ int) {
 func copyRows(_, _, _ int, _ *float64, _ int, _ *float64, _ int) {
 	panic(noAssembly)
 }
+func chaseRows(_, _ int, _, _, _ *float64, _ int) {
+	panic(noAssembly)
+}

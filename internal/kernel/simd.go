@@ -30,6 +30,12 @@ func mixRows(lanes int, order int, n int, q *float64, a *float64, step int)
 //go:noescape
 func mixColumns(order int, n int, q *float64, a *float64, step int)
 
+// chaseRows applies count ≥ 1 reflectors, of 5 terms each, to rows 0 to 2 of a, then to rows 1 to 3, and so on.
+// The rows have 3·lanes/4 vectors and no gaps. For each it prefetches from ahead, which moves on by step.
+//
+//go:noescape
+func chaseRows(lanes int, count int, terms *float64, a *float64, ahead *float64, step int)
+
 // transposeRows writes 4 rows of n elements, a multiple of 4, as n rows of 4.
 //
 //go:noescape

@@ -3207,6 +3207,215 @@ l111:
 l110:
 	RET
 
+// func chaseRows(lanes, count int, terms, a, ahead *float64, step int)
+TEXT ·chaseRows(SB), NOSPLIT, $0-48
+	MOVD count+8(FP), R0
+	MOVD terms+16(FP), R1
+	MOVD a+24(FP), R2
+	MOVD ahead+32(FP), R3
+	MOVD step+40(FP), R4
+	LSL $3, R4
+	FLDPQ 0(R2), (F12, F13)
+	FLDPQ 32(R2), (F14, F15)
+	FLDPQ 64(R2), (F16, F17)
+	FLDPQ 96(R2), (F18, F19)
+	FLDPQ 128(R2), (F20, F21)
+	FLDPQ 160(R2), (F22, F23)
+
+l112:
+	FMOVD 0(R1), F0
+	FMOVD 8(R1), F2
+	FMOVD 16(R1), F4
+	FMOVD 24(R1), F6
+	FMOVD 32(R1), F8
+	PRFM 0(R3), PLDL1KEEP
+	FLDPQ 192(R2), (F24, F25)
+	WORD $0x4fc2930a // fmul v10.2d, v24.2d, v2.d[0]
+	WORD $0x4fc2932b // fmul v11.2d, v25.2d, v2.d[0]
+	WORD $0x4e6cd54a // fadd v10.2d, v10.2d, v12.2d
+	WORD $0x4e6dd56b // fadd v11.2d, v11.2d, v13.2d
+	WORD $0x4fc0124a // fmla v10.2d, v18.2d, v0.d[0]
+	WORD $0x4fc0126b // fmla v11.2d, v19.2d, v0.d[0]
+	WORD $0x4fc61152 // fmla v18.2d, v10.2d, v6.d[0]
+	WORD $0x4fc61173 // fmla v19.2d, v11.2d, v6.d[0]
+	WORD $0x4fc81158 // fmla v24.2d, v10.2d, v8.d[0]
+	WORD $0x4fc81179 // fmla v25.2d, v11.2d, v8.d[0]
+	WORD $0x4fc4114c // fmla v12.2d, v10.2d, v4.d[0]
+	WORD $0x4fc4116d // fmla v13.2d, v11.2d, v4.d[0]
+	FSTPQ (F12, F13), 0(R2)
+	FLDPQ 224(R2), (F26, F27)
+	WORD $0x4fc2934a // fmul v10.2d, v26.2d, v2.d[0]
+	WORD $0x4fc2936b // fmul v11.2d, v27.2d, v2.d[0]
+	WORD $0x4e6ed54a // fadd v10.2d, v10.2d, v14.2d
+	WORD $0x4e6fd56b // fadd v11.2d, v11.2d, v15.2d
+	WORD $0x4fc0128a // fmla v10.2d, v20.2d, v0.d[0]
+	WORD $0x4fc012ab // fmla v11.2d, v21.2d, v0.d[0]
+	WORD $0x4fc61154 // fmla v20.2d, v10.2d, v6.d[0]
+	WORD $0x4fc61175 // fmla v21.2d, v11.2d, v6.d[0]
+	WORD $0x4fc8115a // fmla v26.2d, v10.2d, v8.d[0]
+	WORD $0x4fc8117b // fmla v27.2d, v11.2d, v8.d[0]
+	WORD $0x4fc4114e // fmla v14.2d, v10.2d, v4.d[0]
+	WORD $0x4fc4116f // fmla v15.2d, v11.2d, v4.d[0]
+	FSTPQ (F14, F15), 32(R2)
+	FLDPQ 256(R2), (F28, F29)
+	WORD $0x4fc2938a // fmul v10.2d, v28.2d, v2.d[0]
+	WORD $0x4fc293ab // fmul v11.2d, v29.2d, v2.d[0]
+	WORD $0x4e70d54a // fadd v10.2d, v10.2d, v16.2d
+	WORD $0x4e71d56b // fadd v11.2d, v11.2d, v17.2d
+	WORD $0x4fc012ca // fmla v10.2d, v22.2d, v0.d[0]
+	WORD $0x4fc012eb // fmla v11.2d, v23.2d, v0.d[0]
+	WORD $0x4fc61156 // fmla v22.2d, v10.2d, v6.d[0]
+	WORD $0x4fc61177 // fmla v23.2d, v11.2d, v6.d[0]
+	WORD $0x4fc8115c // fmla v28.2d, v10.2d, v8.d[0]
+	WORD $0x4fc8117d // fmla v29.2d, v11.2d, v8.d[0]
+	WORD $0x4fc41150 // fmla v16.2d, v10.2d, v4.d[0]
+	WORD $0x4fc41171 // fmla v17.2d, v11.2d, v4.d[0]
+	FSTPQ (F16, F17), 64(R2)
+	ADD $96, R2
+	ADD $40, R1
+	ADD R4, R3, R3
+	SUB $1, R0
+	CMP $1, R0
+	BGE l113
+	FSTPQ (F18, F19), 0(R2)
+	FSTPQ (F20, F21), 32(R2)
+	FSTPQ (F22, F23), 64(R2)
+	FSTPQ (F24, F25), 96(R2)
+	FSTPQ (F26, F27), 128(R2)
+	FSTPQ (F28, F29), 160(R2)
+	RET
+
+l113:
+	FMOVD 0(R1), F0
+	FMOVD 8(R1), F2
+	FMOVD 16(R1), F4
+	FMOVD 24(R1), F6
+	FMOVD 32(R1), F8
+	PRFM 0(R3), PLDL1KEEP
+	FLDPQ 192(R2), (F12, F13)
+	WORD $0x4fc2918a // fmul v10.2d, v12.2d, v2.d[0]
+	WORD $0x4fc291ab // fmul v11.2d, v13.2d, v2.d[0]
+	WORD $0x4e72d54a // fadd v10.2d, v10.2d, v18.2d
+	WORD $0x4e73d56b // fadd v11.2d, v11.2d, v19.2d
+	WORD $0x4fc0130a // fmla v10.2d, v24.2d, v0.d[0]
+	WORD $0x4fc0132b // fmla v11.2d, v25.2d, v0.d[0]
+	WORD $0x4fc61158 // fmla v24.2d, v10.2d, v6.d[0]
+	WORD $0x4fc61179 // fmla v25.2d, v11.2d, v6.d[0]
+	WORD $0x4fc8114c // fmla v12.2d, v10.2d, v8.d[0]
+	WORD $0x4fc8116d // fmla v13.2d, v11.2d, v8.d[0]
+	WORD $0x4fc41152 // fmla v18.2d, v10.2d, v4.d[0]
+	WORD $0x4fc41173 // fmla v19.2d, v11.2d, v4.d[0]
+	FSTPQ (F18, F19), 0(R2)
+	FLDPQ 224(R2), (F14, F15)
+	WORD $0x4fc291ca // fmul v10.2d, v14.2d, v2.d[0]
+	WORD $0x4fc291eb // fmul v11.2d, v15.2d, v2.d[0]
+	WORD $0x4e74d54a // fadd v10.2d, v10.2d, v20.2d
+	WORD $0x4e75d56b // fadd v11.2d, v11.2d, v21.2d
+	WORD $0x4fc0134a // fmla v10.2d, v26.2d, v0.d[0]
+	WORD $0x4fc0136b // fmla v11.2d, v27.2d, v0.d[0]
+	WORD $0x4fc6115a // fmla v26.2d, v10.2d, v6.d[0]
+	WORD $0x4fc6117b // fmla v27.2d, v11.2d, v6.d[0]
+	WORD $0x4fc8114e // fmla v14.2d, v10.2d, v8.d[0]
+	WORD $0x4fc8116f // fmla v15.2d, v11.2d, v8.d[0]
+	WORD $0x4fc41154 // fmla v20.2d, v10.2d, v4.d[0]
+	WORD $0x4fc41175 // fmla v21.2d, v11.2d, v4.d[0]
+	FSTPQ (F20, F21), 32(R2)
+	FLDPQ 256(R2), (F16, F17)
+	WORD $0x4fc2920a // fmul v10.2d, v16.2d, v2.d[0]
+	WORD $0x4fc2922b // fmul v11.2d, v17.2d, v2.d[0]
+	WORD $0x4e76d54a // fadd v10.2d, v10.2d, v22.2d
+	WORD $0x4e77d56b // fadd v11.2d, v11.2d, v23.2d
+	WORD $0x4fc0138a // fmla v10.2d, v28.2d, v0.d[0]
+	WORD $0x4fc013ab // fmla v11.2d, v29.2d, v0.d[0]
+	WORD $0x4fc6115c // fmla v28.2d, v10.2d, v6.d[0]
+	WORD $0x4fc6117d // fmla v29.2d, v11.2d, v6.d[0]
+	WORD $0x4fc81150 // fmla v16.2d, v10.2d, v8.d[0]
+	WORD $0x4fc81171 // fmla v17.2d, v11.2d, v8.d[0]
+	WORD $0x4fc41156 // fmla v22.2d, v10.2d, v4.d[0]
+	WORD $0x4fc41177 // fmla v23.2d, v11.2d, v4.d[0]
+	FSTPQ (F22, F23), 64(R2)
+	ADD $96, R2
+	ADD $40, R1
+	ADD R4, R3, R3
+	SUB $1, R0
+	CMP $1, R0
+	BGE l114
+	FSTPQ (F24, F25), 0(R2)
+	FSTPQ (F26, F27), 32(R2)
+	FSTPQ (F28, F29), 64(R2)
+	FSTPQ (F12, F13), 96(R2)
+	FSTPQ (F14, F15), 128(R2)
+	FSTPQ (F16, F17), 160(R2)
+	RET
+
+l114:
+	FMOVD 0(R1), F0
+	FMOVD 8(R1), F2
+	FMOVD 16(R1), F4
+	FMOVD 24(R1), F6
+	FMOVD 32(R1), F8
+	PRFM 0(R3), PLDL1KEEP
+	FLDPQ 192(R2), (F18, F19)
+	WORD $0x4fc2924a // fmul v10.2d, v18.2d, v2.d[0]
+	WORD $0x4fc2926b // fmul v11.2d, v19.2d, v2.d[0]
+	WORD $0x4e78d54a // fadd v10.2d, v10.2d, v24.2d
+	WORD $0x4e79d56b // fadd v11.2d, v11.2d, v25.2d
+	WORD $0x4fc0118a // fmla v10.2d, v12.2d, v0.d[0]
+	WORD $0x4fc011ab // fmla v11.2d, v13.2d, v0.d[0]
+	WORD $0x4fc6114c // fmla v12.2d, v10.2d, v6.d[0]
+	WORD $0x4fc6116d // fmla v13.2d, v11.2d, v6.d[0]
+	WORD $0x4fc81152 // fmla v18.2d, v10.2d, v8.d[0]
+	WORD $0x4fc81173 // fmla v19.2d, v11.2d, v8.d[0]
+	WORD $0x4fc41158 // fmla v24.2d, v10.2d, v4.d[0]
+	WORD $0x4fc41179 // fmla v25.2d, v11.2d, v4.d[0]
+	FSTPQ (F24, F25), 0(R2)
+	FLDPQ 224(R2), (F20, F21)
+	WORD $0x4fc2928a // fmul v10.2d, v20.2d, v2.d[0]
+	WORD $0x4fc292ab // fmul v11.2d, v21.2d, v2.d[0]
+	WORD $0x4e7ad54a // fadd v10.2d, v10.2d, v26.2d
+	WORD $0x4e7bd56b // fadd v11.2d, v11.2d, v27.2d
+	WORD $0x4fc011ca // fmla v10.2d, v14.2d, v0.d[0]
+	WORD $0x4fc011eb // fmla v11.2d, v15.2d, v0.d[0]
+	WORD $0x4fc6114e // fmla v14.2d, v10.2d, v6.d[0]
+	WORD $0x4fc6116f // fmla v15.2d, v11.2d, v6.d[0]
+	WORD $0x4fc81154 // fmla v20.2d, v10.2d, v8.d[0]
+	WORD $0x4fc81175 // fmla v21.2d, v11.2d, v8.d[0]
+	WORD $0x4fc4115a // fmla v26.2d, v10.2d, v4.d[0]
+	WORD $0x4fc4117b // fmla v27.2d, v11.2d, v4.d[0]
+	FSTPQ (F26, F27), 32(R2)
+	FLDPQ 256(R2), (F22, F23)
+	WORD $0x4fc292ca // fmul v10.2d, v22.2d, v2.d[0]
+	WORD $0x4fc292eb // fmul v11.2d, v23.2d, v2.d[0]
+	WORD $0x4e7cd54a // fadd v10.2d, v10.2d, v28.2d
+	WORD $0x4e7dd56b // fadd v11.2d, v11.2d, v29.2d
+	WORD $0x4fc0120a // fmla v10.2d, v16.2d, v0.d[0]
+	WORD $0x4fc0122b // fmla v11.2d, v17.2d, v0.d[0]
+	WORD $0x4fc61150 // fmla v16.2d, v10.2d, v6.d[0]
+	WORD $0x4fc61171 // fmla v17.2d, v11.2d, v6.d[0]
+	WORD $0x4fc81156 // fmla v22.2d, v10.2d, v8.d[0]
+	WORD $0x4fc81177 // fmla v23.2d, v11.2d, v8.d[0]
+	WORD $0x4fc4115c // fmla v28.2d, v10.2d, v4.d[0]
+	WORD $0x4fc4117d // fmla v29.2d, v11.2d, v4.d[0]
+	FSTPQ (F28, F29), 64(R2)
+	ADD $96, R2
+	ADD $40, R1
+	ADD R4, R3, R3
+	SUB $1, R0
+	CMP $1, R0
+	BGE l112
+	CMP $1, R0
+	BGE l115
+	FSTPQ (F12, F13), 0(R2)
+	FSTPQ (F14, F15), 32(R2)
+	FSTPQ (F16, F17), 64(R2)
+	FSTPQ (F18, F19), 96(R2)
+	FSTPQ (F20, F21), 128(R2)
+	FSTPQ (F22, F23), 160(R2)
+	RET
+
+l115:
+	RET
+
 // func transposeRows(n int, a *float64, step int, to *float64, toStep int)
 TEXT ·transposeRows(SB), NOSPLIT, $0-40
 	MOVD a+8(FP), R0
@@ -3220,9 +3429,9 @@ TEXT ·transposeRows(SB), NOSPLIT, $0-40
 	LSL $3, R6
 	MOVD n+0(FP), R7
 	CMP $4, R7
-	BLT l112
+	BLT l116
 
-l113:
+l117:
 	FMOVQ 0(R0), F0
 	FMOVQ 0(R3), F1
 	FMOVQ 0(R2), F2
@@ -3253,9 +3462,9 @@ l113:
 	ADD $32, R4
 	SUB $4, R7
 	CMP $4, R7
-	BGE l113
+	BGE l117
 
-l112:
+l116:
 	RET
 
 // func copyRows(lanes, rows, n int, a *float64, step int, to *float64, toStep int)
@@ -3268,16 +3477,16 @@ TEXT ·copyRows(SB), NOSPLIT, $0-56
 	LSL $3, R3
 	MOVD rows+8(FP), R4
 	CMP $1, R4
-	BLT l114
+	BLT l118
 
-l115:
+l119:
 	MOVD R0, R5
 	MOVD R2, R6
 	MOVD n+16(FP), R7
 	CMP $16, R7
-	BLT l116
+	BLT l120
 
-l117:
+l121:
 	FLDPQ 0(R5), (F0, F1)
 	FSTPQ (F0, F1), 0(R6)
 	FLDPQ 32(R5), (F0, F1)
@@ -3290,53 +3499,53 @@ l117:
 	ADD $128, R6
 	SUB $16, R7
 	CMP $16, R7
-	BGE l117
+	BGE l121
 
-l116:
+l120:
 	CMP $4, R7
-	BLT l118
+	BLT l122
 
-l119:
+l123:
 	FLDPQ 0(R5), (F0, F1)
 	FSTPQ (F0, F1), 0(R6)
 	ADD $32, R5
 	ADD $32, R6
 	SUB $4, R7
 	CMP $4, R7
-	BGE l119
+	BGE l123
 
-l118:
+l122:
 	CMP $0, R7
-	BEQ l120
+	BEQ l124
 	CMP $3, R7
-	BNE l122
+	BNE l126
 	FMOVQ 0(R5), F0
 	FMOVD 16(R5), F1
 	FMOVQ F0, 0(R6)
 	FMOVD F1, 16(R6)
-	B l121
+	B l125
 
-l122:
+l126:
 	CMP $2, R7
-	BNE l123
+	BNE l127
 	FMOVQ 0(R5), F0
 	WORD $0x6f00e401 // movi v1.2d, #0x0
 	FMOVQ F0, 0(R6)
-	B l121
+	B l125
 
-l123:
+l127:
 	FMOVD 0(R5), F0
 	WORD $0x6f00e401 // movi v1.2d, #0x0
 	FMOVD F0, 0(R6)
 
-l121:
+l125:
 
-l120:
+l124:
 	ADD R1, R0, R0
 	ADD R3, R2, R2
 	SUB $1, R4
 	CMP $1, R4
-	BGE l115
+	BGE l119
 
-l114:
+l118:
 	RET

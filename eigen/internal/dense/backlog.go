@@ -7,75 +7,87 @@ import (
 	"lacheck/internal/slice"
 )
 
-// A backlog holds what remains of similarities U'HU that were done on squares on the diagonal.
-// Other cores work it off while one goes on along the diagonal.
+// An update is a similarity U'HU that was done on the diagonal square [first, end).
+// It still has to reach row top and column right.
+type update struct {
+	top, first, end, right int
+
+	chases []kernel.Chase // U is their product, if there are any
+	u      matrix
+}
+
+// apply sets v = U'v.
+func (u *update) apply(v matrix) {
+	if len(u.chases) > 0 {
+		kernel.Reflect(v, u.chases)
+	} else {
+		kernel.Transform(v, u.u.T())
+	}
+}
+
+// A backlog holds updates, which other cores work off while one goes on along the diagonal.
+// All are due above their squares, and only the last can still be due beside its square.
 type backlog struct {
-	h      matrix
-	above  []aboveUpdate // in order
-	beside matrix        // right of the last square, still to be multiplied by ut
-	ut     matrix
+	h          matrix
+	due, spare []*update
 }
 
-// An aboveUpdate multiplies rows [top, first) by u, from column first.
-type aboveUpdate struct {
-	top, first int
-	u          matrix
-}
-
-// add records a similarity on the square from row first, which has to reach row top and column right.
-// No earlier one may be due beside its square, and ut must stay as it is until this one is not.
-func (b *backlog) add(ut matrix, first, top, right int) {
-	end := first + ut.Rows
-	b.beside, b.ut = b.h.Slice(first, end, end, right), ut
-	b.above = slices.Grow(b.above, 1)[:len(b.above)+1] // with the space of one that is done
-	a := &b.above[len(b.above)-1]
-	stride := (ut.Rows + 7) &^ 7
-	a.top, a.first = top, first
-	a.u = kernel.Shape(slices.Grow(a.u.Data[:0], ut.Rows*stride), ut.Rows, stride).ColRange(0, ut.Rows)
-	kernel.Copy(a.u, ut.T())
+// blank returns an update to fill in, with so many empty chases.
+func (b *backlog) blank(chases int) *update {
+	u := new(update)
+	if last := len(b.spare) - 1; last >= 0 {
+		u, b.spare = b.spare[last], b.spare[:last]
+	}
+	u.chases = slices.Grow(u.chases[:0], chases)[:chases]
+	for i := range u.chases {
+		u.chases[i].Clear()
+	}
+	return u
 }
 
 // updateRows does what is due above the squares in rows [i0, i1).
 func (b *backlog) updateRows(i0, i1 int) {
-	for _, a := range b.above {
-		if i0, i1 := max(i0, a.top), min(i1, a.first); i0 < i1 {
-			kernel.Transform(b.h.Slice(i0, i1, a.first, a.first+a.u.Rows).T(), a.u.T())
+	for _, u := range b.due {
+		if i0, i1 := max(i0, u.top), min(i1, u.first); i0 < i1 {
+			u.apply(b.h.Slice(i0, i1, u.first, u.end).T())
 		}
 	}
 }
 
 // finish does all that is due.
-func (b *backlog) finish() {
-	if len(b.above) > 0 {
-		b.during(b.h.Rows, 0, func() {})
-	}
-}
+func (b *backlog) finish() { b.during(b.h.Rows, 0, func() {}) }
 
-// during runs work, and meanwhile does all that is due beside the last square. With rows > 0 it also does
+// during runs work, and meanwhile does all that is due beside the last square. With row > 0 it also does
 // all that is due above the squares. Work may use the first near columns beside the square, and h from that row on.
-func (b *backlog) during(rows, near int, work func()) {
+func (b *backlog) during(row, near int, work func()) {
 	const grain, mostStrips = 96, 31
-	near = min(near, b.beside.Cols)
-	far, height := b.beside.ColRange(near, b.beside.Cols), 0
-	for _, a := range b.above {
-		height = max(height, min(rows, a.first))
+	if len(b.due) == 0 {
+		work()
+		return
 	}
+	last, height := b.due[len(b.due)-1], 0
+	for _, u := range b.due {
+		height = max(height, min(row, u.first))
+	}
+	beside := b.h.Slice(last.first, last.end, last.end, last.right)
+	near = min(near, beside.Cols)
+	far := beside.ColRange(near, beside.Cols)
 	high, wide := min(mostStrips, slice.Chunks(height, grain)), min(mostStrips, slice.Chunks(far.Cols, grain))
 	kernel.Parallel(1+high+wide, func(part int) {
 		switch {
 		case part == 0:
-			kernel.Transform(b.beside.ColRange(0, near), b.ut)
-			if rows > 0 {
-				b.updateRows(rows, b.h.Rows)
+			last.apply(beside.ColRange(0, near))
+			if row > 0 {
+				b.updateRows(row, b.h.Rows)
 			}
 			work()
 		case part <= high:
 			b.updateRows(kernel.Span(height, grain, high-part, high))
 		default:
-			kernel.Transform(far.ColRange(kernel.Span(far.Cols, grain, part-1-high, wide)), b.ut)
+			last.apply(far.ColRange(kernel.Span(far.Cols, grain, part-1-high, wide)))
 		}
 	})
-	if b.beside = b.beside.ColRange(0, 0); rows > 0 {
-		b.above = b.above[:0]
+	if last.right = last.end; row > 0 {
+		b.due, b.spare = b.due[:0], append(b.spare, b.due...)
 	}
 }

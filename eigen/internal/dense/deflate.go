@@ -3,31 +3,21 @@ package dense
 import (
 	"context"
 	"math"
+	"slices"
 
 	"lacheck/internal/kernel"
 )
 
 const (
 	maxWindow = 96
-	mostHeld  = 48 // products that wait in the backlog for the next deflation
+	mostHeld  = 48 // updates that wait in the backlog for the next deflation
 )
-
-// scratch is the memory that large blocks need.
-type scratch struct {
-	window  matrix
-	ut      [2]matrix // of this frame and the last
-	backlog backlog
-}
-
-func newScratch(h matrix) *scratch {
-	return &scratch{padded(maxWindow+1, 2*maxWindow+8), [2]matrix{padded(frameOrder, frameOrder), padded(frameOrder, frameOrder)}, backlog{h: h}}
-}
 
 // deflateAndSweep is one iteration of the multishift QR algorithm with aggressive early
 // deflation (Braman, Byers and Mathias) on the block [lo, hi).
 func (q *qr) deflateAndSweep(ctx context.Context, lo, hi int) error {
-	if q.scratch == nil {
-		q.scratch = newScratch(q.h)
+	if q.window.Data == nil {
+		q.window = padded(maxWindow+1, 2*maxWindow+8)
 	}
 	order := min(maxWindow, int(2.2*math.Sqrt(float64(hi-lo))))
 	kept, err := q.deflate(ctx, lo, hi, order)
@@ -69,12 +59,14 @@ func pairShifts(values []complex128) []bulge {
 // spreads the entry left of it into a spike. Eigenvalues with a negligible part of the spike have
 // converged, and are cut off. It returns the others, those nearest to convergence first.
 func (q *qr) deflate(ctx context.Context, lo, hi, order int) (kept []complex128, err error) {
-	first, due := hi-order, &q.scratch.backlog
+	first := hi - order
 	var ut matrix
-	due.during(first, due.beside.Cols, func() { kept, ut, err = q.deflateWindow(ctx, first, hi) })
+	q.backlog.during(first, q.h.Cols, func() { kept, ut, err = q.deflateWindow(ctx, first, hi) })
 	if err == nil && len(kept) < order {
-		top, right := q.reach(lo, hi)
-		due.add(ut, first, top, right)
+		u, stride := q.backlog.blank(0), (order+7)&^7
+		u.u = kernel.Shape(slices.Grow(u.u.Data[:0], order*stride), order, stride).ColRange(0, order)
+		kernel.Copy(u.u, ut.T())
+		q.postpone(u, frame{lo, hi, first, hi})
 	}
 	return kept, err
 }
@@ -83,7 +75,7 @@ func (q *qr) deflate(ctx context.Context, lo, hi, order int) (kept []complex128,
 func (q *qr) deflateWindow(ctx context.Context, first, hi int) (kept []complex128, ut matrix, err error) {
 	order := hi - first
 	link, original := q.h.At(first, first-1), q.h.Slice(first, hi, first, hi)
-	bordered := q.scratch.window.Slice(0, order+1, 7, 2*order+8) // a spare row above [spike, T, U'], with T on a cache line
+	bordered := q.window.Slice(0, order+1, 7, 2*order+8) // a spare row above [spike, T, U'], with T on a cache line
 	w := qr{h: bordered.Slice(1, order+1, 1, 2*order+1)}
 	t, ut := w.h.ColRange(0, order), w.h.ColRange(order, 2*order)
 	kernel.Copy(t, original)

@@ -23,7 +23,8 @@ const largeBlock = 130
 // multiplied by Z'. If not, only the diagonal blocks are computed. A 2×2 block has complex eigenvalues.
 type qr struct {
 	h       matrix
-	scratch *scratch
+	window  matrix // space for early deflation
+	backlog backlog
 }
 
 // reach returns the first row and the end of the columns to keep up to date for the block [lo, hi).
@@ -43,7 +44,7 @@ func (q *qr) run(ctx context.Context) error {
 		lo := q.blockStart(hi)
 		if hi-lo <= 2 {
 			if q.h.Cols > q.h.Rows {
-				q.catchUp()
+				q.backlog.finish()
 			}
 			q.splitIfReal(lo)
 			hi, stalls = lo, 0
@@ -64,13 +65,6 @@ func (q *qr) run(ctx context.Context) error {
 		}
 	}
 	return nil
-}
-
-// catchUp does what large blocks have left to do off the diagonal.
-func (q *qr) catchUp() {
-	if q.scratch != nil {
-		q.scratch.backlog.finish()
-	}
 }
 
 // blockStart returns the start of the unreduced block that ends at hi, and cuts it off.

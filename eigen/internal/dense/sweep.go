@@ -20,7 +20,7 @@ type frame struct{ lo, hi, top, right int }
 
 // sweep does one double-shift QR step on the block [lo, hi).
 func (q *qr) sweep(lo, hi int, s shifts) {
-	q.catchUp()
+	q.backlog.finish()
 	f, b := frame{lo: lo, hi: hi}, bulge{shifts: s}
 	f.top, f.right = q.reach(lo, hi)
 	for p := lo; p < hi; p++ {
@@ -55,34 +55,39 @@ func (b *bulge) enter(h *matrix, p int) {
 }
 
 // sweepChain chases a chain of bulges down the block [lo, hi). They move inside a small
-// frame on the diagonal, and reach the rest of the matrix as one matrix product a frame.
-// Up to held of the products above the frames are left in the backlog.
+// frame on the diagonal, and reach the rest of the matrix as one update a frame.
+// Up to held of those are left in the backlog.
 func (q *qr) sweepChain(lo, hi int, chain []bulge, held int) {
-	due, lag := &q.scratch.backlog, 2*(len(chain)-1)
-	top, right := q.reach(lo, hi)
-	q.catchUp()
-	for lead, count, end := lo, 0, lo; lead-lag < hi; count++ {
+	const near = 48 // columns beside a frame that this core takes, if the next frame has no more
+	b, lag := &q.backlog, 2*(len(chain)-1)
+	b.finish()
+	for lead := lo; lead-lag < hi; {
 		f := frame{lo: lo, hi: hi, top: max(lo, lead-lag)}
 		f.right = min(hi, f.top+frameOrder)
-		ut, rows := q.scratch.ut[count%2].Slice(0, f.right-f.top, 0, f.right-f.top), 0
-		if len(due.above) > held {
-			rows = f.top
+		u, row := b.blank(len(chain)), 0
+		if len(b.due) > held {
+			row = f.top
 		}
-		due.during(rows, f.right-end, func() { lead = q.crossFrame(&f, chain, lead, ut) })
-		due.add(ut, f.top, top, right)
-		end = f.right
+		b.during(row, max(near, frameOrder-lag), func() { lead = q.crossFrame(&f, chain, lead, u.chases) })
+		q.postpone(u, f)
 	}
 }
 
+// postpone puts the update of a frame in the backlog.
+func (q *qr) postpone(u *update, f frame) {
+	u.first, u.end = f.top, f.right
+	u.top, u.right = q.reach(f.lo, f.hi)
+	q.backlog.h, q.backlog.due = q.h, append(q.backlog.due, u)
+}
+
 // crossFrame moves a chain, whose first bulge is to go to row lead, as far as the frame allows.
-// It sets ut to the product of the reflectors, and returns the next lead.
-func (q *qr) crossFrame(f *frame, chain []bulge, lead int, ut matrix) int {
-	ut.SetIdentity()
+// It records the reflectors of each bulge, and returns the next lead.
+func (q *qr) crossFrame(f *frame, chain []bulge, lead int, chases []kernel.Chase) int {
 	for ; lead-2*(len(chain)-1) < f.hi && min(lead+3, f.hi) <= f.right; lead++ {
 		for i := range chain {
 			if b, p := &chain[i], lead-2*i; f.lo <= p && p < f.hi {
 				if b.move(&q.h, f, p); p < f.hi-1 {
-					b.reflector.Rows(&ut, p-f.top, 0, min(ut.Cols, lead+3-f.top))
+					chases[i].Append(&b.reflector, p-f.top)
 				}
 			}
 		}

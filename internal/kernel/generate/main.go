@@ -32,6 +32,7 @@ func emitKernels(p processor) {
 	strip("addRows", "adds Σ weights[i] a[i] to y", false)
 	mixRows()
 	mixColumns()
+	chaseRows()
 	transposeRows()
 	copyRows()
 }
