@@ -72,7 +72,7 @@ const (
 
 // Weaker returns the evidence that promises less.
 func (e Evidence) Weaker(other Evidence) Evidence {
-	order := []Evidence{Proved, Numerical, Sampled, Partial}
+	order := []Evidence{Proved, Numerical, Outline, Sampled, Partial}
 	return order[max(slices.Index(order, e), slices.Index(order, other))]
 }
 

@@ -74,7 +74,7 @@ func ends(x ball.Real) [2]float64 { return [2]float64{x.Lo(), x.Hi()} }
 
 func (j Job) view(a Answer) view.View {
 	c := a.focusCycle()
-	return view.View{Surface: c.Surface(), Vague: a.vague(), Spectrum: slice.Map(a.focus.Spectrum, func(v eigen.Value) complex128 { return 1 + v.Complex128() }),
+	return view.View{Surface: c.Surface(), Vague: a.vague() || a.focus.Possible > 0, Spectrum: slice.Map(a.focus.Spectrum, func(v eigen.Value) complex128 { return 1 + v.Complex128() }),
 		Image: schedule.OnEigenvalue,
 		Evaluate: func(stages []schedule.Stage) (*report.Setting, error) {
 			return j.setting(c, stages, true)

@@ -15,7 +15,6 @@ import (
 const (
 	SymmetricField  = "The matrix is symmetric, like the Hessian of one loss. If a player maximizes, its rows are probably missing their minus sign."
 	Frozen          = "Adam's second moment is frozen for this analysis. In a run it tends to 0 wherever the field does, and there the step grows to lr/eps."
-	OnlyTop         = "The Jacobian has %d rows, more than the limit of %d for a whole matrix, so only its %d largest eigenvalues are computed ({Options.Top})."
 	NeedsPullback   = "the theorems need {Options.State} pullback, not %s"
 	NearestToOrigin = "Of %d stationary points, this is the one nearest to the origin; {Options.At} picks another."
 	NotChosen       = "The method %s is defined, but these results are for the built-in gd. To choose it, add `using %[1]s` to the game, or give {Options.Method} %[1]s."
@@ -55,6 +54,9 @@ func ExperimentNotes(ctx context.Context, p *report.Point) (notes []string) {
 	if slices.Contains(p.Doubts, report.Unlisted) {
 		notes = append(notes, lowerBounds)
 	}
+	if p.Evidence == report.Outline {
+		notes = append(notes, outlined)
+	}
 	switch e := p.Equilibria; {
 	case e == nil:
 	case e.Verdict != theorems.Holds:
@@ -92,6 +94,7 @@ func pointNotes(ctx context.Context, h *report.Heading, p *report.Point) []strin
 		add(p.Neutral > e.Dimension, "The eigenvalue 1 has more copies than there are directions of equilibria. The others are not left out.")
 	}
 	add(doubts(report.Unlisted), lowerBounds)
+	add(p.Evidence == report.Outline, outlined)
 	add(doubts(report.Unproved), "The point could not be proved to exist, so the numerical errors are estimates.")
 	add(doubts(report.Estimated), "Above 200 variables the numerical errors are estimated, not proved; {Options.Prove} proves bounds on them.")
 	add(doubts(report.NoMemory), "A proof for this much data would not fit in the memory, so the numerical errors are estimates. {Options.Memory} raises the budget.")

@@ -102,6 +102,8 @@ func settingReason(p *report.Point) string {
 		return text + " and does not converge"
 	case verdict == theorems.Fails:
 		return text + " and " + terms.Above
+	case p.Evidence == report.Outline:
+		return text + ", which the outline of the spectrum is too wide to judge"
 	case p.Evidence == report.Partial:
 		return text + " and is not refuted, but the other eigenvalues are unknown"
 	case r.Goal == theorems.UnknownGoal:

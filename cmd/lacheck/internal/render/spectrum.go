@@ -67,10 +67,13 @@ func eigenvalues(p *report.Point, name string) (t *Table, shown int) {
 		Caption: "The eigenvalues of one step of the base method. The critical ones are those that Lookahead has to shrink:",
 		Labels:  map[string]string{"Times": "Multiplicity", "Angle": "Angle in radians"}}
 	list := distinct(p.Eigenvalues)
+	if p.Evidence == report.Outline { // its few digits do not tell neighbours apart
+		list = slices.CompactFunc(list, func(a, b repeated) bool { return a.String() == b.String() && a.Critical == b.Critical })
+	}
 	if p.Evidence != report.Partial {
 		list = thatMatter(list)
 	}
-	if p.Goal == theorems.Accelerate && (len(list) == 1 || list[1].Critical == theorems.Fails) {
+	if p.Goal == theorems.Accelerate && p.Evidence != report.Outline && (len(list) == 1 || list[1].Critical == theorems.Fails) {
 		list[0].Critical = theorems.Holds // no other can be the slowest
 	}
 	for _, e := range list {
@@ -82,10 +85,16 @@ func eigenvalues(p *report.Point, name string) (t *Table, shown int) {
 		if e.Neutral {
 			critical = "neutral"
 		}
-		t.Rows = append(t.Rows, []Cell{text(e.String()), integer(e.count), number(&e.Modulus), number(&e.Angle), text(critical)})
+		count := integer(e.count)
+		if p.Evidence == report.Outline { // which does not count copies
+			count = Cell{}
+		}
+		t.Rows = append(t.Rows, []Cell{text(e.String()), count, number(&e.Modulus), number(&e.Angle), text(critical)})
 		t.Details.Rows = append(t.Details.Rows, []Cell{number(&e.Re), number(&e.Im)})
 	}
-	if hidden := len(p.Eigenvalues) - shown; hidden > 0 {
+	if p.Evidence == report.Outline {
+		t.Rows = append(t.Rows, []Cell{text("any others lie within the outline"), {}, {}, {}, {}})
+	} else if hidden := len(p.Eigenvalues) - shown; hidden > 0 {
 		t.Rows = append(t.Rows, []Cell{text(fmt.Sprintf("and %d more", hidden)), {}, {}, {}, {}})
 	}
 	return t, shown
