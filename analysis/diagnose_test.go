@@ -4,11 +4,13 @@ import (
 	"flag"
 	"math"
 	"math/rand/v2"
+	"strings"
 	"testing"
 
 	"gonum.org/v1/gonum/mat"
 
 	"lacheck/analysis"
+	"lacheck/internal/memory"
 	"lacheck/report"
 )
 
@@ -226,6 +228,13 @@ func TestShareIsThatOfTheSquaredSteps(t *testing.T) {
 	}, m)
 	if share := diagnosed(t, m, 1).Modes[0].Share; math.Abs(share-0.5/1.5) > 0.02 {
 		t.Errorf("steps of variance 1/2 beside noise of variance 1 have the share %v, want 1/3", share)
+	}
+}
+
+func TestALogPastTheMemoryIsRefused(t *testing.T) {
+	_, err := analysis.DiagnoseContext(memory.With(t.Context(), 1), analysis.Log{Matrix: mat.NewDense(4_000_000, 1, nil)}, analysis.DiagnoseOptions{})
+	if err == nil || !strings.Contains(err.Error(), "need about 1.2 GB of memory, past the budget of 1 GB") {
+		t.Errorf("the error is %v", err)
 	}
 }
 

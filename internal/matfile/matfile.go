@@ -19,6 +19,7 @@ import (
 const (
 	MaxElements  = 100_000_000
 	MaxTextBytes = 1 << 30
+	MaxLines     = 20_000_000 // of a table in text
 )
 
 var errTooManyElements = fmt.Errorf("it holds more numbers than the limit of %d", MaxElements)

@@ -45,7 +45,12 @@ func splitTable(text string) (*table, error) {
 	if len(text) > MaxElements && t.separator.mostCells(text) > MaxElements && t.separator.countCells(text) > MaxElements {
 		return nil, errTooManyElements
 	}
-	var lines []string
+	most := strings.Count(strings.TrimRight(text, "\n"), "\n") + 1
+	if most > MaxLines {
+		return nil, fmt.Errorf("it has %d lines, past the limit of %d for text; save it as .npy", most, MaxLines)
+	}
+	t.rows = make([]row, 0, most)
+	lines := make([]string, 0, most)
 	for number, line := range contentLines(text) {
 		t.rows, lines = append(t.rows, row{line: number}), append(lines, line)
 	}

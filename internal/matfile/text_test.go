@@ -241,3 +241,9 @@ func BenchmarkReadText(b *testing.B) {
 		}
 	}
 }
+
+func TestTooManyLinesAreRefused(t *testing.T) {
+	if _, err := splitTable(strings.Repeat("1\n", MaxLines+1)); err == nil || !strings.Contains(err.Error(), "20000001 lines, past the limit") {
+		t.Errorf("the error is %v", err)
+	}
+}

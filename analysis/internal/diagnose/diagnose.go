@@ -13,6 +13,8 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"lacheck/internal/matfile"
+	"lacheck/internal/memory"
+	"lacheck/internal/option"
 	"lacheck/internal/slice"
 	"lacheck/report"
 )
@@ -34,6 +36,9 @@ const (
 
 // Diagnose examines a log, whose numbers it may change. The result has no sentences yet but the notes on reading it.
 func Diagnose(ctx context.Context, log matfile.Log, o Options) (*report.Diagnosis, error) {
+	if err := admit(ctx, log); err != nil {
+		return nil, err
+	}
 	g, notes, err := newGrid(ctx, log, o)
 	if err != nil {
 		return nil, err
@@ -68,6 +73,17 @@ func Diagnose(ctx context.Context, log matfile.Log, o Options) (*report.Diagnosi
 	}
 	d.Trace = g.trace(d.Modes)
 	return d, err
+}
+
+// admit refuses a log that is too long for the memory. Each group of columns has spectra of its own.
+func admit(ctx context.Context, log matfile.Log) error {
+	const perNumber, perGroup, perRow = 16, 32, 250 // bytes
+	rows, columns := max(len(log.Columns[0].Values), len(log.Columns[0].Words)), len(log.Columns)
+	if bytes := float64(rows) * float64(perNumber*columns+perGroup*min(columns, mostGroups)+perRow); !memory.Fits(ctx, bytes) {
+		return option.Errorf(ctx, "its %d rows need about %.1f GB of memory, past the budget of %.0f GB; keep the latest of them, or one in every few and give their spacing with {DiagnoseOptions.Every}",
+			rows, bytes/memory.GB, memory.Budget(ctx)/memory.GB)
+	}
+	return nil
 }
 
 // describe fills in the modes and the finding.

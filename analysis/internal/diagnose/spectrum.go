@@ -51,6 +51,8 @@ func newMotion(steps, length int) *motion {
 	return &motion{alike: newSpectrum(length), sized: newSpectrum(length), jolts: make([]float64, steps)}
 }
 
+const mostGroups = 8
+
 // measure shares the columns among a fixed number of jobs, so that the sums do not depend on the number of cores.
 func measure(ctx context.Context, g *grid) (*motion, error) {
 	steps := g.Rows - 1
@@ -61,7 +63,7 @@ func measure(ctx context.Context, g *grid) (*motion, error) {
 	for _, c := range g.series {
 		unit = max(unit, math.Abs(c.Values[0]), math.Abs(c.Values[steps/2]), math.Abs(c.Values[steps]), 1e-280)
 	}
-	groups := slices.Collect(slices.Chunk(g.series, slice.Chunks(len(g.series), 8)))
+	groups := slices.Collect(slices.Chunk(g.series, slice.Chunks(len(g.series), mostGroups)))
 	parts, err := parallel.Map(ctx, "part", len(groups), func(ctx context.Context, i int) (*motion, error) {
 		m, fft := newMotion(steps, length), fourier.NewFFT(length)
 		padded, z, one := make([]float64, length), make([]complex128, length/2+1), newSpectrum(length)
