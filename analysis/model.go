@@ -123,18 +123,18 @@ func (m *model) Analyze(ctx context.Context, o Options) (*Report, error) {
 		o.From = ""
 		return ask(ctx, m, o, func(ctx context.Context, job assess.Job) (*Report, error) { return basin.Analyze(ctx, job, from) })
 	}
-	if ranges := o.For; ranges != nil {
-		o.For = nil
-		return ask(ctx, m, o, func(ctx context.Context, job assess.Job) (*Report, error) {
-			return cover.Run(ctx, job, ranges, func(s source.Source) (*dynamics.Method, error) { return o.method(ctx, s) }, o.LR != "")
-		})
-	}
 	analyzed, err := m.Views(ctx, o)
 	return analyzed.Report, err
 }
 
 // Views and Field make a model a [view.Model].
 func (m *model) Views(ctx context.Context, o Options) (view.Analysis, error) {
+	if ranges := o.For; ranges != nil {
+		o.For = nil
+		return ask(ctx, m, o, func(ctx context.Context, job assess.Job) (view.Analysis, error) {
+			return cover.Run(ctx, job, ranges, func(s source.Source) (*dynamics.Method, error) { return o.method(ctx, s) }, o.LR != "")
+		})
+	}
 	return ask(ctx, m, o, func(ctx context.Context, job assess.Job) (view.Analysis, error) { return job.Report(ctx, m.disposable) })
 }
 

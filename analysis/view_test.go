@@ -3,13 +3,16 @@ package analysis_test
 import (
 	"fmt"
 	"math"
+	"math/rand/v2"
 	"slices"
 	"strconv"
 	"testing"
 
 	"lacheck/analysis"
+	"lacheck/ball"
 	"lacheck/dynamics"
 	"lacheck/internal/output/view"
+	"lacheck/theorems"
 )
 
 func viewOf(t *testing.T, game string, o analysis.Options) *view.View {
@@ -52,17 +55,16 @@ func TestPlaneAgreesWithSettings(t *testing.T) {
 			if err != nil {
 				t.Fatal(err)
 			}
-			if plane.K[0] != 1 || plane.K[len(plane.K)-1] != c.lastK {
-				t.Fatalf("the periods are %v", plane.K)
+			if plane.Periods[0].K != 1 || plane.Periods[len(plane.Periods)-1].K != c.lastK {
+				t.Fatalf("the periods are %v", plane.Periods)
 			}
-			for i, k := range plane.K {
+			for i, period := range plane.Periods {
 				for j, logRate := range plane.LogRates[i] {
-					alpha := plane.Alpha[0] + (plane.Alpha[1]-plane.Alpha[0])*(float64(j)+0.5)/float64(len(plane.LogRates[i]))
-					inside := slices.ContainsFunc(plane.Helps[i], func(piece [2]float64) bool { return piece[0] < alpha && alpha < piece[1] })
-					if inside != (logRate < v.LogTarget()) {
-						t.Fatalf("k = %d, α = %g: log rate %g against %g, but the region is %v", k, alpha, logRate, v.LogTarget(), plane.Helps[i])
+					k, alpha := period.K, plane.Middles[j]
+					if inside := period.At(alpha) == theorems.Holds; inside != (logRate < v.LogTarget()) {
+						t.Fatalf("k = %d, α = %g: log rate %g against %g, but the region is %v", k, alpha, logRate, v.LogTarget(), period.Helps)
 					}
-					if i%(len(plane.K)/3) != 1 || j%70 != 20 {
+					if i%(len(plane.Periods)/3) != 1 || j%70 != 20 {
 						continue
 					}
 					o.K, o.Alpha = []int{k}, strconv.FormatFloat(alpha, 'g', -1, 64)
@@ -76,10 +78,39 @@ func TestPlaneAgreesWithSettings(t *testing.T) {
 	}
 }
 
+// The page looks verdicts up in a period, so those must be the verdicts of error bounds, up to the last α inside or outside an end.
+func TestPeriodsAgreeWithSettings(t *testing.T) {
+	random, decided := rand.New(rand.NewPCG(1, 2)), map[theorems.Verdict]int{}
+	for range 40 {
+		game := fmt.Sprintf("min x max y: x*y + %.1f*x^2 - %.1f*y^2", random.Float64()-0.3, random.Float64()-0.3)
+		method := []string{"gd(lr=%.1f)", "eg(lr=%.1f)", "ogd(lr=%.1f)", "gd(lr=%.1f, momentum=0.5)", "gd_alt(lr=%.1f, momentum=-0.4)"}[random.IntN(5)]
+		o := analysis.Options{Method: fmt.Sprintf(method, 0.1+random.Float64()), State: []dynamics.Policy{dynamics.Keep, dynamics.Reset}[random.IntN(2)], KMax: 1, Margin: "0"}
+		v := viewOf(t, game, o)
+		for range 5 {
+			period, alphas := v.Period(1+random.IntN(30)), []float64{random.Float64()}
+			for _, r := range slices.Concat(period.Helps, period.Possible) {
+				alphas = append(alphas, math.Nextafter(r[0], 0), r[0]+1e-12, math.Nextafter(r[1], 0), math.Nextafter(r[1], 1))
+			}
+			for _, alpha := range alphas {
+				if got := period.At(alpha); alpha > 0 && alpha < 1 && got != theorems.Undecided {
+					s, err := v.Evaluate([]theorems.Stage{{K: period.K, Alpha: ball.Float(alpha).At(ball.Double)}})
+					if decided[got]++; err != nil || s.Verdict != got && s.Verdict != theorems.Undecided {
+						t.Errorf("%s, %s, %s: %v says %s at α = %v, but the setting %s (%v)", game, o.Method, o.State, period, got, alpha, s.Verdict, err)
+					}
+				}
+			}
+		}
+	}
+	if min(decided[theorems.Holds], decided[theorems.Fails]) < 100 {
+		t.Errorf("too few were decided: %v", decided)
+	}
+}
+
 // With λ = 1 + i, α must stay below 2 Re w/|w|² for w = 1 − λᵏ.
 func TestPlaneOfAKnownGame(t *testing.T) {
 	plane, err := viewOf(t, "min x max y: x*y; using gd(lr = 1)", analysis.Options{}).Plane(4)
-	if got := fmt.Sprintf("%.4f", plane.Helps); err != nil || got != "[[] [[0.0000 0.4000]] [[0.0000 0.4615]] [[0.0000 0.4000]]]" {
+	if got := fmt.Sprint(plane.Periods); err != nil ||
+		got != "[{1 [] []} {2 [[0 0.399999]] [[0 0.400001]]} {3 [[0 0.461538]] [[0 0.461539]]} {4 [[0 0.399999]] [[0 0.400001]]}]" {
 		t.Errorf("got %s, %v", got, err)
 	}
 }

@@ -3,19 +3,13 @@ package main
 import (
 	"context"
 	"errors"
-	"fmt"
 	"io"
-	"path/filepath"
-	"slices"
-	"strings"
 
 	"github.com/spf13/cobra"
-	"github.com/spf13/pflag"
 
 	"lacheck/analysis"
 	"lacheck/cmd/lacheck/internal/figure"
 	"lacheck/cmd/lacheck/internal/render"
-	"lacheck/cmd/lacheck/internal/webpage"
 	"lacheck/internal/atomicfile"
 )
 
@@ -71,41 +65,6 @@ func newDiagnosisPlot() *cobra.Command {
 			return err
 		}
 		return atomicfile.Write(*path, func(w io.Writer) error { return figure.Diagnosis(d).Write(w, figure.FormatOf(*path)) })
-	}
-	return cmd
-}
-
-// newReportWithLog is the report command, which takes a log in place of a game and tells them apart by the extension.
-func newReportWithLog() *cobra.Command {
-	cmd := newReport()
-	cmd.Use = "report [GAME | LOG] -o FILE"
-	cmd.Long += "\nOf a training log, the page holds what diagnose prints, and the periodogram."
-	cmd.Example += "\n  lacheck report log.csv -o report.html"
-	r, reportGame := newLogRequest(cmd), cmd.RunE
-	cmd.RunE = func(cmd *cobra.Command, args []string) (err error) {
-		isLog := len(args) == 1 && (strings.Contains(args[0], ".npz:") || slices.Contains([]string{".csv", ".tsv", ".npy", ".npz"}, strings.ToLower(filepath.Ext(args[0]))))
-		cmd.Flags().Visit(func(f *pflag.Flag) {
-			switch forLog := f.Name == "every" || f.Name == "run"; {
-			case forLog && !isLog:
-				err = fmt.Errorf("--%s needs a log, in a file that ends in .csv, .tsv, .npy or .npz", f.Name)
-			case !forLog && isLog && f.Name != "output":
-				err = fmt.Errorf("--%s cannot apply to the log %s", f.Name, args[0])
-			}
-		})
-		if err != nil {
-			return err
-		}
-		if !isLog {
-			return reportGame(cmd, args)
-		}
-		path := cmd.Flag("output").Value.String()
-		d, err := r.diagnose(cmd, args, path)
-		if err != nil {
-			return err
-		}
-		p := webpage.OfDiagnosis(d)
-		p.Command = commandLine(cmd, args, analysis.Input{})
-		return atomicfile.Write(path, p.Write)
 	}
 	return cmd
 }

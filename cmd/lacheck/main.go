@@ -91,7 +91,7 @@ check is undecided.`,
 	}
 	commands := map[string]func() *cobra.Command{
 		"analyze": newAnalyze, "verify": newVerify, "test": newTest, "simulate": newSimulate, "compare": newCompare,
-		"sweep": newSweep, "basin": newBasin, "plot": newPlot, "report": newReportWithLog, "examples": newExamples,
+		"sweep": newSweep, "basin": newBasin, "plot": newPlot, "report": newReport, "examples": newExamples,
 		"methods": newMethods, "diagnose": newDiagnose,
 	}
 	all := len(args) == 0 || commands[args[0]] == nil

@@ -71,11 +71,14 @@ func newViewPlot(name, short string, draw func(v *view.View, lastK int) (*figure
 	cmd := newFigureCommand(name, short, "--example nonlinear")
 	r := newRequest(cmd)
 	cmd.Flags().Lookup("k").Usage = "with --alpha, the `PERIOD` of a setting to show"
+	cmd.Flags().Lookup("for").Hidden = true
 	var point count
 	cmd.Flags().Var(&point, "point", "draw stationary point `N`; by default the first that Lookahead helps")
 	return drawWith(cmd, r, func(ctx context.Context, in analysis.Input, o analysis.Options) (*figure.Figure, error) {
 		if err := r.checkSetting(); err != nil {
 			return nil, err
+		} else if o.For != nil {
+			return nil, errors.New("--for goes with an analysis or its verdict; a figure takes one value at a time, as --set gives it")
 		}
 		report, err := analysis.NewModel(in).(view.Model[analysis.Options]).Views(ctx, o)
 		if err != nil {

@@ -11,32 +11,32 @@ import (
 	"lacheck/analysis/internal/source"
 	"lacheck/ball"
 	"lacheck/dynamics"
+	"lacheck/internal/output/view"
 	"lacheck/internal/output/wording"
 	"lacheck/internal/slice"
-	"lacheck/report"
 	"lacheck/theorems"
 )
 
 // Run returns the report at one value of the ranges, with the verdict on them all.
 // method returns the job's method for other values of the constants.
-func Run(ctx context.Context, job assess.Job, ranges []string, method func(source.Source) (*dynamics.Method, error), lrGiven bool) (*report.Report, error) {
+func Run(ctx context.Context, job assess.Job, ranges []string, method func(source.Source) (*dynamics.Method, error), lrGiven bool) (view.Analysis, error) {
 	axes, err := readAxes(ctx, ranges, job, lrGiven)
 	if err = cmp.Or(job.CheckNoise(ctx), job.RefuseNoise(ctx, "{Options.For}"), err); err != nil {
-		return nil, err
+		return view.Analysis{}, err
 	}
 	f := &family{axes: axes, job: job, method: method}
 	if err := f.prepare(ctx); err != nil {
-		return nil, err
+		return view.Analysis{}, err
 	}
 	b, err := f.bisect(ctx, budget)
 	if err != nil {
-		return nil, err
+		return view.Analysis{}, err
 	}
 	return b.report(ctx)
 }
 
 // report is the ordinary analysis at the value that says most: a counterexample, one in doubt, or the middle.
-func (b *bisection) report(ctx context.Context) (*report.Report, error) {
+func (b *bisection) report(ctx context.Context) (view.Analysis, error) {
 	verdict, shown := b.verdict(), cmp.Or(b.failing, b.first, b.doubtful)
 	var problem string
 	if d := b.doubtful; verdict == theorems.Undecided && d != nil && d.problem == nil {
@@ -46,7 +46,7 @@ func (b *bisection) report(ctx context.Context) (*report.Report, error) {
 	}
 	job, err := b.jobAt(ctx, shown.on)
 	if err != nil {
-		return nil, err
+		return view.Analysis{}, err
 	}
 	b.Parameters, b.Left = b.parameters(shown.on), [][][2]float64{}
 	if job.Family = (&assess.Family{Cover: &b.Cover}); job.Given == nil || job.Margin != nil || job.Stages > 0 {
@@ -54,7 +54,7 @@ func (b *bisection) report(ctx context.Context) (*report.Report, error) {
 	}
 	analyzed, err := job.Report(ctx, false)
 	if err != nil {
-		return nil, err
+		return view.Analysis{}, err
 	}
 	r := analyzed.Report
 	if verdict == theorems.Fails && r.Verdict != theorems.Fails { // only the ordinary analysis makes a counterexample
@@ -73,5 +73,5 @@ func (b *bisection) report(ctx context.Context) (*report.Report, error) {
 		})
 	}
 	wording.ExplainCover(r, verdict, problem)
-	return r, nil
+	return analyzed, nil
 }

@@ -8,7 +8,6 @@ import (
 	"fmt"
 
 	"lacheck/ball"
-	"lacheck/dynamics"
 	"lacheck/internal/output/wording"
 	"lacheck/report"
 	"lacheck/theorems"
@@ -32,10 +31,10 @@ type Analysis struct {
 type View struct {
 	*report.Ranges
 	report.Guidance
-	Title    string           // the method and the point
-	State    *dynamics.Policy // nil for a method without state
-	Spectrum []complex128     // of J
-	LeftOut  int              // neutral eigenvalues that Spectrum does not have
+	Heading  *report.Heading
+	Title    string       // the method and the point
+	Spectrum []complex128 // of J
+	LeftOut  int          // neutral eigenvalues that Spectrum does not have
 	Terms    wording.Terms
 	Vague    bool // some of the spectrum is known too poorly to draw
 	Partial  bool // only part of the spectrum is known
@@ -44,11 +43,15 @@ type View struct {
 	Evaluate func([]theorems.Stage) (*report.Setting, error)
 	// Image estimates what stages make of one eigenvalue of J. That is an eigenvalue of their cycle unless the state is kept or reset.
 	Image func([]theorems.Stage, complex128) complex128
+
+	periods map[int]Period
 }
 
-// A Surface estimates the rate at any setting.
+// A Surface gives the ranges of α at any period, and estimates the rate at any setting.
 type Surface interface {
 	Alpha(k int) ([]theorems.Range, theorems.Verdict)
+	// Possible returns ranges outside which the goal is certainly missed, at a period where Alpha holds.
+	Possible(k int) []theorems.Range
 	LogRates(k int, alphas []float64) []float64
 	RateCost() float64 // of one rate, in proofs of one small block; 0 for a closed form
 	Blocks(mostRows int) (Blocks, bool)
@@ -56,11 +59,11 @@ type Surface interface {
 
 // Describe completes the view of a point of r.
 func (v View) Describe(r *report.Report, p *report.Point) *View {
-	v.Ranges, v.Title, v.State, v.Partial = p.Focus(), r.Method, r.State, p.Evidence == report.Partial
+	v.Ranges, v.Title, v.Heading, v.Partial = p.Focus(), r.Method, &r.Heading, p.Evidence == report.Partial
 	if p.X != nil {
 		v.Title += " at " + wording.Point(r.Variables, p.X)
 	}
-	v.Guidance, v.LeftOut, v.Terms = p.Guidance, p.LeftOut(), wording.TermsFor(p, p.Focus())
+	v.Guidance, v.LeftOut, v.Terms, v.periods = p.Guidance, p.LeftOut(), wording.TermsFor(p, p.Focus()), map[int]Period{}
 	return &v
 }
 

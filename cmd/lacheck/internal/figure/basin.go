@@ -44,7 +44,7 @@ func (s slab) project(x []float64) point { return point{x[s.variables[0]], x[s.v
 func Basin(b *report.Basin) *Figure {
 	axes := slices.DeleteFunc(slice.Count(0, len(b.Box)), func(i int) bool { return b.Box[i][0] == b.Box[i][1] })
 	s, names := slab{[2]int(axes), spanOf(b.Box[axes[0]][:]...), spanOf(b.Box[axes[1]][:]...)}, b.Coordinates()
-	f, regions := &Figure{Title: withPolicy(b.Method, b.State), height: 190}, []*report.Region{&b.Region}
+	f, regions := &Figure{Title: withHeading(b.Method, &b.Heading), height: 190}, []*report.Region{&b.Region}
 	if b.Setting != nil {
 		f.Title += "; " + b.Setting.Name()
 	}

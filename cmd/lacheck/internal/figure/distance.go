@@ -19,7 +19,7 @@ func Distance(s *report.Simulation) (*Figure, error) {
 	if s.Point == nil {
 		return nil, errors.New("no stationary point is known to measure the distance from")
 	}
-	f := &Figure{Title: withPolicy(s.Method, s.State), height: 140, key: runKey(s)}
+	f := &Figure{Title: withHeading(s.Method, &s.Heading), height: 140, key: runKey(s)}
 	predictedLine := dotted(gray, 0.8)
 	if s.Base.Predicted != nil {
 		f.key = append(f.key, entry{label: "predicted slope", line: predictedLine})

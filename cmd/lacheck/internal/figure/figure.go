@@ -73,8 +73,9 @@ func (f *Figure) Write(w io.Writer, format Format) error {
 	if _, err := c.WriteTo(&svg); err != nil {
 		return err
 	}
-	// The added fonts have the same metrics, and vgsvg neither stretches the images it embeds nor names their type rightly.
-	_, err := strings.NewReplacer("font-family:Liberation Sans;", "font-family:Liberation Sans,Arial,Helvetica,sans-serif;",
+	// The font is named once, with others of the same metrics. vgsvg neither stretches the images it embeds nor names their type rightly.
+	_, err := strings.NewReplacer("\n\tstyle=\"font-family:Liberation Sans;font-variant:normal;font-weight:normal;font-style:normal;font-size:8px\"", "",
+		"<svg ", `<svg font-family="Liberation Sans,Arial,Helvetica,sans-serif" font-size="8" `,
 		`xlink:href="data:image/jpg;`, `preserveAspectRatio="none" xlink:href="data:image/png;`).WriteString(w, svg.String())
 	return err
 }

@@ -121,6 +121,29 @@ func TestPlaneIsBlueWhereLookaheadHelps(t *testing.T) {
 	}
 }
 
+// With λ = −1 the radius is exactly 1 at each even k. That refutes an affine map, and decides nothing for another.
+func TestPlaneIsNotBlueAtARadiusOfOne(t *testing.T) {
+	for game, atEven := range map[string]string{"x^2 - y^2": "orange", "x^2 - y^2 + x^4; at x = 0, y = 0": "gray"} {
+		var file bytes.Buffer
+		must(0, must(Plane(viewOf("using gd(lr = 1); min x max y: "+game, analysis.Options{}), 8)).Write(&file, PNG))
+		img := must(png.Decode(&file))
+		area := panelOf(img)
+		for k := 2; k <= 8; k++ {
+			r, _, b, _ := img.At(area.Min.X+(2*k-1)*area.Dx()/16, area.Min.Y+area.Dy()/4).RGBA()
+			if got := [...]string{"blue", "gray", "orange"}[1+cmp.Compare(r, b)]; got != [...]string{atEven, "blue"}[k%2] {
+				t.Errorf("%s is %s at k = %d", game, got, k)
+			}
+		}
+	}
+}
+
+func TestOnlyUnseenCornersAreLeftOut(t *testing.T) {
+	line := []vg.Point{{X: 0}, {X: 1, Y: 0.01}, {X: 5}, {X: 3}, {X: 3.2, Y: 1}, {X: 3, Y: 2}, {X: 0}} // it turns back at 5
+	if got := simplified(line); !slices.Equal(got, slices.Delete(slices.Clone(line), 1, 2)) {
+		t.Errorf("got %v", got)
+	}
+}
+
 // On xy, eg converges for lr < 1, and nothing moves at c = 1. Past that, the game has no value.
 func TestMapColoursAreTheVerdicts(t *testing.T) {
 	game := analysis.Input{Text: "c = 0; min x max y: sqrt(1 - c)*x*y + x^4; at x = 0, y = 0; using eg"}

@@ -26,13 +26,6 @@ type heat struct {
 }
 
 func newHeat(columns [][]float64, target float64) heat {
-	for _, column := range columns {
-		for i, logRate := range column {
-			if math.Abs(logRate-target) < 1e-13*math.Abs(target) {
-				column[i] = target // or a plane that is flat would show its rounding errors
-			}
-		}
-	}
 	return heat{columns: columns, target: target, span: spanOf(append(slices.Concat(columns...), target)...)}
 }
 
@@ -134,7 +127,12 @@ func (h heat) barWidth() vg.Length {
 
 // draw fills the panel, and puts the colour bar beside it.
 func (h heat) draw(p panel) {
-	paint(p.Canvas, h.columns, func(logRate float64) color.RGBA { return colourOf(h.shade(logRate)) })
+	paint(p.Canvas, h.columns, func(logRate float64) color.RGBA {
+		if math.IsNaN(logRate) {
+			return undecidedGray
+		}
+		return colourOf(h.shade(logRate))
+	})
 	h.drawBar(p)
 }
 
@@ -151,5 +149,5 @@ func (h heat) drawBar(p panel) {
 		bar.StrokeLine2(frameLine, bar.Max.X, y, bar.Max.X+tickLength, y)
 		write(bar.Canvas, t.label, vg.Point{X: bar.Max.X + tickLength + 1.5, Y: y}, draw.XLeft)
 	}
-	writeUpward(bar.Canvas, "rate a step", vg.Point{X: p.Max.X + h.barWidth() - 2, Y: p.Center().Y})
+	writeUpward(bar.Canvas, "rate per step", vg.Point{X: p.Max.X + h.barWidth() - 2, Y: p.Center().Y})
 }

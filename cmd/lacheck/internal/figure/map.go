@@ -167,7 +167,7 @@ func mapTitle(s *report.Series) string {
 	} else if len(points) == 1 && points[0] != "" {
 		text += " at " + points[0]
 	}
-	text = withPolicy(text, s.State) + "; " + wording.GridSetting(s)
+	text = withHeading(text, &s.Heading) + "; " + wording.GridSetting(s)
 	if slices.ContainsFunc(s.Rows, func(r report.Row) bool { return r.Neutral > 0 }) {
 		text += "; without neutral eigenvalues"
 	}

@@ -3,9 +3,12 @@ package figure
 import (
 	"image/color"
 	"math"
+	"slices"
 
 	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/draw"
+
+	"lacheck/internal/slice"
 )
 
 // A point is in the units of a panel's axes.
@@ -60,7 +63,30 @@ func (p panel) line(style draw.LineStyle, points ...point) {
 			pieces = append(pieces, nil)
 		}
 	}
-	p.StrokeLines(style, p.ClipLinesXY(pieces...)...)
+	p.StrokeLines(style, slice.Map(p.ClipLinesXY(pieces...), simplified)...)
+}
+
+// simplified leaves out the corners that no one can see, which keeps files small (Douglas and Peucker).
+func simplified(line []vg.Point) []vg.Point {
+	const tolerance = 0.04
+	if len(line) < 3 {
+		return line
+	}
+	first, last := line[0], line[len(line)-1]
+	chord, farthest, most := last.Sub(first), 0, vg.Length(tolerance*tolerance)
+	for i, at := range line {
+		off := at.Sub(first)
+		if length := chord.Dot(chord); length > 0 {
+			off = off.Sub(chord.Scale(max(0, min(off.Dot(chord)/length, 1))))
+		}
+		if square := off.Dot(off); square > most {
+			farthest, most = i, square
+		}
+	}
+	if farthest == 0 {
+		return []vg.Point{first, last}
+	}
+	return slices.Concat(simplified(line[:farthest+1]), simplified(line[farthest:])[1:])
 }
 
 func (p panel) fill(c color.Color, corners ...point) {

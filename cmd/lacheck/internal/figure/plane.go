@@ -11,6 +11,7 @@ import (
 	"gonum.org/v1/plot/vg/draw"
 
 	"lacheck/internal/output/view"
+	"lacheck/internal/slice"
 	"lacheck/report"
 	"lacheck/theorems"
 )
@@ -32,6 +33,9 @@ func Plane(v *view.View, lastK int) (*Figure, error) {
 		return nil, err
 	}
 	f := &Figure{Title: title(v), height: 150, key: []entry{regionEntry(v, plane)}}
+	if followVerdicts(v, plane) {
+		f.key = append(f.key, entry{label: "undecided", area: undecidedGray})
+	}
 	var betas []float64
 	if t := applicable(v); t != nil {
 		betas = []float64{t.Beta1.Float64(), t.Beta2.Float64()}
@@ -56,7 +60,7 @@ func Plane(v *view.View, lastK int) (*Figure, error) {
 		p := newPanel(draw.Crop(c, -8, 4-heat.barWidth(), 0, 0),
 			axis{span: span{0.5, float64(lastK) + 0.5}, label: "period k", whole: true}, axis{span: span{plane.Alpha[0], plane.Alpha[1]}, label: "α"})
 		heat.draw(p)
-		outline(p, plane.Helps)
+		outline(p, slice.Map(plane.Periods, func(period view.Period) [][2]float64 { return period.Helps }))
 		for _, beta := range betas {
 			p.line(betaLine, point{beta, 0}, point{beta, 1})
 		}
@@ -68,6 +72,28 @@ func Plane(v *view.View, lastK int) (*Figure, error) {
 		}
 	}
 	return f, nil
+}
+
+// followVerdicts puts each estimate on the side of the target that the ranges give it. Where they are silent, one that
+// is not clearly above the target becomes NaN, which it reports. Part of a spectrum keeps those that are clearly below.
+func followVerdicts(v *view.View, plane *view.Plane) (undecided bool) {
+	const rounding = 1e-13
+	target := v.LogTarget()
+	for i, period := range plane.Periods {
+		for j, logRate := range plane.LogRates[i] {
+			gap := logRate - target
+			switch verdict := period.At(plane.Middles[j]); {
+			case verdict == theorems.Holds && v.Basis != report.Sampled:
+				logRate = min(logRate, math.Nextafter(target, math.Inf(-1)))
+			case verdict == theorems.Fails && gap < rounding*math.Abs(target): // or a flat plane would show its rounding errors
+				logRate = target
+			case verdict == theorems.Undecided && (gap < 0 && !v.Partial || math.Abs(gap) < rounding*(math.Abs(target)+1/float64(period.K))):
+				logRate, undecided = math.NaN(), true
+			}
+			plane.LogRates[i][j] = logRate
+		}
+	}
+	return undecided
 }
 
 // LastPeriod returns how far k must go to show the first window, (β1, β2), the
@@ -128,7 +154,7 @@ func regionEntry(v *view.View, plane *view.Plane) entry {
 		effect = "is faster"
 	}
 	switch {
-	case slices.ContainsFunc(plane.Helps, func(pieces [][2]float64) bool { return len(pieces) > 0 }):
+	case slices.ContainsFunc(plane.Periods, func(p view.Period) bool { return len(p.Helps) > 0 }):
 		if v.Basis == report.Sampled {
 			effect += " (sampled)"
 		}

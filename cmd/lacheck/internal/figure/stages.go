@@ -57,7 +57,7 @@ func addStages(f *Figure, v *view.View, stages []theorems.Stage) error {
 	f.key = append(f.key, entry{label: "radius so far", line: lookaheadLine})
 	f.below(stageHeight, func(c draw.Canvas) { drawByStep(c, heading, moments) })
 	first := func(z complex128) bool { return angleOf(z) == angleOf(v.Spectrum[0]) }
-	if (v.State == nil || *v.State == dynamics.Pullback) && len(slices.DeleteFunc(slices.Clone(v.Spectrum), first)) > 0 {
+	if (v.Heading.State == nil || *v.Heading.State == dynamics.Pullback) && len(slices.DeleteFunc(slices.Clone(v.Spectrum), first)) > 0 {
 		f.below(stageHeight, func(c draw.Canvas) { drawByAngle(c, v, moments) })
 	}
 	return nil

@@ -66,7 +66,7 @@ func Sweep(sweep *report.Series) *Figure {
 	})
 	best := curve{entry{line: lookaheadLine, marker: small(lookaheadMarker)}, logBestPeriod}
 
-	f := &Figure{Title: withPolicy(s.Method+", as "+s.Name+" varies", s.State), height: 200}
+	f := &Figure{Title: withHeading(s.Method+", as "+s.Name+" varies", &s.Heading), height: 200}
 	for _, c := range rates {
 		f.key = append(f.key, c.entry)
 	}
@@ -76,7 +76,7 @@ func Sweep(sweep *report.Series) *Figure {
 	}
 	f.body = func(c draw.Canvas) {
 		x := axis{span: spanOf(s.places...).padded(0.03), label: s.Name, log: s.Log}
-		top := newPanel(draw.Crop(c, 0, 0, c.Size().Y*0.42, 0), x, axis{span: s.extent(rates, 1), label: "rate a step"})
+		top := newPanel(draw.Crop(c, 0, 0, c.Size().Y*0.42, 0), x, axis{span: s.extent(rates, 1), label: "rate per step"})
 		top.x.label = ""
 		bottom := newPanel(draw.Crop(c, 0, 0, 0, -c.Size().Y*0.58+lineHeight), x, axis{span: s.periods(best), label: "period k", log: true})
 		bottom.Min.X = top.Min.X

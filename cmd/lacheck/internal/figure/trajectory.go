@@ -25,7 +25,7 @@ func Trajectory(s *report.Simulation, field func(dst, x []float64)) (*Figure, er
 	if len(s.Start) != 2 {
 		return nil, fmt.Errorf("trajectories are drawn for two variables, but the game has %d; lacheck plot distance takes any number", len(s.Start))
 	}
-	f := &Figure{Title: withPolicy(s.Method, s.State), height: 190, key: runKey(s)}
+	f := &Figure{Title: withHeading(s.Method, &s.Heading), height: 190, key: runKey(s)}
 	if la := s.Lookahead; la != nil && la.Stages != nil {
 		f.key = append(f.key, entry{label: "last sync of a cycle", marker: lookaheadMarker})
 	} else if la != nil {

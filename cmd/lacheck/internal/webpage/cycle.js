@@ -1,4 +1,4 @@
-"use strict";
+
 // The eigenvalues of one Lookahead cycle. Each is carried less 1, as [re, im],
 // so that tiny steps keep their digits.
 

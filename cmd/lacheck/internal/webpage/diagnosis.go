@@ -1,6 +1,8 @@
 package webpage
 
 import (
+	"path/filepath"
+
 	"lacheck/cmd/lacheck/internal/figure"
 	"lacheck/cmd/lacheck/internal/render"
 	"lacheck/report"
@@ -9,7 +11,8 @@ import (
 // OfDiagnosis returns the page of a training log.
 func OfDiagnosis(d *report.Diagnosis) *Page {
 	doc := render.Diagnosis(d)
-	answer := part{Heading: "Answer", Answer: doc[1:2], Tables: doc[2:]}
-	answer.add("The periodogram of the steps, and one logged number", figure.Diagnosis(d), nil)
-	return &Page{Method: "the run of " + d.Log.Name, Overview: doc[:1], Parts: []part{answer}}
+	answer := part{ID: "answer", Heading: "Answer", Lead: doc[1].Lines}
+	answer.lay(doc[2:])
+	answer.draw("diagnose", "The periodogram of the steps, and one logged number", figure.Diagnosis(d), nil)
+	return &Page{Title: "Lookahead for the run of " + filepath.Base(d.Log.Name), Facts: doc[0].Facts, Parts: []part{answer}}
 }

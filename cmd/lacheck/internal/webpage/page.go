@@ -3,15 +3,18 @@
 package webpage
 
 import (
+	"cmp"
 	"context"
 	_ "embed"
 	"html/template"
 	"io"
+	"path/filepath"
+	"strings"
 
 	"lacheck/analysis"
 	"lacheck/cmd/lacheck/internal/render"
+	"lacheck/expr"
 	"lacheck/internal/output/view"
-	"lacheck/report"
 )
 
 var (
@@ -19,6 +22,8 @@ var (
 	layout string
 	//go:embed page.css
 	style template.CSS
+	//go:embed page.js
+	pageScript template.JS
 	//go:embed cycle.js
 	cycleScript template.JS
 	//go:embed sliders.js
@@ -29,57 +34,48 @@ var (
 type Page struct {
 	Command string // that makes the page, for a POSIX shell; see [Quote]
 
-	Game     string
-	Method   string
-	Overview render.Document
-	Parts    []part
+	Title string
+	Facts []render.Fact
+	Parts []part
+	Game  string   // with the constants that were used
+	Set   []string // those that were replaced in it
 }
 
 // Extras direct the parts of a page beyond the analysis. The zero value is ready to use.
 type Extras struct {
-	Run   analysis.SimulateOptions // a small game is simulated even without them
+	Run   analysis.SimulateOptions // a small game is simulated even without them; with a range in From there is a basin too
 	Sweep analysis.SweepOptions    // without them there is no sweep
 }
 
 // New analyzes the input and draws its figures. An error means bad input.
 func New(ctx context.Context, in analysis.Input, o analysis.Options, extras Extras) (*Page, error) {
 	model := analysis.NewModel(in)
-	views := model.(view.Model[analysis.Options])
-	r, err := views.Views(ctx, o)
+	r, err := model.(view.Model[analysis.Options]).Views(ctx, o)
 	if err != nil {
 		return nil, err
 	}
-	p := &Page{Game: in.Text, Method: r.Method, Overview: render.Overview(r.Report)}
-	for i := range r.Points {
-		p.Parts = append(p.Parts, pointPart(r, i, o.KMax))
+	overview := render.Overview(r.Report)
+	p := &Page{Title: "Lookahead with " + r.Method + " on " + nameOf(in), Facts: overview[0].Facts, Set: r.Set}
+	if p.Game, err = expr.Rewritten(in.Text, r.Set); err != nil {
+		return nil, err
 	}
-	if o.Alpha == "" {
-		o.K = nil // the rows of a table, and no setting
+	if p.Parts, err = answerParts(ctx, r, overview[1:], o.KMax); err != nil {
+		return nil, err
 	}
-	if asked := extras.Run.From != "" || extras.Run.Steps > 0; asked || quickToRun(r.Report) {
-		s, err := model.Simulate(ctx, o, extras.Run)
-		if err == nil {
-			p.add(runPart(s, views.Field()))
-		} else if asked {
-			return nil, err
-		}
-	}
-	if extras.Sweep != (analysis.SweepOptions{}) {
-		o.Margin, o.Stages = "", 0 // they are for the answer above
-		extras.Sweep.Map = extras.Sweep.Vary2 != ""
-		s, err := model.Sweep(ctx, o, extras.Sweep)
-		if err != nil {
-			return nil, err
-		}
-		p.add(sweepPart(s))
-	}
-	return p, nil
+	return p, p.addExperiments(ctx, model, r.Report, o, extras)
 }
 
-// quickToRun reports that the input is a small game with a stationary point.
-func quickToRun(r *report.Report) bool {
-	const mostVariables = 50
-	return len(r.Points) > 0 && r.Points[0].X != nil && len(r.Points[0].X) <= mostVariables
+// nameOf returns the name of the input's file or, for a game without one, its start.
+func nameOf(in analysis.Input) string {
+	if name := cmp.Or(in.Bilinear, in.Jacobian, in.Eigenvalues, in.Name); name != "" && name != "-e" && name != "stdin" {
+		return filepath.Base(name)
+	}
+	const most = 60
+	text := []rune(strings.Join(strings.Fields(in.Text), " "))
+	if len(text) > most {
+		text = append(text[:most], '…')
+	}
+	return string(text)
 }
 
 // Write writes the page.
@@ -92,5 +88,5 @@ func (p *Page) Write(w io.Writer) error {
 		*Page
 		Style  template.CSS
 		Script template.JS
-	}{p, style, cycleScript + slidersScript})
+	}{p, style, pageScript + cycleScript + slidersScript})
 }

@@ -2,52 +2,90 @@ package webpage
 
 import (
 	"cmp"
-	"fmt"
+	"errors"
+	"math/big"
+	"slices"
 
 	"lacheck/cmd/lacheck/internal/figure"
 	"lacheck/internal/output/view"
 	"lacheck/internal/output/wording"
+	"lacheck/internal/slice"
+	"lacheck/report"
 	"lacheck/theorems"
 )
 
 // mostRows is the largest matrix whose eigenvalues a browser finds while a slider moves.
 const mostRows = 64
 
-// sliders is what sliders.js reads for one point.
+// sliders is what sliders.js reads for one point. It looks verdicts up, and computes none.
 type sliders struct {
-	view.Blocks
-	Base      [][2]float64  `json:"base"` // the eigenvalues of one base step
-	Goal      theorems.Goal `json:"goal"`
-	LogTarget float64       `json:"logTarget"`
-	Terms     wording.Terms `json:"terms"`
-	Partial   bool          `json:"partial"`
-	LeftOut   int           `json:"leftOut"`
-	K         int           `json:"-"`
-	LastK     int           `json:"-"`
-	Alpha     float64       `json:"-"`
+	wording.Rulings
+	K         []int          `json:"k"`        // ascending
+	Helps     [][][2]float64 `json:"helps"`    // at each, as in a [view.Period]
+	Possible  [][][2]float64 `json:"possible"` // likewise
+	IsSampled bool           `json:"isSampled"`
+	Start     start          `json:"start"`
+
+	// The rest serves only the picture and the estimates.
+	Cycle     *view.Blocks `json:"cycle"` // nil if it is too large
+	Base      [][2]float32 `json:"base"`  // the eigenvalues of one base step
+	LogTarget float64      `json:"logTarget"`
 }
 
-func newSliders(v *view.View, lastK int) (*sliders, error) {
-	var blocks view.Blocks
-	ok := v.Surface != nil
-	if ok {
-		blocks, ok = v.Surface.Blocks(mostRows)
+// start is the setting that the sliders open with, and the verdict of error bounds on it in the point's focus.
+type start struct {
+	K       int              `json:"k"`
+	Alpha   string           `json:"alpha"`
+	Verdict theorems.Verdict `json:"verdict"`
+}
+
+// newSliders covers up to that many periods, and those of the settings that the page names.
+func newSliders(r *report.Report, p *report.Point, v *view.View, lastK, most int) (*sliders, error) {
+	if p.Equilibria != nil && p.Transverse == nil {
+		return nil, errors.New("every direction is neutral")
 	}
-	if !ok {
-		return nil, fmt.Errorf("with optimizer state they need all of the Jacobian, in blocks within the limit of %d rows", mostRows)
+	periods, err := v.Spread(cmp.Or(lastK, figure.LastPeriod(v)), max(2, most))
+	if err != nil {
+		return nil, errors.New("with state kept or reset, ranges of α need the whole Jacobian, within a limit of size")
+	}
+	s := &sliders{Rulings: wording.RulingsFor(r, p), IsSampled: v.Basis == report.Sampled, LogTarget: v.LogTarget()}
+	if s.Start, err = startOf(*v); err != nil {
+		return nil, err
+	}
+	if periods = append(periods, s.Start.K); v.Best != nil {
+		periods = append(periods, v.Best.K)
+	}
+	if v.Recommended != nil {
+		periods = append(periods, v.Recommended.K)
+	}
+	s.K = slices.Compact(slices.Sorted(slices.Values(periods)))
+	for _, period := range slice.Map(s.K, v.Period) {
+		s.Helps, s.Possible = append(s.Helps, append([][2]float64{}, period.Helps...)), append(s.Possible, append([][2]float64{}, period.Possible...))
+	}
+	if blocks, ok := v.Surface.Blocks(mostRows); ok {
+		s.Cycle = &blocks
+		s.Base = slice.Map(v.Spectrum, func(z complex128) [2]float32 { return [2]float32{onPicture(real(z)), onPicture(imag(z))} })
+	}
+	return s, nil
+}
+
+// onPicture keeps a coordinate within float32.
+func onPicture(x float64) float32 { return float32(max(-1e30, min(x, 1e30))) }
+
+// startOf returns the featured setting among those of one stage.
+func startOf(v view.View) (start, error) {
+	ranges := *v.Ranges
+	if v.Ranges, v.Schedule = &ranges, nil; v.Setting != nil && v.Setting.Stages != nil {
+		v.Setting = nil
 	}
 	featured, err := v.Featured()
 	if err != nil {
-		return nil, err
+		return start{}, err
 	}
-	start := featured.Exact()[0] // the sliders move one stage
-	for start.Inner != nil {
-		start = start.Inner[0]
-	}
-	s := &sliders{Blocks: blocks, Goal: v.Goal, LogTarget: v.LogTarget(), Terms: v.Terms, LeftOut: v.LeftOut, Partial: v.Partial,
-		K: start.K, LastK: max(start.K, cmp.Or(lastK, figure.LastPeriod(v))), Alpha: min(start.Alpha.Float64(), 1-1e-9)}
-	for _, z := range v.Spectrum {
-		s.Base = append(s.Base, [2]float64{real(z), imag(z)})
+	s := start{featured.K, featured.Alpha.Decimal(), featured.Verdict}
+	alpha, _ := featured.Alpha.Enclosure().Exact()
+	if written, ok := new(big.Rat).SetString(s.Alpha); !ok || alpha == nil || written.Cmp(alpha) != 0 {
+		s.Verdict = theorems.Undecided // the box cannot hold the α that it is about
 	}
 	return s, nil
 }

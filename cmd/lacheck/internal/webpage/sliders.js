@@ -1,27 +1,34 @@
 
-// Moves each point's eigenvalues and radius with its sliders.
+// The sliders of each point. A verdict is looked up in the program's ranges; what is computed here is only drawn.
 
-const edge = 1.35; // of the picture
+const cannotTell = text => ({ verdict: "undecided", text });
+
+// ruling takes α as text. Rounding it to float64 cannot carry it across an end, so strict comparisons are safe.
+function ruling(data, k, alphaText) {
+  const { start } = data, i = data.k.indexOf(k), alpha = Number(alphaText);
+  if (k === start.k && alphaText === start.alpha && start.verdict !== "undecided") return start.verdict === "holds" ? data.meets : data.misses;
+  if (i < 0) return cannotTell(`This page holds no ranges for k = ${k}.`);
+  if (data.helps[i].some(([from, to]) => from < alpha && alpha < to)) return data.isSampled ? data.sampled : data.meets;
+  if (data.possible[i].every(([from, to]) => alpha < from || to < alpha)) return data.misses;
+  return cannotTell(data.isSampled ? "The ranges are only sampled, and no sample shows that this setting helps." : "The ranges leave this setting undecided, or it lies at an end of one.");
+}
+
+// strip returns a background with a cell for each ruling.
+function strip(data, rulings) {
+  const colours = rulings.map(r => r.verdict === "undecided" && [data.meets, data.sampled].includes(r) ? "likely" : r.verdict);
+  const runs = colours.flatMap((colour, i) => colour === colours[i + 1] ? [] : `var(--${colour}) 0 ${100 * (i + 1) / colours.length}%`);
+  return `linear-gradient(to right, ${runs})`;
+}
 
 // exponential writes e^log as the tables would.
 function exponential(log) {
   const d = Math.expm1(log);
   if (!Number.isFinite(d)) return "beyond float64";
   if (d !== 0 && Math.abs(d) < 1e-5) return (d < 0 ? "1 − " : "1 + ") + Math.abs(d).toPrecision(4);
-  return Math.exp(log).toPrecision(d >= 0 && d < 1 ? 7 : 6);
+  return String(Number(Math.exp(log).toPrecision(d >= 0 && d < 1 ? 7 : 6)));
 }
 
-// verdict takes the size of the largest shifted eigenvalue, which sets the rounding error.
-function verdict(data, k, logRadius, size) {
-  const target = k * data.logTarget;
-  const near = log => Math.abs(logRadius - log) <= 1e-9 * Math.abs(log) + 1e-13 * k * Math.min(1, size);
-  if (Number.isNaN(logRadius)) return "cannot be judged in float64";
-  if (near(target) || near(0)) return "is on a boundary, where this page cannot tell";
-  if (logRadius > 0) return data.terms.above;
-  if (data.partial) return logRadius < target ? "is not refuted" : "is not faster than the base method";
-  if (data.goal !== "accelerate") return data.terms.below;
-  return logRadius < target ? "is faster than the base method" : data.terms.below + ", but is slower than the base method";
-}
+const edge = 1.35; // of the picture
 
 // marks returns a path with the shape at each eigenvalue.
 function marks(values, shape) {
@@ -31,31 +38,70 @@ function marks(values, shape) {
   }).join("");
 }
 
-function show(form, data) {
-  if (!form.checkValidity()) {
-    form.radius.value = form.rate.value = "";
-    form.verdict.value = "needs a whole k of 1 or more, and α between 0 and 1";
-    return;
-  }
-  const k = form.k.valueAsNumber, shifted = cycleEigenvalues(data, k, form.alpha.valueAsNumber);
+// estimate draws the eigenvalues and gives their radius, unless rounding leaves it few digits or on the wrong side of the target.
+function estimate(form, data, k, alpha, found) {
+  const shifted = cycleEigenvalues(data.cycle, k, alpha), target = k * data.logTarget;
   const logRadius = shifted.reduce((most, z) => Math.max(most, logModulus(z)), -Infinity);
-  form.radius.value = exponential(logRadius);
-  form.radius.title = Math.exp(logRadius);
-  form.rate.value = exponential(logRadius / k);
-  form.verdict.value = verdict(data, k, logRadius, Math.max(...data.base.map(z => abs(sub(z, [1, 0])))))
-    + (data.leftOut ? ", outside the neutral directions" : "");
-  form.querySelector("path.cycle").setAttribute("d", marks(shifted.map(z => add(z, [1, 0])), "m0-.045l.04 .07h-.08z"));
-  form.querySelector(".target").setAttribute("r", data.logTarget < 0 ? Math.exp(k * data.logTarget) : 0);
+  const rounding = 1e-13 * (Math.abs(target) + k * Math.min(1, Math.max(...data.base.map(z => abs(sub(z, [1, 0]))))));
+  const unclear = Math.abs(logRadius - target) <= rounding || found === (logRadius < target ? data.misses : data.meets);
+  const near = logRadius < Math.log(1e-9) ? "0" : unclear && (data.logTarget < 0 ? "that of the base method" : "1");
+  const written = log => near ? `too close to ${near} to estimate` : exponential(log);
+  form.radius.value = written(logRadius);
+  form.radius.title = near ? "" : Math.exp(logRadius);
+  form.rate.value = written(logRadius / k);
+  form.querySelector("path.cycle").setAttribute("d", marks(shifted.map(z => add(z, [1, 0])), "m0-.05l.045 .08h-.09z"));
+  form.querySelector(".target").setAttribute("r", data.logTarget < 0 ? Math.exp(target) : 0);
 }
 
-for (const form of document.querySelectorAll(".sliders")) {
-  const data = JSON.parse(form.querySelector("script").textContent);
-  const twins = { k: form.kSlider, kSlider: form.k, alpha: form.alphaSlider, alphaSlider: form.alpha };
+// check marks the boxes that are wrong, and returns why.
+function check(form) {
+  const k = form.k.valueAsNumber, alpha = form.alpha.valueAsNumber;
+  return [
+    [form.k, Number.isInteger(k) && k >= 1 && k <= 1e9, "k must be a whole number from 1 to 1,000,000,000."],
+    [form.alpha, alpha > 0 && alpha < 1, "α must be a number above 0 and below 1, even when rounded to 16 digits."],
+  ].flatMap(([box, valid, why]) => {
+    box.setAttribute("aria-invalid", !valid);
+    return valid ? [] : why;
+  }).join(" ");
+}
+
+function show(form, data) {
+  const problem = check(form), k = form.k.valueAsNumber, alpha = form.alpha.value;
+  const found = problem ? { verdict: "invalid", text: problem } : ruling(data, k, alpha);
+  form.dataset.verdict = found.verdict;
+  form.verdict.value = { holds: "Holds.", fails: "Fails.", undecided: "This page cannot tell.", invalid: "No setting." }[found.verdict];
+  form.reason.value = found.text;
+  if (problem) {
+    form.range.value = form.radius.value = form.rate.value = "";
+    form.querySelector("path.cycle").removeAttribute("d");
+    form.querySelector(".target").removeAttribute("r");
+    form.kSlider.style.backgroundImage = form.alphaSlider.style.backgroundImage = "";
+    return;
+  }
+  const ranges = data.helps[data.k.indexOf(k)]?.map(range => range.join(" to ")).join(", ");
+  form.range.value = ranges ? ranges + (data.isSampled ? " (sampled)" : "") : ranges === "" ? "none" : "not on this page";
+  form.kSlider.value = Math.max(0, data.k.findLastIndex(period => period <= k));
+  form.kSlider.setAttribute("aria-valuetext", data.k[form.kSlider.value]);
+  form.alphaSlider.value = alpha;
+  form.kSlider.style.backgroundImage = strip(data, data.k.map(period => ruling(data, period, alpha)));
+  form.alphaSlider.style.backgroundImage = strip(data, Array.from({ length: 999 }, (_, i) => ruling(data, k, String((i + 1) / 1000))));
+  if (data.cycle) estimate(form, data, k, Number(alpha), found);
+}
+
+for (const script of document.querySelectorAll("script.ranges")) {
+  const data = JSON.parse(script.textContent), form = document.querySelector("#sliders").content.firstElementChild.cloneNode(true);
+  script.after(form);
+  form.k.value = data.start.k;
+  form.alpha.value = data.start.alpha;
+  form.kSlider.max = data.k.length - 1;
+  form.classList.toggle("drawn", Boolean(data.cycle));
+  form.querySelector(".faster").hidden = !(data.logTarget < 0);
+  form.querySelector(".likely").hidden = !data.isSampled && data.meets.verdict !== "undecided";
+  form.querySelector("path.base").setAttribute("d", marks(data.base ?? [], "h0"));
   form.addEventListener("input", ({ target }) => {
-    twins[target.name].value = target.value;
+    if (target === form.kSlider) form.k.value = data.k[target.value];
+    if (target === form.alphaSlider) form.alpha.value = target.value;
     show(form, data);
   });
-  form.querySelector("path.base").setAttribute("d", marks(data.base, "h0"));
-  form.hidden = false;
   show(form, data);
 }
