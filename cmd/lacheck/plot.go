@@ -20,6 +20,7 @@ func newPlot() *cobra.Command {
 		Short: "Draw one figure, as SVG or PNG",
 		Example: `  lacheck plot plane --example nonlinear -o plane.svg
   lacheck plot eigenvalues --example xy --k 5 --alpha 0.5 -o eigenvalues.png
+  lacheck plot schedule --example four-players --stages 4 -o schedule.svg
   lacheck plot trajectory --example nonlinear --from x=2.5,y=-1 --k 50 --alpha 0.3 -o run.svg
   lacheck plot distance --example dirac-gan -o distance.svg
   lacheck plot sweep --example dirac-gan --vary gamma=0:2 -o sweep.svg
@@ -29,13 +30,15 @@ func newPlot() *cobra.Command {
 		Args:               cobra.ArbitraryArgs,
 		FParseErrWhitelist: cobra.FParseErrWhitelist{UnknownFlags: true},
 		RunE: func(*cobra.Command, []string) error {
-			return errors.New("name the figure first: lacheck plot eigenvalues, plane, trajectory, distance, sweep, map, basin or diagnose")
+			return errors.New("name the figure first: lacheck plot eigenvalues, plane, schedule, trajectory, distance, sweep, map, basin or diagnose")
 		},
 	}
 	cmd.AddCommand(
-		newViewPlot("eigenvalues", "The eigenvalues before and after Lookahead, with the unit circle",
+		newViewPlot("eigenvalues", "The eigenvalues before and after Lookahead, with the unit circle", "--example nonlinear",
 			func(v *view.View, _ int) (*figure.Figure, error) { return figure.Eigenvalues(v) }),
-		newViewPlot("plane", "The (k, α) plane by rate, with the exact boundary, (β1, β2) and the recommended setting", figure.Plane),
+		newViewPlot("plane", "The (k, α) plane by rate, with the exact boundary, (β1, β2) and the recommended setting", "--example nonlinear", figure.Plane),
+		newViewPlot("schedule", "What each stage of a schedule does, beside the recommended single setting", "--example four-players --stages 4",
+			func(v *view.View, _ int) (*figure.Figure, error) { return figure.Schedule(v) }),
 		newRunPlot("trajectory", "The runs with and without Lookahead over the field, for two variables", figure.Trajectory),
 		newRunPlot("distance", "The distance to the stationary point against steps",
 			func(s *analysis.Simulation, _ func(dst, x []float64)) (*figure.Figure, error) {
@@ -67,8 +70,8 @@ func drawWith(cmd *cobra.Command, r *request, draw work[*figure.Figure]) *cobra.
 	return cmd
 }
 
-func newViewPlot(name, short string, draw func(v *view.View, lastK int) (*figure.Figure, error)) *cobra.Command {
-	cmd := newFigureCommand(name, short, "--example nonlinear")
+func newViewPlot(name, short, example string, draw func(v *view.View, lastK int) (*figure.Figure, error)) *cobra.Command {
+	cmd := newFigureCommand(name, short, example)
 	r := newRequest(cmd)
 	cmd.Flags().Lookup("k").Usage = "with --alpha, the `PERIOD` of a setting to show"
 	cmd.Flags().Lookup("for").Hidden = true

@@ -20,6 +20,9 @@ var findings = map[report.Finding]string{
 func Diagnosis(d *report.Diagnosis) *Figure {
 	curve, found, syncs := solid(blue, 0.6), dashed(vermilion, 0.8), dotted(gray, 1)
 	f := &Figure{Title: "An estimate: " + findings[d.Finding], height: 125}
+	if t := d.Recommended; t != nil {
+		f.Title += fmt.Sprintf("; try k = %d, α = %s", t.K, wording.Plain(t.Alpha))
+	}
 	for _, m := range d.Modes {
 		f.key = append(f.key, entry{label: fmt.Sprintf("period %s, %s of the motion", wording.Plain(m.Period), wording.ModeShare(m)), line: found})
 	}

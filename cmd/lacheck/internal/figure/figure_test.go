@@ -185,6 +185,20 @@ func TestStagesAreShownByAngleOnlyWhereThatIsTrue(t *testing.T) {
 	}
 }
 
+func TestScheduleIsTheGivenOneOrElseTheOneFound(t *testing.T) {
+	const game = "min x[2] max y[2]: dot(x, [0.1, 1]*y); using gd_alt(lr = 0.5)"
+	v := viewOf(game, analysis.Options{Stages: 2, K: []int{5}, Alpha: "0.5"})
+	if f := must(Schedule(v)); !strings.HasSuffix(f.Title, v.Schedule.Name()) || !slices.Contains(svgTexts(t, f), "at the rate of "+v.Recommended.Name()+" alone") {
+		t.Errorf("got %q", svgTexts(t, f))
+	}
+	if f := must(Schedule(viewOf(game, analysis.Options{Stages: 2, Schedule: "3:0.5,7:0.5"}))); !strings.HasSuffix(f.Title, "3:0.5,7:0.5") {
+		t.Errorf("got %q", f.Title)
+	}
+	if _, err := Schedule(viewOf(game, analysis.Options{})); err == nil {
+		t.Error("a single setting is drawn as a schedule")
+	}
+}
+
 func TestLongLabelsFitAndKeepTheirEnds(t *testing.T) {
 	for _, middle := range []string{strings.Repeat("30:0.45,", 8), strings.Repeat("30:0.45,", 250), "30:0." + strings.Repeat("4", 300) + ","} {
 		rows := keyRows([]entry{{label: "given: the schedule " + middle + "7:0.5, rate 0.9", line: lookaheadLine}})

@@ -56,6 +56,9 @@ func Plane(v *view.View, lastK int) (*Figure, error) {
 		}
 	}
 	heat := newHeat(plane.LogRates, v.LogTarget())
+	if heat.max == heat.target && heat.min < heat.target && slices.Contains(slices.Concat(plane.LogRates...), heat.target) { // the bar ends short of that colour
+		f.key = append(f.key, entry{label: "rate " + rate(heat.target, 0) + ", which does not help", area: worse[0]})
+	}
 	f.body = func(c draw.Canvas) {
 		p := newPanel(draw.Crop(c, -8, 4-heat.barWidth(), 0, 0),
 			axis{span: span{0.5, float64(lastK) + 0.5}, label: "period k", whole: true}, axis{span: span{plane.Alpha[0], plane.Alpha[1]}, label: "α"})

@@ -1,6 +1,7 @@
 package figure
 
 import (
+	"errors"
 	"fmt"
 	"image/color"
 	"math"
@@ -13,12 +14,13 @@ import (
 	"lacheck/dynamics"
 	"lacheck/internal/output/view"
 	"lacheck/internal/slice"
+	"lacheck/report"
 	"lacheck/theorems"
 )
 
 const (
 	mostSyncs   = 16 // that are drawn, since each may be an eigenvalue problem
-	mostDecades = 8  // that are shown below the smallest radius
+	mostDecades = 2  // that are shown below the smallest radius
 	stageHeight = 62 + axisHeight + lineHeight
 )
 
@@ -28,6 +30,20 @@ type moment struct {
 	colour color.Color
 	radius point   // base steps, and log₁₀ of the radius
 	moduli []point // the same for each eigenvalue
+}
+
+// Schedule shows what the stages of a schedule do: those of the given one, or else of the one that was found.
+func Schedule(v *view.View) (*Figure, error) {
+	var plan report.Plan
+	if v.Setting != nil && v.Setting.Stages != nil {
+		plan = v.Setting.Plan
+	} else if c := v.Advised(); c != nil && c.Stages != nil {
+		plan = c.Plan
+	} else {
+		return nil, errors.New("there is no schedule to draw: --schedule gives one, and --stages finds one where a setting is recommended")
+	}
+	f := &Figure{Title: title(v) + "; " + plan.Name(), body: func(draw.Canvas) {}}
+	return f, addStages(f, v, plan.Exact())
 }
 
 // addStages shows the moduli of the cycle's eigenvalues after each sync. Where each
@@ -55,7 +71,13 @@ func addStages(f *Figure, v *view.View, stages []theorems.Stage) error {
 		heading += "; inner ones on their first pass"
 	}
 	f.key = append(f.key, entry{label: "radius so far", line: lookaheadLine})
-	f.below(stageHeight, func(c draw.Canvas) { drawByStep(c, heading, moments) })
+	var single []point
+	if c := v.Recommended; c.Whole() && c.RateRange == nil {
+		steps := float64(theorems.Steps(stages))
+		single = []point{{0, 0}, {steps, steps * logOf(&c.Rate) / math.Ln10}}
+		f.key = append(f.key, entry{label: "at the rate of " + c.Name() + " alone", line: baseLine})
+	}
+	f.below(stageHeight, func(c draw.Canvas) { drawByStep(c, heading, moments, single) })
 	first := func(z complex128) bool { return angleOf(z) == angleOf(v.Spectrum[0]) }
 	if (v.Heading.State == nil || *v.Heading.State == dynamics.Pullback) && len(slices.DeleteFunc(slices.Clone(v.Spectrum), first)) > 0 {
 		f.below(stageHeight, func(c draw.Canvas) { drawByAngle(c, v, moments) })
@@ -76,13 +98,15 @@ func syncs(stages []theorems.Stage) (list [][]theorems.Stage) {
 
 func angleOf(z complex128) float64 { return math.Abs(cmplx.Phase(z)) }
 
-func drawByStep(c draw.Canvas, heading string, moments []moment) {
+// drawByStep sets the line of a single setting, if there is one, beside the radii.
+func drawByStep(c draw.Canvas, heading string, moments []moment, single []point) {
 	radii, moduli := []point{{0, 0}}, [][]point(nil)
 	for _, m := range moments {
 		radii, moduli = append(radii, m.radius), append(moduli, m.moduli)
 	}
 	steps, _ := bounds(radii)
 	p := modulusPanel(c, heading, axis{span: steps.padded(0.03), label: "base steps", whole: true}, append(moduli, radii))
+	p.line(baseLine, single...)
 	p.line(lookaheadLine, radii...)
 	drawMoments(p, moments, moduli)
 }

@@ -139,10 +139,8 @@ func (p *part) show(r view.Analysis, i int, withFigures bool, lastK, periods int
 	p.draw("plane", "The rate at each k and α", f, err)
 	f, err = figure.Eigenvalues(v)
 	p.draw("eigenvalues", "Eigenvalues before and after", f, err)
-	if v.Setting != nil && v.Schedule.Whole() && len(v.Schedule.Stages) > 1 { // that figure is of the given setting
-		advised, ranges := *v, *v.Ranges
-		advised.Ranges, ranges.Setting = &ranges, nil
-		f, err = figure.Eigenvalues(&advised)
-		p.draw("schedule", "The recommended schedule, stage by stage", f, err)
+	if v.Setting != nil && v.Setting.Stages == nil && v.Schedule.Whole() { // otherwise that figure has the stages
+		f, err = figure.Schedule(v)
+		p.draw("schedule", "The schedule, stage by stage", f, err)
 	}
 }
