@@ -68,8 +68,8 @@ func RulingsFor(r *report.Report, p *report.Point) Rulings {
 		caveats += map[theorems.Verdict]string{theorems.Fails: " The point is not stationary.", theorems.Undecided: " The point may not be stationary."}[p.Stationary]
 	}
 	if p.Transverse != nil {
-		caveats += fmt.Sprintf(" This result is transverse: it leaves out %s.", Count(p.LeftOut(), "neutral direction"))
-		if p.Equilibria.Assumed {
+		subject = "outside " + Count(p.LeftOut(), "neutral direction") + ", " + subject
+		if caveats += " This result is transverse."; p.Equilibria.Assumed {
 			caveats += " It assumes that the equilibria form a manifold."
 		}
 	}
@@ -87,7 +87,7 @@ func RulingsFor(r *report.Report, p *report.Point) Rulings {
 	}
 	if r.For != nil {
 		subject = "at " + Values(r.For.Parameters) + ", " + subject
-		ifMet, unlessMet = ifMet.And(theorems.Undecided), unlessMet+" This page cannot tell for the other values."
+		ifMet, unlessMet = ifMet.And(theorems.Undecided), unlessMet+" The page holds no ranges for the other values."
 	}
 	bounded := "%s (" + string(p.Evidence) + ")"
 	return Rulings{

@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"math"
+	"reflect"
 	"slices"
 
 	"lacheck/cmd/lacheck/internal/figure"
@@ -40,6 +41,14 @@ func answerParts(ctx context.Context, r view.Analysis, overview render.Document,
 		if len(r.Points) <= fewPoints || mayHelp(&r.Points[i]) {
 			p.show(r, i, slices.Contains(drawn, i), lastK, allPeriods/max(1, open))
 		}
+		if j := slices.IndexFunc(parts, func(q part) bool { return reflect.DeepEqual(q.Sliders, p.Sliders) }); j >= 0 && p.Sliders != nil {
+			p.Sliders, p.Like = nil, parts[j].ID // as the points of a periodic game are
+		}
+		if len(r.Points) > fewPoints && !slices.Contains(drawn, i) {
+			for _, s := range p.Tables {
+				s.Table.Caption = ""
+			}
+		}
 		if parts = append(parts, p); ctx.Err() != nil {
 			return nil, ctx.Err()
 		}
@@ -47,7 +56,7 @@ func answerParts(ctx context.Context, r view.Analysis, overview render.Document,
 	if len(parts) == 1 {
 		p := &parts[0]
 		p.ID, p.Heading, p.IsPoint, p.Given = summary.ID, summary.Heading, false, summary.Given
-		p.lay(overview)
+		p.Beside = slices.Concat(overview, p.Beside)
 		return parts, nil
 	}
 	if summary.lay(overview); len(parts) > 1 {
@@ -127,7 +136,7 @@ func (p *part) show(r view.Analysis, i int, withFigures bool, lastK, periods int
 		p.Remarks = append(p.Remarks, "This page cannot tell what other settings do: "+err.Error()+".")
 	}
 	if v.LeftOut > 0 {
-		p.Remarks = append(p.Remarks, "Every range, radius and rate here is transverse: it leaves out "+wording.Count(v.LeftOut, "neutral direction")+".")
+		p.Remarks = append(p.Remarks, "The figures and the sliders are transverse: they leave out "+wording.Count(v.LeftOut, "neutral direction")+".")
 	}
 	if v.Partial {
 		p.Remarks = append(p.Remarks, "Radii and rates are estimated from the eigenvalues that are known, so the true ones may be larger.")

@@ -38,7 +38,7 @@ func (p *Page) addExperiments(ctx context.Context, model analysis.Model, r *repo
 		}
 	}
 	if extras.Sweep != (analysis.SweepOptions{}) {
-		o.Margin, o.Stages, o.For = "", 0, nil
+		o.Margin, o.Stages = "", 0
 		extras.Sweep.Map = extras.Sweep.Vary2 != ""
 		s, err := model.Sweep(ctx, o, extras.Sweep)
 		if err != nil {

@@ -9,12 +9,15 @@ import (
 	"html/template"
 	"io"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"lacheck/analysis"
 	"lacheck/cmd/lacheck/internal/render"
 	"lacheck/expr"
 	"lacheck/internal/output/view"
+	"lacheck/internal/output/wording"
+	"lacheck/report"
 )
 
 var (
@@ -37,8 +40,7 @@ type Page struct {
 	Title string
 	Facts []render.Fact
 	Parts []part
-	Game  string   // with the constants that were used
-	Set   []string // those that were replaced in it
+	Game  string // with the constants that were used
 }
 
 // Extras direct the parts of a page beyond the analysis. The zero value is ready to use.
@@ -55,14 +57,23 @@ func New(ctx context.Context, in analysis.Input, o analysis.Options, extras Extr
 		return nil, err
 	}
 	overview := render.Overview(r.Report)
-	p := &Page{Title: "Lookahead with " + r.Method + " on " + nameOf(in), Facts: overview[0].Facts, Set: r.Set}
-	if p.Game, err = expr.Rewritten(in.Text, r.Set); err != nil {
+	p := &Page{Title: "Lookahead with " + r.Method + " on " + nameOf(in), Facts: overview[0].Facts}
+	if p.Game, err = expr.Rewritten(in.Text, replaced(&r.Heading)); err != nil {
 		return nil, err
 	}
 	if p.Parts, err = answerParts(ctx, r, overview[1:], o.KMax); err != nil {
 		return nil, err
 	}
 	return p, p.addExperiments(ctx, model, r.Report, o, extras)
+}
+
+// replaced lists the values that are not the game's own. Of a range it has the one that is shown.
+func replaced(h *report.Heading) []string {
+	definitions := slices.Clone(h.Set)
+	for i := 0; h.For != nil && i < len(h.For.Parameters); i++ {
+		definitions = append(definitions, wording.Values(h.For.Parameters[i:i+1]))
+	}
+	return definitions
 }
 
 // nameOf returns the name of the input's file or, for a game without one, its start.
@@ -78,9 +89,12 @@ func nameOf(in analysis.Input) string {
 	return string(text)
 }
 
+// spaced reports a number such as 1 − 2e-09, which must not be broken into lines.
+func spaced(c render.Cell) bool { return c.Number != "" && strings.ContainsAny(c.Text, " e") }
+
 // Write writes the page.
 func (p *Page) Write(w io.Writer) error {
-	t, err := template.New("page").Parse(layout)
+	t, err := template.New("page").Funcs(template.FuncMap{"spaced": spaced}).Parse(layout)
 	if err != nil {
 		return err
 	}

@@ -109,7 +109,8 @@ func verdictChecks(t *testing.T) (checks []check) {
 		{curved, options{Transverse: true}, "assumes that the equilibria form a manifold", "5 0.5, 19 0.999"},
 		{game("min x max y: x*y + z*z*0; min z: z; constrain z in [0, 1]"), options{}, "converges near the point", "5 0.5, 5 0.9"},
 		{xy, options{Noise: "0.1"}, "is stable in mean square", "5 0.5, 5 0.9"},
-		{xy, options{For: []string{"lr=0.1:0.2"}}, "cannot tell for the other values", "5 0.5 ?, 5 0.9"},
+		{xy, options{For: []string{"lr=0.1:0.2"}}, "no ranges for the other values", "5 0.5 ?, 5 0.9"},
+		{xy, options{For: []string{"lr=0.1:0.2"}, K: []int{5}, Alpha: "0.5"}, "For every lr", "5 0.5"},
 		{xy, options{At: "x=1,y=1", NoRefine: true}, "not stationary", "5 0.5"},
 		{listed, options{KMax: 70}, "undecided", "5 0.5 ?, 5 0.9 ?, 63 0.5"},
 	} {

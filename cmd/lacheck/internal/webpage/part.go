@@ -22,6 +22,7 @@ type part struct {
 
 	Pictures []picture
 	Sliders  *sliders
+	Like     string   // in place of Sliders, the ID of a part that has the same
 	Remarks  []string // why something is missing
 	Tables   render.Document
 }

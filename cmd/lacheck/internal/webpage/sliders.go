@@ -32,11 +32,11 @@ type sliders struct {
 	LogTarget float64      `json:"logTarget"`
 }
 
-// start is the setting that the sliders open with, and the verdict of error bounds on it in the point's focus.
+// start is the setting that the sliders open with.
 type start struct {
-	K       int              `json:"k"`
-	Alpha   string           `json:"alpha"`
-	Verdict theorems.Verdict `json:"verdict"`
+	K      int             `json:"k"`
+	Alpha  string          `json:"alpha"`
+	Ruling *wording.Ruling `json:"ruling"` // of error bounds on this setting; nil if they do not decide
 }
 
 // newSliders covers up to that many periods, and those of the settings that the page names.
@@ -49,7 +49,7 @@ func newSliders(r *report.Report, p *report.Point, v *view.View, lastK, most int
 		return nil, errors.New("with state kept or reset, ranges of α need the whole Jacobian, within a limit of size")
 	}
 	s := &sliders{Rulings: wording.RulingsFor(r, p), IsSampled: v.Basis == report.Sampled, LogTarget: v.LogTarget()}
-	if s.Start, err = startOf(*v); err != nil {
+	if s.Start, err = startOf(r, *v, &s.Rulings); err != nil {
 		return nil, err
 	}
 	if periods = append(periods, s.Start.K); v.Best != nil {
@@ -73,7 +73,7 @@ func newSliders(r *report.Report, p *report.Point, v *view.View, lastK, most int
 func onPicture(x float64) float32 { return float32(max(-1e30, min(x, 1e30))) }
 
 // startOf returns the featured setting among those of one stage.
-func startOf(v view.View) (start, error) {
+func startOf(r *report.Report, v view.View, rulings *wording.Rulings) (start, error) {
 	ranges := *v.Ranges
 	if v.Ranges, v.Schedule = &ranges, nil; v.Setting != nil && v.Setting.Stages != nil {
 		v.Setting = nil
@@ -82,10 +82,16 @@ func startOf(v view.View) (start, error) {
 	if err != nil {
 		return start{}, err
 	}
-	s := start{featured.K, featured.Alpha.Decimal(), featured.Verdict}
+	s := start{K: featured.K, Alpha: featured.Alpha.Decimal()}
 	alpha, _ := featured.Alpha.Enclosure().Exact()
-	if written, ok := new(big.Rat).SetString(s.Alpha); !ok || alpha == nil || written.Cmp(alpha) != 0 {
-		s.Verdict = theorems.Undecided // the box cannot hold the α that it is about
+	switch written, ok := new(big.Rat).SetString(s.Alpha); {
+	case !ok || alpha == nil || written.Cmp(alpha) != 0: // the box cannot hold the α that was judged
+	case r.For != nil && v.Setting != nil && r.Verdict == theorems.Holds:
+		s.Ruling = new(wording.WholeRuling(r))
+	case featured.Verdict == theorems.Holds:
+		s.Ruling = &rulings.Meets
+	case featured.Verdict == theorems.Fails:
+		s.Ruling = &rulings.Misses
 	}
 	return s, nil
 }
