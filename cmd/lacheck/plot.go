@@ -74,7 +74,7 @@ func newViewPlot(name, short, example string, draw func(v *view.View, lastK int)
 	cmd := newFigureCommand(name, short, example)
 	r := newRequest(cmd)
 	cmd.Flags().Lookup("k").Usage = "with --alpha, the `PERIOD` of a setting to show"
-	cmd.Flags().Lookup("for").Hidden = true
+	hide(cmd, "for")
 	var point count
 	cmd.Flags().Var(&point, "point", "draw stationary point `N`; by default the first that Lookahead helps")
 	return drawWith(cmd, r, func(ctx context.Context, in analysis.Input, o analysis.Options) (*figure.Figure, error) {
@@ -119,6 +119,7 @@ func newRunPlot(name, short string, draw func(s *analysis.Simulation, field func
 func newSweepPlot() *cobra.Command {
 	cmd := newFigureCommand("sweep", "The rates and the window of k as a constant or an option varies", "--example dirac-gan --vary gamma=0:2")
 	r, varied := newRequest(cmd), addSweepFlags(cmd)
+	hide(cmd, "for", "margin", "stages")
 	return drawWith(cmd, r, func(ctx context.Context, in analysis.Input, o analysis.Options) (*figure.Figure, error) {
 		if len(varied.vary) > 1 {
 			return nil, errors.New("plot sweep takes one --vary; lacheck plot map draws two")
@@ -135,6 +136,7 @@ func newMapPlot() *cobra.Command {
 	cmd := newFigureCommand("map", "Where the base method and Lookahead converge as two things vary, by rate", "--example dirac-gan --vary gamma=0:2 --vary lr=0.05:2")
 	r, varied := newRequest(cmd), addSweepFlags(cmd)
 	varied.isMap = true
+	hide(cmd, "for", "margin", "stages")
 	cmd.Flags().Lookup("k").Usage = "with --alpha, the `PERIOD` of a setting to show; by default the fastest found in each cell"
 	return drawWith(cmd, r, func(ctx context.Context, in analysis.Input, o analysis.Options) (*figure.Figure, error) {
 		s, err := varied.sweep(ctx, in, o)

@@ -3,6 +3,7 @@ package view
 import (
 	"errors"
 
+	"lacheck/dynamics"
 	"lacheck/internal/slice"
 )
 
@@ -26,8 +27,12 @@ func (v *View) cells() int { return int(planeBudget / max(v.Surface.RateCost(), 
 
 // Spread returns up to most periods, evenly from 1 to lastK: every one where the work allows.
 func (v *View) Spread(lastK, most int) ([]int, error) {
-	if v.Surface == nil || v.Surface.RateCost() > costliestCell {
-		return nil, errors.New("with state kept or reset, the (k, α) plane needs the whole Jacobian, within a limit of size; with pullback it does not")
+	switch state := v.Heading.State; {
+	case v.Surface != nil && v.Surface.RateCost() <= costliestCell:
+	case state != nil && *state != dynamics.Pullback:
+		return nil, errors.New("with state kept or reset, the (k, α) plane needs the whole Jacobian, within a limit of size")
+	default:
+		return nil, errors.New("the (k, α) plane needs the eigenvalues themselves, but only bounds on them are known")
 	}
 	columns := min(lastK, most, planeColumns, max(fewestColumns, v.cells()/48))
 	return slice.Map(slice.Count(0, columns), func(i int) int { return 1 + i*(lastK-1)/max(1, columns-1) }), nil

@@ -39,7 +39,7 @@ type View struct {
 	Vague    bool // some of the spectrum is known too poorly to draw
 	Partial  bool // only part of the spectrum is known
 
-	Surface  Surface // nil if J was never formed and the state is kept or reset
+	Surface  Surface // nil if the spectrum is only bounded, or J was never formed and the state is kept or reset
 	Evaluate func([]theorems.Stage) (*report.Setting, error)
 	// Image estimates what stages make of one eigenvalue of J. That is an eigenvalue of their cycle unless the state is kept or reset.
 	Image func([]theorems.Stage, complex128) complex128

@@ -104,6 +104,9 @@ func verdictChecks(t *testing.T) (checks []check) {
 		{xy, options{Method: "gd(momentum=0.5)", State: dynamics.Pullback}, "", "5 0.5, 19 0.871"},
 		{xy, options{Method: "ogd"}, "is faster", "19 0.871, 5 0.02"},
 		{dense, options{Method: "gd_alt(momentum=0.4)", Goal: theorems.Converge, KMax: 6}, "only sampled", "5 0.25 ?, 1 0.97 ?"}, // one block of 12 rows
+		{dense, options{Method: "gd_alt(momentum=0.4)", State: dynamics.Reset, KMax: 6}, "", "5 0.25 ?, 19 0.871 ?"},
+		{game("min x[2] max y: (x[0] + 2*x[1])*y + y^2/9"), options{Method: "gd_alt(momentum=0.2)", KMax: 6}, "", "5 0.5 ?, 19 0.871 ?"},
+		{xy, options{LR: "1e-4"}, "", "5 0.5, 1 0.013"},
 		{example("rock-paper-scissors"), options{}, "transverse", "5 0.5 ?, 19 0.999"},
 		{curved, options{}, "only if the equilibria form a manifold", "5 0.5 ?, 19 0.999"},
 		{curved, options{Transverse: true}, "assumes that the equilibria form a manifold", "5 0.5, 19 0.999"},

@@ -46,7 +46,7 @@ func newSliders(r *report.Report, p *report.Point, v *view.View, lastK, most int
 	}
 	periods, err := v.Spread(cmp.Or(lastK, figure.LastPeriod(v)), max(2, most))
 	if err != nil {
-		return nil, errors.New("with state kept or reset, ranges of α need the whole Jacobian, within a limit of size")
+		return nil, err
 	}
 	s := &sliders{Rulings: wording.RulingsFor(r, p), IsSampled: v.Basis == report.Sampled, LogTarget: v.LogTarget()}
 	if s.Start, err = startOf(r, *v, &s.Rulings); err != nil {
