@@ -52,6 +52,7 @@ type Route struct {
 	sizes      []int // of the players
 	dim        int
 	hasState   bool // the method has, though on a face the players with state may have no variable left
+	bilinear   bool // the source is, and J splits by its singular values
 	large      bool // it pays to look for the entries of a sparse H first
 	byProducts bool // J is not kept, so a cycle with state is known only by its products
 }
@@ -71,7 +72,7 @@ func Choose(ctx context.Context, s source.Source, method *dynamics.Method, prove
 		r.kind, r.Rows = listed, info.Dim
 		return r, memory.Admit(ctx, fmt.Sprintf("a list of %d eigenvalues", r.dim), r.peak(info))
 	case s.Bilinear() && method.SplitsBilinear():
-		r.kind, r.Rows = singular, min(info.Sizes[0], info.Sizes[1])
+		r.kind, r.Rows, r.bilinear = singular, min(info.Sizes[0], info.Sizes[1]), true
 	case scalable:
 		r.kind, r.Rows = spectral, info.Dim
 	}

@@ -28,7 +28,7 @@ type sparseJacobian struct {
 const bytesPerEntry, bytesPerRow = 200, 300
 
 // sparseBlocks takes the spectrum of a sparse H from its components, or outlines it. It reports whether it could.
-// An outline that may hold more than the spectrum serves only where J cannot be formed.
+// Where J can be formed, an outline serves only if it is tight, and leaves no doubt of the goal or of a null direction.
 func (s step) sparseBlocks(l *Linearization) (found bool, err error) {
 	h, err := s.point.sparse.Get(struct{}{}, func() (h sparseJacobian, _ error) {
 		progress.Tell(s.ctx, "finding the entries of the Jacobian")
@@ -44,7 +44,7 @@ func (s step) sparseBlocks(l *Linearization) (found bool, err error) {
 	noise.Absolute += h.rest
 	progress.Tell(s.ctx, "outlining the spectrum")
 	var blocks []Block
-	if scale, scalable := s.Method.RowScale(ball.Plain); scalable {
+	if scale, scalable := s.Method.RowScale(ball.Plain); scalable && !s.bilinear {
 		scaled := h.Matrix
 		if scale != nil {
 			factors := slice.Map(scale, ball.Real.Float64)
@@ -61,6 +61,10 @@ func (s step) sparseBlocks(l *Linearization) (found bool, err error) {
 		return false, err
 	}
 	isPossible := func(b Block) bool { return b.Possible }
+	if all := Spectrum(blocks, false); s.kind != leading && (slices.ContainsFunc(blocks, isPossible) ||
+		slices.ContainsFunc(all, eigen.Value.HasZero) || theorems.New(all, ball.Plain).Goal == theorems.UnknownGoal) {
+		return false, nil
+	}
 	possible, known := slices.DeleteFunc(slices.Clone(blocks), func(b Block) bool { return !b.Possible }), slices.DeleteFunc(blocks, isPossible)
 	l.Evidence, l.Blocks, l.Possible = report.Outline, append(possible, known...), len(Spectrum(possible, false))
 	if len(known) == 0 {
@@ -146,6 +150,9 @@ func (s step) saddleOutline(h *sparse.Matrix, noise float64) (blocks []Block, er
 	}
 	for _, part := range saddle.Parts() {
 		add(part.Sigma.Known, func(t ball.Real) (dynamics.Block, error) {
+			if s.bilinear { // which keeps the method's exact facts
+				return s.Method.SingularBlock(part.Sigma.Mul(t))
+			}
 			return s.Method.SaddleBlock(part.P.Mul(t), part.Q.Mul(t), part.Sigma.Mul(t))
 		})
 	}
