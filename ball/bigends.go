@@ -221,13 +221,23 @@ func truncated(x *big.Float, e int) *big.Int {
 	return n
 }
 
-// roundToInt rounds a finite x·2^e to an integer.
-func roundToInt(x *big.Float, e int, mode big.RoundingMode) *big.Int {
-	n := truncated(x, e)
+// A rounder is scratch space for rounding to integers.
+type rounder struct {
+	scaled big.Float
+	sign   big.Int
+}
+
+// round stores in z a finite x·2^e, rounded to an integer.
+func (r *rounder) round(z *big.Int, x *big.Float, e int, mode big.RoundingMode) *big.Int {
+	r.scaled.SetMantExp(x, e).Int(z)
 	if x.Sign() != 0 && int(x.MinPrec()) > exponent(x)+e && outward(x, mode) {
-		n.Add(n, big.NewInt(int64(x.Sign())))
+		z.Add(z, r.sign.SetInt64(int64(x.Sign())))
 	}
-	return n
+	return z
+}
+
+func roundToInt(x *big.Float, e int, mode big.RoundingMode) *big.Int {
+	return new(rounder).round(new(big.Int), x, e, mode)
 }
 
 // powerOfTwo returns 2^e, for e within the exponent range of p.

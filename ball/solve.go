@@ -201,9 +201,12 @@ func approximateInverse(ctx context.Context, a Matrix) (Matrix, bool) {
 	return Matrix{a.Rows, a.Cols, slice.Map(r.Data, Float)}, ok
 }
 
-// invertBig is Gauss–Jordan elimination in place, with partial pivoting.
+// invertBig is Gauss–Jordan elimination in place, with partial pivoting. It fails if that would take over about two minutes.
 func invertBig(ctx context.Context, a Matrix, p Prec) (Matrix, bool) {
 	n := a.Rows
+	if length := float64(p) / 1200; math.Pow(float64(n), 3)*(1+length*length) > 4e8 {
+		return Matrix{}, false
+	}
 	middles := slice.Map(a.Data, func(x Real) *big.Float { return x.ends(p).mid(p) })
 	rows, order := slices.Collect(slices.Chunk(middles, n)), slice.Count(0, n)
 	for k := range n {

@@ -28,7 +28,7 @@ type splitter struct {
 	a, rest     Matrix
 	mid         *Fixed
 	lo, hi, sum big.Int
-	scaled      big.Float
+	rounder
 }
 
 func newSplitter(a Matrix) *splitter {
@@ -68,14 +68,6 @@ func (s *splitter) bracket(x Real, e int) {
 		ends := x.ends(x.Prec())
 		s.round(&s.lo, ends.lo, e, down)
 		s.round(&s.hi, ends.hi, e, up)
-	}
-}
-
-// round stores in z a finite x·2^e, rounded to an integer.
-func (s *splitter) round(z *big.Int, x *big.Float, e int, mode big.RoundingMode) {
-	s.scaled.SetMantExp(x, e).Int(z)
-	if x.Sign() != 0 && int(x.MinPrec()) > exponent(x)+e && outward(x, mode) {
-		z.Add(z, s.sum.SetInt64(int64(x.Sign())))
 	}
 }
 

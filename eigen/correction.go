@@ -22,17 +22,19 @@ type correction struct {
 	c       []ball.Complex // C, by rows
 	size    []int          // the exponents of C
 	centres []ball.Complex // points on its diagonal
+	rounded []ball.Complex // the centres at prec
 }
 
 func newCorrection(m transformed, p ball.Prec) correction {
 	n := len(m.mate)
-	c := correction{m, p, n, make([]ball.Complex, n*n), make([]int, n*n), make([]ball.Complex, n)}
+	c := correction{m, p, n, make([]ball.Complex, n*n), make([]int, n*n), make([]ball.Complex, n), make([]ball.Complex, n)}
 	for k := range c.c {
 		c.c[k] = m.at(k/n, k%n)
 		c.size[k] = complexExponent(c.c[k])
 	}
 	for i := range c.centres {
 		c.centres[i] = c.mid(i, i)
+		c.rounded[i] = complexAt(c.centres[i], p)
 	}
 	return c
 }
@@ -45,7 +47,7 @@ func (c correction) mid(i, j int) ball.Complex {
 // gap returns C_jj − C_ii.
 func (c correction) gap(i, j int) ball.Complex {
 	const apart = -12 // an exponent above which rounding the centres first loses little
-	if gap := complexAt(c.centres[j], c.prec).Sub(complexAt(c.centres[i], c.prec)); complexExponent(gap) > apart {
+	if gap := c.rounded[j].Sub(c.rounded[i]); complexExponent(gap) > apart {
 		return gap
 	}
 	return complexAt(c.centres[j].Sub(c.centres[i]), c.prec)

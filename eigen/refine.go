@@ -5,6 +5,7 @@ import (
 	"math/bits"
 
 	"lacheck/ball"
+	"lacheck/internal/memory"
 )
 
 // guardBits is the working precision beyond the precision asked for.
@@ -23,12 +24,27 @@ func refine(ctx context.Context, a ball.Matrix, p ball.Prec) Spectrum {
 	}
 	first, done := refineByResiduals(ctx, a, p)
 	if done || ctx.Err() != nil {
-		return first
+		return first.at(p + guardBits)
 	}
-	if second := refineBasis(ctx, a, p); first == nil || second.totalWidth().Less(first.totalWidth()) {
-		return second
+	if first == nil {
+		first = searchBases(ctx, a.WithPrec(ball.Plain))
 	}
-	return first
+	if longSteps(ctx, a.Rows, p) > maxStalls {
+		if second := refineBasis(ctx, a, p); second.totalWidth().Less(first.totalWidth()) {
+			return second
+		}
+	}
+	return first.at(p + guardBits)
+}
+
+// longSteps is how many steps of refineBasis take about five minutes, or 0 if they do not fit the
+// memory. The work is counted, not timed, so that results do not depend on the machine.
+func longSteps(ctx context.Context, rows int, p ball.Prec) int {
+	n, length := float64(rows), float64(p)/1200
+	if !memory.Fits(ctx, n*n*(9000+13*float64(p))) {
+		return 0
+	}
+	return int(300 / (n * n * (250e-9*n*(1+length*length) + 50e-6*(1+length))))
 }
 
 // refineBasis is refine for any matrix, even a defective one. From the standard
@@ -42,7 +58,7 @@ func refineBasis(ctx context.Context, a ball.Matrix, p ball.Prec) Spectrum {
 	x := ball.Identity(a.Rows).WithPrec(working)
 	m := untransformed(a)
 	best, _ := m.spectrum()
-	for stalls := 0; stalls < maxStalls && !m.explains(best, p); {
+	for stalls, steps := 0, longSteps(ctx, a.Rows, p); stalls < maxStalls && steps > 0 && !m.explains(best, p); steps-- {
 		within, mate, across := newCorrection(m, working).factors(ctx)
 		x = x.MulContext(ctx, across).Map(point).MulContext(ctx, within).Map(point)
 		var ok bool

@@ -6,6 +6,8 @@ import (
 	"testing"
 
 	"lacheck/ball"
+	"lacheck/internal/memory"
+	"lacheck/internal/slice"
 )
 
 // simpleRoots returns that many simple eigenvalues, real and complex by turns.
@@ -65,5 +67,30 @@ func TestLargeDefectiveMatrixFallsBack(t *testing.T) {
 	p := newPlanted(append(simpleRoots(8), plant{at("1/9", "0"), 4})...).rotate(1)
 	if s := mustHold(t, blurred(seeded(1), p.a.at(200), 0x1p-200), p.roots); !s.within(200/4-8, whole(1)) {
 		t.Error(s)
+	}
+}
+
+func TestLongStepsKeepToTheBudgets(t *testing.T) {
+	if small, slow, large := longSteps(t.Context(), 400, 130), longSteps(t.Context(), 400, 3400), longSteps(memory.With(t.Context(), 1), 400, 130); small <= maxStalls || slow+large > 0 {
+		t.Errorf("got %d, %d and %d steps", small, slow, large)
+	}
+}
+
+func TestLongSingularValuesOfALargerMatrix(t *testing.T) {
+	for _, least := range []string{"1/1000", "1e-30"} {
+		a := zeros(fewRows+4, fewRows+2)
+		for i := range fewRows + 1 {
+			a[i][i] = big.NewRat(int64(40-i), 7)
+		}
+		a[fewRows+1][fewRows+1] = rat(least)
+		values, err := EncloseSingularContext(t.Context(), blurred(seeded(1), a.rotated(1).transposed().rotated(2).at(200), 0x1p-200))
+		if err != nil || len(values) != fewRows+2 {
+			t.Fatal(values, err)
+		}
+		for i, want := range append(slice.Map(slice.Count(0, fewRows+1), func(i int) *big.Rat { return big.NewRat(int64(40-i), 7) }), rat(least)) {
+			if !holds(values[i], want) || exponent(width(values[i])) > -185 {
+				t.Errorf("%v is not tight around %v", values[i], want)
+			}
+		}
 	}
 }

@@ -86,11 +86,19 @@ func singularByMidpoint(ctx context.Context, a ball.Matrix, p ball.Prec) []ball.
 	return values
 }
 
-// singularByGram pays for squaring the condition number with twice the precision.
+// singularByGram pays for squaring with more bits: an error ε in σ² is one of ε/2σ in σ, and of √ε at most.
 func singularByGram(ctx context.Context, a ball.Matrix) []ball.Real {
-	p := 2 * a.Prec()
-	a = a.WithPrec(p)
-	return squareRoots(refine(ctx, a.T().MulContext(ctx, a), p))
+	const spare = 24
+	at := func(p ball.Prec) []ball.Real {
+		long := a.WithPrec(p)
+		return squareRoots(refine(ctx, long.T().MulContext(ctx, long), p))
+	}
+	if a.Cols > fewRows {
+		if values := at(a.Prec() + spare); !slices.ContainsFunc(values, func(sigma ball.Real) bool { return sigma.Lo() < 1.0/(1<<spare) }) {
+			return values
+		}
+	}
+	return at(2 * a.Prec())
 }
 
 // singularByRotation verifies in approximate right singular vectors V.

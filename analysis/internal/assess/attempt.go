@@ -39,6 +39,14 @@ type attempt struct {
 func (j Job) notation() report.Notation { return report.Notation(j.Digits) }
 
 func (t *task) attempt(accuracy source.Accuracy) (Answer, error) {
+	if accuracy.Prove {
+		if err := t.route.AdmitProof(t.ctx, t.Source.Info(), accuracy.Prec); err != nil {
+			return Answer{}, err
+		}
+		announced := *t
+		announced.ctx = t.route.Announce(t.ctx, accuracy.Prec)
+		t = &announced
+	}
 	linear, err := t.point.Linearize(t.ctx, t.route, accuracy)
 	if err != nil {
 		return Answer{}, err
