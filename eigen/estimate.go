@@ -3,11 +3,13 @@ package eigen
 import (
 	"context"
 	"math"
+	"runtime"
 	"slices"
 
 	"gonum.org/v1/gonum/mat"
 
 	"lacheck/ball"
+	"lacheck/internal/kernel"
 	"lacheck/internal/slice"
 )
 
@@ -34,11 +36,12 @@ func EstimateContext(ctx context.Context, a *mat.Dense) (*Estimated, error) {
 		return nil, errNotFinite
 	}
 	e := new(Estimated)
-	for _, members := range diagonalBlocks(n, densePattern(a)) {
+	for _, members := range denseDiagonalBlocks(a) {
 		if err := e.addBlock(ctx, denseSubmatrix(a, rectangle{members, members})); err != nil {
 			return nil, err
 		}
 	}
+	collectAfter(n * n)
 	for _, block := range e.structured {
 		for _, v := range block(Noise{}) {
 			e.values = append(e.values, v.Complex128())
@@ -136,7 +139,27 @@ func EstimateSingularContext(ctx context.Context, a *mat.Dense) ([]ball.Real, er
 		}
 		values = append(values, block...)
 	}
+	collectAfter(rows * cols)
 	return descending(values, min(rows, cols)), ctx.Err()
+}
+
+// collectAfter frees what the decomposition of a large matrix has left. The collector would
+// wait until the heap has doubled, and all that follows would need new pages.
+func collectAfter(entries int) {
+	if entries >= 800*800 {
+		runtime.GC()
+	}
+}
+
+// denseDiagonalBlocks is diagonalBlocks, but needs only n looks at a matrix whose entries (i, i+1) form a ring.
+func denseDiagonalBlocks(a *mat.Dense) [][]int {
+	n, nonzero := a.RawMatrix().Rows, densePattern(a)
+	for i := range n {
+		if !nonzero(i, (i+1)%n) {
+			return diagonalBlocks(n, nonzero)
+		}
+	}
+	return slices.Collect(slices.Chunk(slice.Count(0, n), max(1, n)))
 }
 
 // backwardError estimates the change, relative to its Frobenius norm, of an n×n
@@ -167,7 +190,7 @@ func denseSubmatrix(a *mat.Dense, part rectangle) *mat.Dense {
 
 func isFinite(a *mat.Dense) bool {
 	for i := range a.RawMatrix().Rows {
-		if !slice.Finite(a.RawRowView(i)) {
+		if row := a.RawRowView(i); !(kernel.Dot(row, row) <= math.MaxFloat64) && !slice.Finite(row) { // the first is quicker
 			return false
 		}
 	}

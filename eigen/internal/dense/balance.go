@@ -17,7 +17,7 @@ type balancing struct {
 
 // balance makes each row of a about as large as its column, by an exact similarity, and normalizes it.
 func balance(a matrix) (b balancing, err error) {
-	e, err := magnitude(a)
+	e, err := excess(a)
 	if err != nil {
 		return b, err
 	}
@@ -29,7 +29,7 @@ func balance(a matrix) (b balancing, err error) {
 	for i := range a.Rows {
 		rescale(a.Row(i), -b.exponent)
 	}
-	if e < 40 && balanced(a) {
+	if e <= 0 && balanced(a) {
 		return b, nil
 	}
 	b.scale = make([]float64, a.Rows)

@@ -6,7 +6,10 @@ import (
 	"math/rand/v2"
 	"slices"
 
+	"gonum.org/v1/gonum/floats"
+
 	"lacheck/internal/kernel"
+	"lacheck/internal/slice"
 )
 
 const panelRows = 48
@@ -20,16 +23,21 @@ type packed struct {
 
 func pack(h matrix) packed {
 	n := h.Rows
-	p := packed{rows: make([][]float64, n)}
-	for top := 0; top < n; top += panelRows {
-		panel := kernel.New(min(panelRows, n-top), n-top+1)
-		for r := range panel.Rows {
-			i := top + r
-			p.rows[i] = panel.Row(r)[r:]
-			copy(p.rows[i][max(0, 1-i):], h.Row(i)[max(0, i-1):])
+	count, parts := slice.Chunks(n, panelRows), kernel.Parts(n, 200)
+	p, norms := packed{rows: make([][]float64, n), panels: make([]matrix, count)}, make([]float64, count)
+	kernel.Parallel(parts, func(part int) { // most of the time goes to new pages
+		for k := part; k < count; k += parts {
+			top := k * panelRows
+			panel := kernel.New(min(panelRows, n-top), n-top+1)
+			for r := range panel.Rows {
+				i := top + r
+				p.rows[i] = panel.Row(r)[r:]
+				copy(p.rows[i][max(0, 1-i):], h.Row(i)[max(0, i-1):])
+			}
+			p.panels[k], norms[k] = panel, norm(panel.Data)
 		}
-		p.panels, p.norm = append(p.panels, panel), math.Hypot(p.norm, norm(panel.Data))
-	}
+	})
+	p.norm = floats.Norm(norms, 2)
 	return p
 }
 

@@ -34,6 +34,13 @@ func normalize(a matrix) (e int, err error) {
 
 // excess is the magnitude of a, or 0 if that is moderate.
 func excess(a matrix) (e int, err error) {
+	squares := 0.0
+	for i := range a.Rows {
+		squares += kernel.Dot(a.Row(i), a.Row(i))
+	}
+	if 0x1p-80*float64(a.Rows*a.Cols) < squares && squares < 0x1p78 { // which is quicker to find
+		return 0, nil
+	}
 	if e, err = magnitude(a); -40 <= e && e <= 40 {
 		e = 0
 	}
