@@ -10,8 +10,11 @@ type Chase struct {
 // reflectorTerms are v₁, v₂, w₀, w₁ and w₂ of the reflector I + w v', where v₀ = 1.
 type reflectorTerms [5]float64
 
-// Clear empties the product.
-func (c *Chase) Clear() { c.terms = c.terms[:0] }
+// Clear empties the product. It takes the memory back from other cores' caches at once, where Append would wait for each line.
+func (c *Chase) Clear() {
+	clear(c.terms)
+	c.terms = c.terms[:0]
+}
 
 // Append adds a reflector on the rows from i. It is I, or its first entry is not positive. One of order 2 has Q[0][2] = 0.
 func (c *Chase) Append(m *Mixer, i int) {

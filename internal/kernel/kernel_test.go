@@ -184,6 +184,21 @@ func TestMulSymmetric(t *testing.T) {
 	})
 }
 
+func TestMulByRows(t *testing.T) {
+	onEachUnit(t, func(t *testing.T, r source) {
+		for range 40 {
+			m, n, k := r.size(33), r.size(200), r.size(1000)
+			a, lda := r.matrix(blas.NoTrans, m, k)
+			b, ldb := r.matrix(blas.NoTrans, k, n)
+			c, ldc := r.matrix(blas.NoTrans, m, n)
+			want := slices.Clone(c.Data)
+			stock.Dgemm(blas.NoTrans, blas.NoTrans, m, n, k, 1, a.Data, lda, b.Data, ldb, 0, want, ldc)
+			MulByRows(c, a, b)
+			mustEqual(t, c.Data, want, m, n, k)
+		}
+	})
+}
+
 func TestTriangular(t *testing.T) {
 	onEachUnit(t, func(t *testing.T, r source) {
 		for range 300 {

@@ -4,30 +4,11 @@ package kernel
 // row-major, and b is narrow.
 func MulSymmetric(c, a, b Matrix) {
 	n := a.Rows
-	mustFit(a.rowMajor() && b.rowMajor() && c.rowMajor() && a.Cols == n && b.Rows == n && c.Rows == n && c.Cols == b.Cols && c.valid())
-	// Each band of rows has a sum of its own, and those are added in a fixed order.
-	parts := Parts(n, 100)
-	sums := make([]Matrix, parts)
-	for part := range sums {
-		lo, _ := triangleSpan(n, tileRows, part, parts)
-		if sums[part] = c; part > 0 {
-			space := borrow(max(1, (n-lo)*c.Cols))
-			defer space.release()
-			sums[part] = Shape(space.data, n-lo, c.Cols)
-		}
-	}
-	Parallel(parts, func(part int) {
+	mustFit(a.rowMajor() && b.rowMajor() && c.rowMajor() && a.Cols == n && b.Rows == n && c.Rows == n && c.Cols == b.Cols)
+	sumOfParts(c, Parts(n, bandGrain), func(sum Matrix, part, parts int) {
 		lo, hi := triangleSpan(n, tileRows, part, parts)
-		for i := range n - lo {
-			clear(sums[part].Row(i))
-		}
-		addBand(sums[part], a.Slice(lo, hi, lo, n), b.RowRange(lo, n))
+		addBand(sum.RowRange(lo, n), a.Slice(lo, hi, lo, n), b.RowRange(lo, n))
 	})
-	for _, sum := range sums[1:] {
-		for i := range sum.Rows {
-			AddScaled(c.Row(n-sum.Rows+i), 1, sum.Row(i))
-		}
-	}
 }
 
 // addBand adds to c what the first rows of an upper triangle, which a holds, and their mirror image

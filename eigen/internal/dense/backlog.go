@@ -2,6 +2,7 @@ package dense
 
 import (
 	"slices"
+	"sync/atomic"
 
 	"lacheck/internal/kernel"
 	"lacheck/internal/slice"
@@ -32,16 +33,13 @@ type backlog struct {
 	due, spare []*update
 }
 
-// blank returns an update to fill in, with so many empty chases.
+// blank returns an update to fill in, with so many chases.
 func (b *backlog) blank(chases int) *update {
 	u := new(update)
 	if last := len(b.spare) - 1; last >= 0 {
 		u, b.spare = b.spare[last], b.spare[:last]
 	}
 	u.chases = slices.Grow(u.chases[:0], chases)[:chases]
-	for i := range u.chases {
-		u.chases[i].Clear()
-	}
 	return u
 }
 
@@ -60,7 +58,7 @@ func (b *backlog) finish() { b.during(b.h.Rows, 0, func() {}) }
 // during runs work, and meanwhile does all that is due beside the last square. With row > 0 it also does
 // all that is due above the squares. Work may use the first near columns beside the square, and h from that row on.
 func (b *backlog) during(row, near int, work func()) {
-	const grain, mostStrips = 96, 31
+	const width, mostHelpers = 48, 15
 	if len(b.due) == 0 {
 		work()
 		return
@@ -72,19 +70,23 @@ func (b *backlog) during(row, near int, work func()) {
 	beside := b.h.Slice(last.first, last.end, last.end, last.right)
 	near = min(near, beside.Cols)
 	far := beside.ColRange(near, beside.Cols)
-	high, wide := min(mostStrips, slice.Chunks(height, grain)), min(mostStrips, slice.Chunks(far.Cols, grain))
-	kernel.Parallel(1+high+wide, func(part int) {
-		switch {
-		case part == 0:
+	// This core takes strips from the diagonal outward, and the others inward, so that data stay in one cache.
+	strips := slice.Chunks(max(height, far.Cols), 2*width)
+	var taken, inner, outer atomic.Int64
+	kernel.Parallel(1+min(strips, mostHelpers), func(part int) {
+		next := func() int { return strips - int(outer.Add(1)) }
+		if part == 0 {
 			last.apply(beside.ColRange(0, near))
 			if row > 0 {
 				b.updateRows(row, b.h.Rows)
 			}
 			work()
-		case part <= high:
-			b.updateRows(kernel.Span(height, grain, high-part, high))
-		default:
-			last.apply(far.ColRange(kernel.Span(far.Cols, grain, part-1-high, wide)))
+			next = func() int { return int(inner.Add(1)) - 1 }
+		}
+		for int(taken.Add(1)) <= strips {
+			k := next()
+			last.apply(far.ColRange(kernel.Span(far.Cols, width, k, strips)))
+			b.updateRows(kernel.Span(height, width, strips-1-k, strips))
 		}
 	})
 	if last.right = last.end; row > 0 {

@@ -137,7 +137,7 @@ func (p *panel) updateRight() {
 	vw := p.yvw.Slice(w, 3*w, w-1, p.yvw.Cols)
 	vb, vy := p.columns.Slice(0, w, 0, right.Cols), p.yvw.Slice(2*w, 3*w, 0, w)
 	kernel.Mul(vy, 1, p.v, p.y.T(), 0)
-	kernel.Mul(vb, 1, p.v, right, 0)
+	kernel.MulByRows(vb, p.v, right)
 	kernel.Mul(vb, -1, vy, vw.RowRange(0, w), 1)
 	kernel.Mul(vw.RowRange(w, 2*w), 1, p.t.T(), vb, 0)
 	kernel.Mul(right, -1, p.yvw.Slice(0, 2*w, 0, p.m).T(), vw, 1)

@@ -83,6 +83,9 @@ func (q *qr) postpone(u *update, f frame) {
 // crossFrame moves a chain, whose first bulge is to go to row lead, as far as the frame allows.
 // It records the reflectors of each bulge, and returns the next lead.
 func (q *qr) crossFrame(f *frame, chain []bulge, lead int, chases []kernel.Chase) int {
+	for i := range chases {
+		chases[i].Clear()
+	}
 	for ; lead-2*(len(chain)-1) < f.hi && min(lead+3, f.hi) <= f.right; lead++ {
 		for i := range chain {
 			if b, p := &chain[i], lead-2*i; f.lo <= p && p < f.hi {
