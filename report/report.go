@@ -134,7 +134,7 @@ const (
 	Unproved    Doubt = "unproved"  // the point could not be proved to exist
 	Estimated   Doubt = "estimated" // no proof was tried at this size
 	NoMemory    Doubt = "memory"    // a proof would not fit in the memory
-	Memory      Doubt = "memory"    // the precision was not raised, as the next would not fit the memory
+	Memory      Doubt = "precision" // the precision was not raised, as the next would not fit the memory
 	MuchData    Doubt = "data"      // the precision was not raised, as the game has much data
 	Rounding    Doubt = "rounding"  // some verdicts would not survive the rounding of the data's type
 	Unlisted    Doubt = "unlisted"  // nothing bounds the eigenvalues that were not given
