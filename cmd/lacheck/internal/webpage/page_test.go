@@ -62,6 +62,7 @@ func TestInBrowsers(t *testing.T) {
 	checks := slices.Concat(verdictChecks(t), controlChecks(t), layoutChecks(t))
 	for name := range browsers {
 		t.Run(name, func(t *testing.T) {
+			t.Parallel()
 			for i, result := range inBrowser(t, name, slice.Map(checks, func(c check) visit { return c.visit })) {
 				checks[i].judge(t, result)
 			}
@@ -93,6 +94,7 @@ func verdictChecks(t *testing.T) (checks []check) {
 		{example("nonlinear"), options{KMax: 200}, "converges near the point (proved)", "94 0.976, 94 0.977, 190 0.49, 1 0.013, 201 0.5 ?"},
 		{xy, options{LR: "1"}, "does not converge (proved)", "2 0.400002, 2 0.399998, 2 0.4 ?, 2 0.40000000000000000001 ?, 1 1e-9, 3 0.4615384 ?"}, // α < 2/5, and 6/13
 		{xy, options{LR: "1", K: []int{2}, Alpha: "0.4"}, "", "2 0.4"},
+		{xy, options{K: []int{5}, Alpha: "0.99999999999999999999"}, "", "5 0.5"},
 		{xy, options{LR: "3"}, "", "30 1e-16, 30 1e-14"},
 		{flat, options{LR: "1"}, "does not converge", "4 0.5, 3 0.5"}, // radius 1 at every even k
 		{game("min x max y: x^2 - y^2 + x^4; at x = 0, y = 0"), options{LR: "1"}, "undecided", "4 0.5 ?, 3 0.5"},
@@ -126,7 +128,7 @@ func verdictChecks(t *testing.T) (checks []check) {
 		})
 		checks = append(checks, checking(visit{slidersOnly(t, c.in, c.options), "settings", settings}, func(t *testing.T, readings []reading) {
 			name := fmt.Sprintf("%.40q with %s", c.in.Text, must(json.Marshal(c.options)))
-			if len(readings) == 0 || !strings.Contains(readings[1].Reason, c.says) {
+			if len(readings) == 0 || readings[0].Invalid != "" || !strings.Contains(readings[1].Reason, c.says) {
 				t.Fatalf("%s: want %q first in %+v", name, c.says, readings)
 			}
 			for i, got := range readings[1:] {

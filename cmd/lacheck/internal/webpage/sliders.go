@@ -85,6 +85,8 @@ func startOf(r *report.Report, v view.View, rulings *wording.Rulings) (start, er
 	s := start{K: featured.K, Alpha: featured.Alpha.Decimal()}
 	alpha, _ := featured.Alpha.Enclosure().Exact()
 	switch written, ok := new(big.Rat).SetString(s.Alpha); {
+	case featured.Alpha.Float64() == 0 || featured.Alpha.Float64() == 1: // the box would refuse it
+		s.Alpha = "0.5"
 	case !ok || alpha == nil || written.Cmp(alpha) != 0: // the box cannot hold the α that was judged
 	case r.For != nil && v.Setting != nil && r.Verdict == theorems.Holds:
 		s.Ruling = new(wording.WholeRuling(r))
