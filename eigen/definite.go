@@ -8,6 +8,7 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"lacheck/ball"
+	"lacheck/internal/slice"
 )
 
 // Definiteness classifies a symmetric matrix by its least eigenvalue.
@@ -98,10 +99,10 @@ func definiteBySpectrum(a ball.Matrix) Definiteness {
 func EstimateDefiniteWithin(a *mat.Dense, absolute float64) Definiteness {
 	switch {
 	case absolute == 0:
-		return estimateDefinite(a)
-	case estimateDefinite(shifted(a, -absolute)) == Positive:
+		return estimateDefinite(a, 0)
+	case estimateDefinite(a, -absolute) == Positive:
 		return Positive
-	case estimateDefinite(shifted(a, absolute)) == Indefinite:
+	case estimateDefinite(a, absolute) == Indefinite:
 		return Indefinite
 	}
 	return Unknown
@@ -117,25 +118,38 @@ func shifted(a *mat.Dense, c float64) *mat.Dense {
 }
 
 // estimateDefinite is Definite with estimated errors. It reads the symmetric
-// part of a, and keeps a.
-func estimateDefinite(a *mat.Dense) Definiteness {
+// part of a + cI, and keeps a.
+func estimateDefinite(a *mat.Dense, c float64) Definiteness {
 	n, cols := a.Dims()
 	if n != cols || !isFinite(a) {
 		return Unknown
 	}
 	diagonal := make([]ball.Real, n)
 	for i := range diagonal {
-		diagonal[i] = ball.Float(a.At(i, i))
+		if diagonal[i] = ball.Float(a.At(i, i) + c); !diagonal[i].Finite() {
+			return Unknown
+		}
 	}
-	entry := func(i, j int) float64 { return a.At(i, j)/2 + a.At(j, i)/2 }
+	raw := a.RawMatrix()
+	entry := func(i, j int) float64 { return raw.Data[i*raw.Stride+j]/2 + raw.Data[j*raw.Stride+i]/2 }
 	if hasNegativeMinor(diagonal, func(i, j int) bool { return entry(i, j) != 0 }) {
 		return Indefinite
 	}
-	scaled, d := mat.NewDense(n, n, nil), equilibration(diagonal)
-	scaled.Apply(func(i, j int, _ float64) float64 { return math.Ldexp(entry(i, j), d[i]+d[j]) }, scaled)
-	if clearlyPositive(scaled) {
+	scaled, d := mat.NewDense(n, n, nil), slice.Map(equilibration(diagonal), func(e int) float64 { return math.Ldexp(1, e) })
+	fill := func(lowered float64) {
+		for i := range d {
+			row := scaled.RawRowView(i)
+			for j := range row {
+				row[j] = entry(i, j) * d[i] * d[j]
+			}
+			row[i] = (a.At(i, i)+c)*d[i]*d[i] - lowered
+		}
+	}
+	fill(backwardError(n) * float64(n)) // by more than rounding can explain
+	if _, ok := lapack64.Potrf(asSymmetric(scaled).RawSymmetric()); ok {
 		return Positive
 	}
+	fill(0)
 	estimated, err := Estimate(scaled)
 	if err != nil {
 		return Unknown
@@ -160,15 +174,6 @@ func equilibration(diagonal []ball.Real) []int {
 		}
 	}
 	return d
-}
-
-// clearlyPositive reports whether an equilibrated matrix keeps a Cholesky
-// factor when its diagonal is lowered by more than rounding can explain.
-func clearlyPositive(a *mat.Dense) bool {
-	n, _ := a.Dims()
-	lowered := shifted(a, -backwardError(n)*float64(n))
-	_, ok := lapack64.Potrf(asSymmetric(lowered).RawSymmetric())
-	return ok
 }
 
 func (s Spectrum) definiteness() Definiteness {
