@@ -1,12 +1,14 @@
 package analysis
 
 import (
+	"slices"
 	"strings"
 	"testing"
 
 	"gonum.org/v1/gonum/mat"
 
 	"lacheck/ball"
+	"lacheck/report"
 )
 
 func TestProofsPastTheMemoryAreRefused(t *testing.T) {
@@ -21,6 +23,21 @@ func TestProofsPastTheMemoryAreRefused(t *testing.T) {
 		if _, err := Analyze(Input{Matrix: mat.NewDense(c.rows, c.rows, nil), Of: OfField}, c.o); err == nil || !strings.Contains(err.Error(), c.want) {
 			t.Errorf("%d rows: got %v", c.rows, err)
 		}
+	}
+}
+
+// Float64 cannot give ten digits of the least singular value, and a higher precision of 500,000 entries does not fit.
+func TestRiseThatDoesNotFitIsSkipped(t *testing.T) {
+	const rows, cols = 25, 20_000
+	a := mat.NewDense(rows, cols, nil)
+	for i := range rows {
+		a.Set(i, i, 1)
+	}
+	a.Set(1, 0, 1)
+	a.Set(0, 1, 1+1e-9)
+	p := onlyPoint(t, Input{Coupling: a}, Options{Digits: 10, KMax: 8, Memory: 1})
+	if !slices.Contains(p.Doubts, report.Memory) || p.Evidence != report.Proved {
+		t.Errorf("the evidence is %v, with the doubts %v", p.Evidence, p.Doubts)
 	}
 }
 

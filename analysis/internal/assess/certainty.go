@@ -11,6 +11,7 @@ import (
 	"lacheck/analysis/internal/source"
 	"lacheck/ball"
 	"lacheck/dynamics"
+	"lacheck/internal/option"
 	"lacheck/internal/output/decimal"
 	"lacheck/report"
 	"lacheck/theorems"
@@ -79,9 +80,13 @@ func (t *task) raisePrecision() (a Answer, err error) {
 	if !t.route.Prove {
 		return t.attempt(source.Accuracy{})
 	}
-	for _, prec := range t.route.Precisions(t.Digits) {
-		a, err = t.attempt(source.Accuracy{Prove: true, Prec: prec})
-		if err != nil && !errors.Is(err, dynamics.ErrSingular) && !errors.Is(err, dynamics.ErrOverflow) {
+	for i, prec := range t.route.Precisions(t.Digits) {
+		next, failure := t.attempt(source.Accuracy{Prove: true, Prec: prec})
+		if i > 0 && err == nil && pastMemory(failure) {
+			a.Doubts = append(a.Doubts, report.Memory)
+			break
+		}
+		if a, err = next, failure; err != nil && !errors.Is(err, dynamics.ErrSingular) && !errors.Is(err, dynamics.ErrOverflow) {
 			break
 		}
 		if err == nil && (t.settled(&a) || a.Evidence == report.Partial && t.Digits == 0 || t.Brief && a.decided()) {
@@ -93,6 +98,12 @@ func (t *task) raisePrecision() (a Answer, err error) {
 		}
 	}
 	return a, err
+}
+
+// pastMemory reports that err refuses work for the memory that it needs.
+func pastMemory(err error) bool {
+	refusal, ok := errors.AsType[*option.Error](err)
+	return ok && refusal.Option == "Options.Memory"
 }
 
 // decided reports that no verdict on the spectrum is in doubt.

@@ -106,5 +106,9 @@ func (r Route) proofSeconds(p ball.Prec) float64 {
 	if r.kind == whole && r.hasState {
 		entry *= 10
 	}
-	return r.entries()*entry + float64(r.rowsOfJ())*(1e-4*steps+1e-6*steps*steps)
+	each := 2e-4*steps + 1e-6*steps*steps
+	if r.kind == listed { // whose powers are taken in rationals
+		each *= 5
+	}
+	return r.entries()*entry + float64(r.rowsOfJ())*each
 }
