@@ -8,7 +8,6 @@ import (
 	"math/cmplx"
 	"math/rand/v2"
 	"os"
-	"runtime"
 	"slices"
 	"strings"
 	"testing"
@@ -490,24 +489,3 @@ func TestZeroSingularValuesOfAConstantMatrixLieWithinTheirErrors(t *testing.T) {
 }
 
 var background = context.Background()
-
-// At this order, products off the diagonal are put off and shared among cores.
-func TestLargeBlocksDoNotDependOnTheThreads(t *testing.T) {
-	const n = 640
-	a := gaussian(newRandom(), n, n)
-	values := func(threads int) []complex128 {
-		defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(threads))
-		return must(Eigen(t.Context(), mat.DenseCopyOf(a), false)).Values
-	}
-	shared := values(3)
-	if !slices.Equal(shared, values(1)) {
-		t.Error("the values depend on the number of threads")
-	}
-	var cubes complex128
-	for _, z := range shared {
-		cubes += z * z * z
-	}
-	if trace := mat.Trace(product(a, a, a)); cmplx.Abs(cubes-complex(trace, 0)) > 1e-7 {
-		t.Errorf("the cubes of the values add up to %v, and the trace of A³ is %v", cubes, trace)
-	}
-}

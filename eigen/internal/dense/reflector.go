@@ -60,7 +60,7 @@ func setReflector(m *kernel.Mixer, order int, x, y, z float64) (beta float64) {
 	}
 	beta = -math.Copysign(math.Sqrt(squares), x)
 	inverse, u := 1/beta, 1/(x-beta)
-	a, b, c := x*inverse, y*inverse, z*inverse
+	a, b, c := x/beta, y*inverse, z*inverse // x*inverse would err toward 0 more often than not
 	y, z = y*u, z*u
 	q := &m.Q
 	q[0][0], q[0][1], q[0][2] = a, b, c
