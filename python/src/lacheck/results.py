@@ -286,7 +286,7 @@ class Series(Heading):
             return [*[row.value, row.value2][: len(names)], *answer, *setting]
 
         names = [name for name in (self.name, self.name2) if name]
-        return [[*names, "Radius", "Goal", "Best k", "α", "Rate a step"], *map(cells, self.rows)]
+        return [[*names, "Radius", "Goal", "Best k", "α", "Rate per step"], *map(cells, self.rows)]
 
 
 class Region(Result):
