@@ -48,7 +48,15 @@ func newArnoldi(ctx context.Context, apply func(dst, u []float64), basis kernel.
 	}
 }
 
-func (a *arnoldi) full() bool { return a.k == a.h.Cols }
+// full reports that it is time to restart. Each step reads the basis twice, so one that is far larger than
+// a cache uses only two thirds of its room, until the search proves to be a long one.
+func (a *arnoldi) full() bool {
+	const cached = 1 << 22 // numbers
+	if size := a.h.Cols; size*a.basis.Cols > cached && size < a.basis.Cols && a.products < 3*size {
+		return a.k >= size*2/3
+	}
+	return a.k == a.h.Cols
+}
 
 // complete reports whether V spans the whole space.
 func (a *arnoldi) complete() bool { return a.k == a.basis.Cols }
