@@ -67,7 +67,11 @@ func (j Job) Route(ctx context.Context) (linearize.Route, error) {
 	if j.State == dynamics.Reset { // a reset then drops the state's rows and columns
 		j.Method = j.Method.FromStart()
 	}
-	return linearize.Choose(ctx, j.Source, j.Method, prove, j.Top)
+	route, err := linearize.Choose(ctx, j.Source, j.Method, prove, j.Top)
+	if err == nil && route.Prove {
+		err = route.AdmitProof(ctx, j.Source.Info(), route.Precisions(j.Digits)[0])
+	}
+	return route, err
 }
 
 // Heading says what the job is about.

@@ -81,7 +81,7 @@ func Choose(ctx context.Context, s source.Source, method *dynamics.Method, prove
 	case prove && tooMany:
 		return r, option.Errorf(ctx, "the Jacobian has %d rows, past the limit of %d for {Options.Prove} and {Options.Digits}", r.Rows, MaxDense)
 	case prove:
-		return r, memory.Admit(ctx, fmt.Sprintf("a Jacobian of %d rows", r.Rows), peak)
+		return r, nil // see [Route.AdmitProof]
 	case tooMany:
 		r.Note = wording.Note(ctx, wording.TooManyRows, r.Rows, MaxDense, defaultTop)
 	case !memory.Fits(ctx, peak):
