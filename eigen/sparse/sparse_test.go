@@ -205,3 +205,36 @@ func TestComponentsCountTheirCopies(t *testing.T) {
 		t.Errorf("rows and copies are %v, want %v", got, want)
 	}
 }
+
+// Under alternating steps of size η, an eigenvalue of h has (λ − 1 + ηp)(λ − 1 + ηq) + η²σ²λ = 0.
+func TestPartsHoldTheEigenvaluesOfAlternatingSteps(t *testing.T) {
+	const first, eta = 30, 0.2
+	for seed := range uint64(4) {
+		h := saddle(rand.New(rand.NewPCG(3, seed)), first, first-5*int(seed%2), 0.5)
+		s, _ := h.Saddle(t.Context(), first, 0)
+		var entries []entry
+		for column := range h.Rows {
+			z, v := make([]float64, h.Rows), make([]float64, h.Rows)
+			z[column] = 1
+			for i := range z {
+				if i == 0 || i == first {
+					h.Apply(v, z)
+				}
+				z[i] -= eta * v[i]
+				entries = append(entries, entry{int32(i), int32(column), z[i]})
+			}
+		}
+		parts := s.Parts()
+		for _, z := range eigenvalues(t, newMatrix(h.Rows, h.Rows, entries)) {
+			lambda := ball.Complex{Re: ball.Around(real(z), 1e-12), Im: ball.Around(imag(z), 1e-12)}
+			factor := func(x ball.Real) ball.Complex {
+				return lambda.Add(ball.Complex{Re: x.Mul(ball.Float(eta)).Sub(ball.Int(1))})
+			}
+			if !slices.ContainsFunc(parts, func(p Part) bool {
+				return factor(p.P).Mul(factor(p.Q)).Add(lambda.Mul(ball.Complex{Re: p.Sigma.Mul(ball.Float(eta)).Sqr()})).HasZero()
+			}) {
+				t.Errorf("seed %d: no part has the eigenvalue %v", seed, z)
+			}
+		}
+	}
+}
