@@ -21,14 +21,22 @@ const singularCondition = 1e-13
 // A solver estimates the least-squares solution of a x = b of least norm, for a fixed a.
 type solver func(b []float64) []float64
 
-// newSolver factors a, which it keeps unchanged. Rows are equilibrated first:
-// that changes no solution of a consistent system.
+// newSolver factors a, which it keeps unchanged.
 func (g *Game) newSolver(a *mat.Dense) solver {
+	copied := func() *mat.Dense { return mat.DenseCopyOf(a) }
+	return g.solverInPlace(copied(), copied)
+}
+
+// solverInPlace overwrites a, and asks for it again if it proves singular. Rows are
+// equilibrated first: that changes no solution of a consistent system.
+func (g *Game) solverInPlace(a *mat.Dense, again func() *mat.Dense) solver {
 	rows, cols := a.Dims()
 	weights := rowWeights(a)
 	var solve solver
 	if rows == cols {
-		solve = g.luSolver(g.scaleRows(a, weights))
+		if solve = g.luSolver(g.scaleRows(a, weights)); solve == nil {
+			a = again()
+		}
 	}
 	switch {
 	case solve != nil:
@@ -55,12 +63,10 @@ func rowWeights(a *mat.Dense) []float64 {
 
 func (g *Game) scaleRows(a *mat.Dense, weights []float64) blas64.General {
 	g.poll()
-	scaled := mat.DenseCopyOf(a)
-	g.poll()
 	for i, w := range weights {
-		floats.Scale(w, scaled.RawRowView(i))
+		floats.Scale(w, a.RawRowView(i))
 	}
-	return scaled.RawMatrix()
+	return a.RawMatrix()
 }
 
 func vector(x []float64) blas64.Vector { return blas64.Vector{N: len(x), Inc: 1, Data: x} }

@@ -173,7 +173,11 @@ func (s *newton) linearize() (operator, solver, bool) {
 	if !slice.Finite(h.RawMatrix().Data) {
 		return operator{}, nil, false
 	}
-	return s.field.game.denseOperator(h.RawMatrix()), s.field.game.newSolver(h), true
+	g := s.field.game
+	if len(s.x) > panel && !g.MuchData() { // a copy of H costs more than the rare products with it
+		return s.field.operator(s.x), g.solverInPlace(h, func() *mat.Dense { return s.field.Jacobian(s.x) }), true
+	}
+	return g.denseOperator(h.RawMatrix()), g.newSolver(h), true
 }
 
 // safeStep lowers the residual by a shortened Newton step, or else by a Levenberg–Marquardt step.
