@@ -59,10 +59,12 @@ func (f *Field) Work() (work float64) {
 			work += first * (4 + 4*perProduct*float64(n.Rows+n.Cols))
 		case graph.Gather:
 			work += perMove * float64(n.Size())
-		case graph.Scatter, graph.Concat, graph.Add, graph.Sub, graph.Mul, graph.Sqr, graph.Relu, graph.Step:
-			work += perMove * size
 		default:
-			work += perFunction * size
+			if n.Op == graph.Scatter || n.Op == graph.Concat || n.Op.Cheap() {
+				work += perMove * size
+			} else {
+				work += perFunction * size
+			}
 		}
 	}
 	return work

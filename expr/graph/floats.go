@@ -57,6 +57,16 @@ func (floatArithmetic) each(op Op, dst, a, b []float64) {
 		floats.ScaleTo(dst, a[0], b)
 	case op == Mul:
 		floats.ScaleTo(dst, b[0], a)
+	case op == Add && len(b) == 1:
+		shifted(dst, a, b[0])
+	case op == Add:
+		shifted(dst, b, a[0])
+	case op == Sub && len(b) == 1:
+		shifted(dst, a, -b[0])
+	case op == TanhSlope && full:
+		for i, x := range a[:len(dst)] {
+			dst[i] = tanhSlope(x, b[i])
+		}
 	case op == Relu:
 		for i, x := range a[:len(dst)] {
 			dst[i] = relu(x)
@@ -79,6 +89,12 @@ func apply[T any](f func(a, b T) T, dst, a, b []T) {
 	strideA, strideB := min(len(a)-1, 1), min(len(b)-1, 1)
 	for i := range dst {
 		dst[i] = f(a[i*strideA], b[i*strideB])
+	}
+}
+
+func shifted(dst, a []float64, by float64) {
+	for i, x := range a[:len(dst)] {
+		dst[i] = x + by
 	}
 }
 

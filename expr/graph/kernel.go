@@ -1,5 +1,7 @@
 package graph
 
+import cores "lacheck/internal/kernel"
+
 // Arithmetic is a kind of number that graphs run on: Floats or Balls.
 // The zero value of T is exactly 0.
 type Arithmetic[T any] interface {
@@ -55,15 +57,34 @@ func kernel[T any](ar Arithmetic[T], n *Node, dst []T, args [][]T) func() {
 func elementwise[T any](ar Arithmetic[T], n *Node, dst, a, b []T) func() {
 	whole := func(x []T) bool { return len(x) == len(dst) || len(x) == 1 }
 	if whole(a) && whole(b) {
-		return func() { ar.each(n.Op, dst, a, b) }
+		return shared(ar, n, len(dst), func(from, to int) { ar.each(n.Op, dst[from:to], span(a, from, to), span(b, from, to)) })
 	}
 	shapeA, shapeB := n.Args[0].Shape, n.last().Shape
 	strideA, strideB := BroadcastView(shapeA, n.Shape).RowStride, BroadcastView(shapeB, n.Shape).RowStride
-	return func() {
-		for i := range n.Rows {
+	return shared(ar, n, n.Rows, func(from, to int) {
+		for i := from; i < to; i++ {
 			ar.each(n.Op, dst[i*n.Cols:][:n.Cols], a[i*strideA:][:shapeA.Cols], b[i*strideB:][:shapeB.Cols])
 		}
+	})
+}
+
+// span is x[from:to], or all of an x that is one repeated number.
+func span[T any](x []T, from, to int) []T {
+	if len(x) == 1 {
+		return x
 	}
+	return x[from:to]
+}
+
+// shared returns a call of work on [0, count), which the cores share if the elementwise node n is worth that.
+func shared[T any](ar Arithmetic[T], n *Node, count int, work func(from, to int)) func() {
+	const grain = 1 << 10 // elements that take a few microseconds
+	parts := min(cores.Parts(n.Size(), grain), count)
+	if parts == 1 || ar.folds() && n.Op.Cheap() {
+		return func() { work(0, count) }
+	}
+	part := func(i int) { work(count*i/parts, count*(i+1)/parts) }
+	return func() { cores.Parallel(parts, part) }
 }
 
 // byRows turns a column view into the equal row view, whose inner loop is long.

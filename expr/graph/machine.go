@@ -39,13 +39,14 @@ func prepare[T any](ar Arithmetic[T], roots []*Node, point, direction int) (*Mac
 	if inPieces := split(order, roots, ar.folds()); !slices.Equal(inPieces, roots) {
 		roots, order = inPieces, Order(inPieces...)
 	}
-	slices.SortStableFunc(order, func(a, b *Node) int { return int(a.Stage) - int(b.Stage) })
+	var staged [Direction + 1][]*Node
 	scalars := 0
 	for _, n := range order {
-		if n.Size() == 1 {
+		if staged[n.Stage] = append(staged[n.Stage], n); n.Size() == 1 {
 			scalars++
 		}
 	}
+	order = slices.Concat(staged[:]...)
 	m := &Machine[T]{arithmetic: ar, registers: make([]T, point+direction, point+direction+scalars)}
 	m.inputs[Point], m.inputs[Direction] = m.registers[:point], m.registers[point:]
 	m.roots = newLayout(m, order, roots).build()

@@ -122,6 +122,13 @@ func Order(roots ...*Node) []*Node {
 	for i := 0; i < len(order); i++ {
 		visit(order[i].Args)
 	}
-	slices.SortFunc(order, func(a, b *Node) int { return cmp.Compare(a.id, b.id) })
-	return order
+	if len(order) < highest/8 {
+		slices.SortFunc(order, func(a, b *Node) int { return cmp.Compare(a.id, b.id) })
+		return order
+	}
+	byID := make([]*Node, highest+1) // far quicker than sorting
+	for _, n := range order {
+		byID[n.id] = n
+	}
+	return slices.DeleteFunc(byID, func(n *Node) bool { return n == nil })
 }

@@ -74,6 +74,11 @@ const (
 // Elementwise reports whether op acts on each element by itself.
 func (op Op) Elementwise() bool { return op >= Add }
 
+// Cheap reports whether the elementwise op costs no more in float64 than moving its numbers.
+func (op Op) Cheap() bool {
+	return op == Add || op == Sub || op == Mul || op == Sqr || op == Relu || op == Step
+}
+
 // Name is the name of op in the game language, or "" if it has none.
 func (op Op) Name() string { return table[op].name }
 

@@ -29,13 +29,7 @@ func (ar polled[T]) each(op Op, dst, a, b []T) {
 	for from := 0; from < len(dst); from += elementsPiece {
 		ar.poll()
 		to := min(from+elementsPiece, len(dst))
-		part := func(x []T) []T {
-			if len(x) == 1 {
-				return x
-			}
-			return x[from:to]
-		}
-		ar.Arithmetic.each(op, dst[from:to], part(a), part(b))
+		ar.Arithmetic.each(op, dst[from:to], span(a, from, to), span(b, from, to))
 	}
 }
 
