@@ -19,7 +19,6 @@ func (f *Field) measureProduct() graph.Footprint {
 	value := f.ValueFootprint()
 	product := graph.Measure(graph.Floats(), f.product(), f.program.Dim(), f.program.Dim())
 	product.Shared = max(product.Shared, value.Shared)
-	product.Nodes += value.Nodes
 	product.Own += value.Own
 	return product
 }
@@ -36,8 +35,7 @@ func (f *Field) BallFootprint() (total graph.Footprint) {
 		machines = append(machines, f.product())
 	}
 	for _, roots := range machines {
-		size := graph.Measure(graph.Balls(ball.Plain), roots, n, n*max(1, j.width))
-		total.Own, total.Nodes = total.Own+size.Own, total.Nodes+size.Nodes
+		total.Own += graph.Measure(graph.Balls(ball.Plain), roots, n, n*max(1, j.width)).Own
 	}
 	return total
 }

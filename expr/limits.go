@@ -27,7 +27,7 @@ type budget struct {
 	depth, terms, visits        int
 	highOrder                   int
 	numbers, exactNumbers, work int64
-	held                        graph.Footprint           // of the nodes and the constants
+	bytes                       float64                   // of the nodes and the constants
 	admitBytes                  func(bytes float64) error // may be nil
 }
 
@@ -64,11 +64,12 @@ func (c *compiler) admit(n *graph.Node) {
 	if c.numbers += size; c.numbers > MaxNumbers {
 		c.here.fail("the game's vectors and matrices together are past the limit of %d numbers", MaxNumbers)
 	}
-	if c.held.Nodes++; n.Stage == graph.Constant {
-		c.held.Shared += float64(size)
+	const nodeBytes = 500
+	if c.bytes += nodeBytes; n.Stage == graph.Constant {
+		c.bytes += 8 * float64(size)
 	}
 	if c.admitBytes != nil {
-		if err := c.admitBytes(c.held.Bytes(0)); err != nil {
+		if err := c.admitBytes(c.bytes); err != nil {
 			c.here.fail("%v", err)
 		}
 	}

@@ -52,7 +52,7 @@ func (g *Game) jacobianOver(x box, p ball.Prec) ball.Matrix {
 	if g.face != nil {
 		return ball.Matrix{Rows: len(x), Cols: len(x), Data: onBalls.reduce(g.face, g.whole().jacobianOver(g.embed(x, p), p).Data)}
 	}
-	g.admit("bounding this game's Jacobian", g.enclosedBytes(p))
+	g.admit("bounding this game's Jacobian", g.enclosedBytes(g.affordable(p)))
 	h := ball.NewMatrix(len(x), len(x))
 	g.withBalls(p, func(e *ballEvaluators) { e.field.Jacobian(h.Data, x) })
 	return h

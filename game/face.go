@@ -61,7 +61,7 @@ func (g *Game) onFace(sides []side) *Game {
 		f.Free = slices.Delete(f.Free, to, to+1)
 	}
 	along := &Game{g.Program, g.ctx, g.precise, &shared{face: f, field: g.field, restricted: g.restricted,
-		mayBeRough: g.mayBeRough, operations: g.operations, numbers: g.numbers, affine: g.affine}}
+		mayBeRough: g.mayBeRough, operations: g.operations, size: g.size, affine: g.affine}}
 	along.bilinear.value = new(false)
 	along.float = along.NewField()
 	along.float.float.Poll(along.pollHolder)

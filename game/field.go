@@ -36,7 +36,7 @@ func (g *Game) polledField() *Field {
 	f := g.NewField()
 	f.float.Poll(g.poll)
 	f.float.Reserve(func(size graph.Footprint) { // the constants of v are counted already
-		g.admit("differentiating this game", graph.Footprint{Own: size.Own, Shared: max(0, size.Shared-g.numbers), Nodes: size.Nodes}.Bytes(8))
+		g.admit("differentiating this game", 8*(size.Own+max(0, size.Shared-g.size.numbers)))
 	})
 	return f
 }

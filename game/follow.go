@@ -66,8 +66,10 @@ func (g *Game) follow(p *Point) (certificate, bool) {
 		c := g.vertex()
 		return c, c.proved
 	}
-	e, _ := p.EncloseContext(g.ctx, ball.Double)
-	g.poll()
+	e, err := p.EncloseContext(g.ctx, ball.Double)
+	if err != nil {
+		panic(cancelled{err})
+	}
 	x, near := box(pick(p.Face, e.X)), pick(p.Face, p.X)
 	if x.all(ball.Real.IsExact) && g.vanishesAt(x) {
 		return certificate{box: x, region: x, proved: true}, g.roughAround(x) == nil

@@ -30,7 +30,7 @@ type shared struct {
 	mayKink    bool          // some operation may not be smooth within its domain
 	mayBeRough bool          // some operation has a kink, a pole or an end of its domain that a point can reach
 	operations float64       // about the number of scalar operations in the bodies
-	numbers    float64       // in all their nodes, constants included
+	size       size
 
 	affine        func() bool
 	bilinear      lazy[bool]
@@ -47,24 +47,31 @@ type shared struct {
 	reserved float64 // bytes, by the large machines of balls
 }
 
-// New differentiates p. It fails only if p is past a limit.
-func New(p *expr.Program) (*Game, error) {
+// New is NewContext without a context.
+func New(p *expr.Program) (*Game, error) { return NewContext(context.Background(), p) }
+
+// NewContext differentiates p. It fails only if p is past a limit, or its field past the memory of ctx.
+// That budget also serves the methods that take no context.
+func NewContext(ctx context.Context, p *expr.Program) (*Game, error) {
 	field, err := autodiff.New(p)
 	if err != nil {
 		return nil, err
 	}
-	g := &Game{Program: p, ctx: context.Background(), shared: &shared{field: field, balls: map[ball.Prec]*ballEvaluators{}}}
+	g := &Game{Program: p, ctx: context.WithoutCancel(ctx), shared: &shared{field: field, balls: map[ball.Prec]*ballEvaluators{}}}
 	g.float = g.NewField()
 	g.float.float.Poll(g.pollHolder)
 	bodies := slice.Map(p.Players, func(player expr.Player) *graph.Node { return player.Body })
 	order := graph.Order(bodies...)
-	g.numbers = graph.Numbers(order)
+	g.size = sizeOf(order)
 	for _, n := range order {
 		g.operations += operations(n)
 		g.mayBeRough, g.mayKink = g.mayBeRough || n.MayBeRough(), g.mayKink || !n.SmoothWhereDefined()
 		if n.Restricted() {
 			g.restricted = append(g.restricted, n)
 		}
+	}
+	if err := g.admitField(); err != nil {
+		return nil, err
 	}
 	g.affine = sync.OnceValue(func() bool { return field.Degree(field.All(), field.All()) <= 1 })
 	if p.Set != nil {
@@ -75,6 +82,9 @@ func New(p *expr.Program) (*Game, error) {
 	}
 	return g, nil
 }
+
+// Changed is the game of p, a variant of g's program, with g's budget.
+func (g *Game) Changed(p *expr.Program) (*Game, error) { return NewContext(g.ctx, p) }
 
 // Dim is the number of scalar variables.
 func (g *Game) Dim() int {

@@ -3,6 +3,7 @@ package game
 import (
 	"context"
 	"fmt"
+	"slices"
 
 	"lacheck/ball"
 	"lacheck/expr/graph"
@@ -18,18 +19,30 @@ const (
 	// muchData is the size of a game's nodes, beyond dataPerEntry for each entry of H, from which one
 	// evaluation in rationals or at high precision takes seconds.
 	muchData, dataPerEntry = 1 << 18, 16
+	// muchTangent is the same for the derivatives of the nodes that vary, beyond tangentPerEntry.
+	muchTangent, tangentPerEntry = 1 << 23, 64
+	// nodeBytes is the memory of a node of the bodies, with those that it gives rise to in v and in its three derivatives.
+	nodeBytes = 6000
 )
+
+// size counts what a game's bodies hold.
+type size struct{ nodes, numbers, varying float64 }
+
+func sizeOf(order []*graph.Node) size {
+	varying := slices.DeleteFunc(slices.Clone(order), func(n *graph.Node) bool { return n.Stage == graph.Constant })
+	return size{float64(len(order)), graph.Numbers(order), graph.Numbers(varying)}
+}
 
 // MuchData reports that the game's data makes any precision above float64 take seconds or minutes.
 // Finding and proving its points then keep to float64; an [Enclosure] still has the precision that is asked for.
 func (g *Game) MuchData() bool {
 	n := float64(g.Program.Dim())
-	return g.numbers > muchData+dataPerEntry*n*n
+	return g.size.numbers+g.size.nodes > muchData+dataPerEntry*n*n || g.size.varying*n > muchTangent+tangentPerEntry*n*n
 }
 
 // affordable is the precision at which this view evaluates what is asked at p. A lower one only widens an enclosure.
 func (g *Game) affordable(p ball.Prec) ball.Prec {
-	if !g.precise && g.MuchData() {
+	if p != ball.Plain && !g.precise && (g.MuchData() || !memory.Fits(g.ctx, g.baseBytes()+g.enclosedBytes(p)+2*g.size.numbers*ballBytes(p))) {
 		return ball.Plain
 	}
 	return p
@@ -45,35 +58,40 @@ func withPrecision[R any](ctx context.Context, g *Game, work func(*Game) R) (R, 
 
 // ballBytes is the memory of one ball at precision p, with room for the garbage of computing it.
 func ballBytes(p ball.Prec) float64 {
-	if p == ball.Plain {
+	switch p {
+	case ball.Plain:
 		return 40
+	case ball.Double:
+		return 200
 	}
 	return 400 + float64(p)/2
 }
 
-// AdmitRun refuses a game whose field does not fit in memory, for a base run and a Lookahead run side by side.
-func (g *Game) AdmitRun(ctx context.Context) error {
-	if g.light() {
-		return nil
+// admitField refuses a game whose field does not fit in memory.
+func (g *Game) admitField() error {
+	bytes := nodeBytes / 3 * g.size.nodes
+	if !g.light() {
+		bytes += g.floatBytes(g.field.ValueFootprint())
 	}
-	return memory.Admit(ctx, "evaluating this game", g.floatBytes(g.field.ValueFootprint()))
+	return memory.Admit(g.ctx, "evaluating this game", bytes)
 }
 
 // light reports that no float64 evaluator of v, or of products with H, comes near the least budget.
-func (g *Game) light() bool { return g.numbers < 1<<21 }
+func (g *Game) light() bool { return g.size.numbers < 1<<21 }
 
 // floatBytes is the memory of the game with its float64 evaluators, given the footprint of one.
 func (g *Game) floatBytes(f graph.Footprint) float64 {
 	f.Own = fieldsAtOnce * (f.Own + vectorsPerField*float64(g.Program.Dim()))
-	return f.Bytes(8)
+	return 8 * (f.Own + f.Shared)
 }
 
 // baseBytes is the memory of the game with evaluators of v and of products with H.
 func (g *Game) baseBytes() float64 {
-	if g.light() {
-		return 8 * g.numbers
+	graphs := nodeBytes * g.size.nodes
+	if g.light() || !memory.Fits(g.ctx, graphs) { // measuring builds one of them
+		return graphs + 8*g.size.numbers
 	}
-	return g.floatBytes(g.field.ProductFootprint())
+	return graphs + g.floatBytes(g.field.ProductFootprint())
 }
 
 // fitsDense reports whether Newton's method has the memory to form and factor the blocks of H.
@@ -93,7 +111,7 @@ func (g *Game) enclosedBytes(p ball.Prec) float64 {
 
 // FitsProof reports whether enclosures of v and H in float64 have the memory that they need.
 func (g *Game) FitsProof(ctx context.Context) bool {
-	return g.light() || memory.Fits(ctx, g.baseBytes()+g.field.BallFootprint().Bytes(ballBytes(ball.Plain)))
+	return g.light() || memory.Fits(ctx, g.baseBytes()+g.field.BallFootprint().Own*ballBytes(ball.Plain))
 }
 
 // admit abandons work that needs so many bytes beyond baseBytes, unless they fit.
@@ -103,13 +121,20 @@ func (g *Game) admit(work string, bytes float64) {
 	}
 }
 
+// ifItFits returns what prove does, or false if that is refused its memory.
+func (g *Game) ifItFits(prove func(*Game) bool) bool {
+	proved, _ := withContext(g.ctx, g, prove)
+	g.poll()
+	return proved
+}
+
 // reserveBalls counts one more machine on balls. They all last as long as the game. The caller holds g.mu.
 func (g *Game) reserveBalls(p ball.Prec, f graph.Footprint) {
 	work := "bounding this game's field"
 	if p > ball.Double {
 		work += fmt.Sprintf(" at %d bits", p)
 	}
-	bytes := g.reserved + f.Bytes(ballBytes(p))
+	bytes := g.reserved + f.Own*ballBytes(p)
 	g.admit(work, bytes)
 	g.reserved = bytes
 }

@@ -126,7 +126,7 @@ func (e Enclosure) JacobianContext(ctx context.Context) (ball.Matrix, error) {
 // proves it not stationary, and exact zeros throughout prove it stationary.
 // On a face it is v along that face, and then the negative part of each multiplier.
 func (e Enclosure) Field() []ball.Real {
-	v, _ := withPrecision(context.Background(), e.game, func(g *Game) box {
+	v, err := withPrecision(context.WithoutCancel(e.game.ctx), e.game, func(g *Game) box {
 		v := g.encloseField(pick(g.face, e.X), e.prec)
 		if g.face != nil {
 			for _, m := range g.multipliers(e.X, e.prec) {
@@ -135,5 +135,8 @@ func (e Enclosure) Field() []ball.Real {
 		}
 		return v
 	})
+	if err != nil { // no memory to bound it
+		return slices.Repeat(box{ball.Undefined()}, len(e.X))
+	}
 	return v
 }

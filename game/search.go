@@ -48,7 +48,7 @@ func (g *Game) newSearcher(r request) *searcher {
 	}
 	s.partial = g.field.PartialBall()
 	s.partial.Poll(g.poll)
-	s.partial.Reserve(func(f graph.Footprint) { g.admit("searching this game", f.Bytes(ballBytes(ball.Plain))) })
+	s.partial.Reserve(func(f graph.Footprint) { g.admit("searching this game", f.Own*ballBytes(ball.Plain)) })
 	s.pending = []box{s.whole}
 	return s
 }

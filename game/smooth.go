@@ -21,7 +21,9 @@ var (
 // DefinedEverywhere reports whether it is proved that the game's domain is the whole space.
 // An affine field does not show that: a loss may hold the logarithm of another player's variable.
 func (g *Game) DefinedEverywhere() bool {
-	return !g.mayBeRough || g.locate(slices.Repeat(box{ball.Interval(math.Inf(-1), math.Inf(1))}, g.Dim()), ball.Plain) == autodiff.Inside
+	return !g.mayBeRough || g.ifItFits(func(g *Game) bool {
+		return g.locate(slices.Repeat(box{ball.Interval(math.Inf(-1), math.Inf(1))}, g.Dim()), ball.Plain) == autodiff.Inside
+	})
 }
 
 // roughness is nil if it is proved that the game is defined, and v continuously
@@ -72,7 +74,7 @@ func (g *Game) hasMinimum(u *graph.Node, x box) bool {
 	p.Graph = p.Graph.Extend()
 	u = p.Graph.Unmark(u)[0]
 	p.Players = []expr.Player{{Kind: expr.Min, Variables: g.field.All(), Size: g.Dim(), Body: u, Partner: -1}}
-	descent, err := New(&p)
+	descent, err := g.Changed(&p)
 	if err != nil {
 		return false
 	}

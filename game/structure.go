@@ -10,7 +10,6 @@ import (
 
 	"lacheck/ball"
 	"lacheck/expr"
-	"lacheck/internal/memory"
 )
 
 // Affine reports whether the graph shows that v(x) = H x + v(0) for a constant H.
@@ -19,7 +18,9 @@ func (g *Game) Affine() bool { return g.affine() }
 // Bilinear reports whether it is proved that there are two players, and that H
 // is the constant [[0, A], [−A', 0]]. A game with A = 0 does not count, nor one
 // whose A is too large to form.
-func (g *Game) Bilinear() bool { return g.bilinear.get(g.isBilinear) }
+func (g *Game) Bilinear() bool {
+	return g.bilinear.get(func() bool { return g.ifItFits((*Game).isBilinear) })
+}
 
 // Potential reports whether the graph shows that H is symmetric everywhere.
 func (g *Game) Potential() bool {
@@ -119,7 +120,7 @@ func (g *Game) bilinearBySymbols() bool {
 
 // bilinearByEntries compares the entries of H exactly.
 func (g *Game) bilinearByEntries() bool {
-	if g.Dim()*g.Dim() > expr.MaxTensor || !g.small() && !g.looksBilinear() || !memory.Fits(g.ctx, g.baseBytes()+g.enclosedBytes(ball.Double)) {
+	if g.Dim()*g.Dim() > expr.MaxTensor || !g.small() && !g.looksBilinear() {
 		return false
 	}
 	for _, p := range []ball.Prec{ball.Plain, ball.Double} {

@@ -4,15 +4,6 @@ package graph
 type Footprint struct {
 	Own    float64 // by that machine alone
 	Shared float64 // in the graph's constants, as float64
-	Nodes  float64
-}
-
-// nodeBytes is the memory of a node, with its place in a graph's tables and in a machine's layout.
-const nodeBytes = 500
-
-// Bytes is the memory of the footprint, if one of the machine's own numbers takes so many.
-func (f Footprint) Bytes(number float64) float64 {
-	return number*f.Own + 8*f.Shared + nodeBytes*f.Nodes
 }
 
 // Reserving is ar with a call of reserve before a large machine is allocated. reserve may panic to refuse it.
@@ -46,8 +37,12 @@ func Numbers(nodes []*Node) (count float64) {
 // Measure returns the footprint of a machine for roots, without allocating or evaluating any of it.
 func Measure[T any](ar Arithmetic[T], roots []*Node, point, direction int) Footprint {
 	m, order := prepare[struct{}](counting{folded: ar.folds()}, roots, point, direction)
-	f := Footprint{Own: float64(m.numbers), Nodes: float64(len(order))}
+	f := Footprint{Own: float64(m.numbers)}
+	scratch := 0 // of the largest product or solve on balls, which copies its operands
 	for _, n := range order {
+		if !ar.folds() && (n.Op == MatMul || n.Op == Solve) {
+			scratch = max(scratch, n.Args[0].Size()+n.Args[1].Size()+n.Size())
+		}
 		switch {
 		case n.Op == Reshape:
 		case n.Stage == Constant && ar.folds():
@@ -58,6 +53,7 @@ func Measure[T any](ar Arithmetic[T], roots []*Node, point, direction int) Footp
 			f.Own += float64(n.Args[0].Size() + n.Size())
 		}
 	}
+	f.Own += float64(scratch)
 	return f
 }
 

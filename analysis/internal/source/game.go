@@ -72,25 +72,25 @@ func (c Config) build(ctx context.Context, compile func(expr.Config) (*expr.Prog
 		config.At = c.At
 	}
 	config.Admit = func(bytes float64) error { return memory.Admit(ctx, "compiling this game", bytes) }
-	g, err := newGame(compile(config))
-	if err == nil {
-		err = g.AdmitRun(ctx)
-		g.info.TooLarge = err == nil && g.MuchData() && !g.FitsProof(ctx)
+	p, err := compile(config)
+	if err != nil {
+		return nil, err
 	}
-	if err == nil && IsCheckpoint(c.At) {
+	g, err := newGame(game.NewContext(ctx, p))
+	if err != nil {
+		return nil, err
+	}
+	if g.info.TooLarge = g.MuchData() && !g.FitsProof(ctx); IsCheckpoint(c.At) {
 		g.Saved, err = g.ReadCheckpoint(c.At, c.Outputs)
 	}
 	return g, err
 }
 
-func newGame(p *expr.Program, err error) (*Game, error) {
+func newGame(g *game.Game, err error) (*Game, error) {
 	if err != nil {
 		return nil, err
 	}
-	g, err := game.New(p)
-	if err != nil {
-		return nil, err
-	}
+	p := g.Program
 	variables := slice.Map(p.Variables, func(v expr.Variable) report.Variable {
 		return report.Variable{Name: v.Name, Shape: append([]int{}, v.Shape...)}
 	})
@@ -104,7 +104,11 @@ func newGame(p *expr.Program, err error) (*Game, error) {
 
 // Over returns the game with some constants replaced, each by a number or an interval. It reads no text and no file.
 func (g *Game) Over(constants map[string]ball.Real) (*Game, error) {
-	changed, err := newGame(g.Program.Over(constants))
+	p, err := g.Program.Over(constants)
+	if err != nil {
+		return nil, err
+	}
+	changed, err := newGame(g.Changed(p))
 	if err == nil {
 		changed.info.TooLarge = g.info.TooLarge
 		changed.Saved, changed.info.Rounding, changed.info.Notes, changed.info.Defined, changed.info.Moment = g.Saved, g.info.Rounding, g.info.Notes, g.info.Defined, g.info.Moment
