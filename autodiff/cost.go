@@ -7,6 +7,11 @@ import (
 	"lacheck/expr/graph"
 )
 
+// Nodes counts those of v that are not constant.
+func (f *Field) Nodes() int {
+	return len(slices.DeleteFunc(graph.Order(f.parts...), func(n *graph.Node) bool { return n.Stage == graph.Constant }))
+}
+
 // ValueFootprint is that of a float64 evaluator's Eval.
 func (f *Field) ValueFootprint() graph.Footprint {
 	return graph.Measure(graph.Floats(), f.parts, f.program.Dim(), 0)

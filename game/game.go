@@ -62,7 +62,7 @@ func NewContext(ctx context.Context, p *expr.Program) (*Game, error) {
 	g.float.float.Poll(g.pollHolder)
 	bodies := slice.Map(p.Players, func(player expr.Player) *graph.Node { return player.Body })
 	order := graph.Order(bodies...)
-	g.size = sizeOf(order)
+	g.size = sizeOf(order, field)
 	for _, n := range order {
 		g.operations += operations(n)
 		g.mayBeRough, g.mayKink = g.mayBeRough || n.MayBeRough(), g.mayKink || !n.SmoothWhereDefined()

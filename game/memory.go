@@ -2,9 +2,11 @@ package game
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 
+	"lacheck/autodiff"
 	"lacheck/ball"
 	"lacheck/expr/graph"
 	"lacheck/internal/memory"
@@ -21,16 +23,19 @@ const (
 	muchData, dataPerEntry = 1 << 18, 16
 	// muchTangent is the same for the derivatives of the nodes that vary, beyond tangentPerEntry.
 	muchTangent, tangentPerEntry = 1 << 23, 64
-	// nodeBytes is the memory of a node of the bodies, with those that it gives rise to in v and in its three derivatives.
-	nodeBytes = 6000
+	// The memory of a node of the bodies, and of one of v with those that it gives rise to in three derivatives.
+	nodeBytes, fieldNodeBytes = 500, 3000
 )
 
-// size counts what a game's bodies hold.
-type size struct{ nodes, numbers, varying float64 }
+// size counts what a game's graph holds.
+type size struct {
+	nodes, numbers, varying float64 // of the bodies; the last are the numbers that are not constant
+	fieldNodes              float64 // of v, that are not constant
+}
 
-func sizeOf(order []*graph.Node) size {
+func sizeOf(order []*graph.Node, field *autodiff.Field) size {
 	varying := slices.DeleteFunc(slices.Clone(order), func(n *graph.Node) bool { return n.Stage == graph.Constant })
-	return size{float64(len(order)), graph.Numbers(order), graph.Numbers(varying)}
+	return size{float64(len(order)), graph.Numbers(order), graph.Numbers(varying), float64(field.Nodes())}
 }
 
 // MuchData reports that the game's data makes any precision above float64 take seconds or minutes.
@@ -69,7 +74,7 @@ func ballBytes(p ball.Prec) float64 {
 
 // admitField refuses a game whose field does not fit in memory.
 func (g *Game) admitField() error {
-	bytes := nodeBytes / 3 * g.size.nodes
+	bytes := nodeBytes * (g.size.nodes + g.size.fieldNodes)
 	if !g.light() {
 		bytes += g.floatBytes(g.field.ValueFootprint())
 	}
@@ -87,7 +92,7 @@ func (g *Game) floatBytes(f graph.Footprint) float64 {
 
 // baseBytes is the memory of the game with evaluators of v and of products with H.
 func (g *Game) baseBytes() float64 {
-	graphs := nodeBytes * g.size.nodes
+	graphs := nodeBytes*g.size.nodes + fieldNodeBytes*g.size.fieldNodes
 	if g.light() || !memory.Fits(g.ctx, graphs) { // measuring builds one of them
 		return graphs + 8*g.size.numbers
 	}
@@ -123,8 +128,10 @@ func (g *Game) admit(work string, bytes float64) {
 
 // ifItFits returns what prove does, or false if that is refused its memory.
 func (g *Game) ifItFits(prove func(*Game) bool) bool {
-	proved, _ := withContext(g.ctx, g, prove)
-	g.poll()
+	proved, err := withContext(g.ctx, g, prove)
+	if errors.Is(err, context.Canceled) || errors.Is(err, context.DeadlineExceeded) {
+		panic(cancelled{err})
+	}
 	return proved
 }
 
