@@ -7,12 +7,16 @@ import (
 	"io"
 	"math"
 	"math/big"
+	"runtime"
 	"slices"
+
+	"golang.org/x/sync/errgroup"
 )
 
 const (
 	maxHeaderBytes = 1 << 16
 	chunkElements  = 1 << 13
+	sharedElements = 1 << 18 // that one goroutine reads
 )
 
 var errHeader = errors.New("it is not an .npy file, or its header is damaged or truncated")
@@ -49,7 +53,12 @@ func decodeWithNaN(r io.Reader, size int64, limit int) (Array, error) {
 		return Array{}, fmt.Errorf("it has %d bytes more than shape %v needs; save one array to a file", have-want, h.shape)
 	}
 	a := Array{Shape: h.shape, Data: make([]float64, count), Rounding: t.rounding()}
-	if err := a.fill(r, t, h.fortran); err != nil {
+	if file, ok := r.(io.ReaderAt); ok && count > sharedElements && t.kind == 'f' && t.parts == 1 && !h.fortran {
+		err = fillShared(a.Data, io.NewSectionReader(file, h.size, size-h.size), t)
+	} else {
+		err = a.fill(r, t, h.fortran)
+	}
+	if err != nil {
 		return Array{}, err
 	}
 	// The 128-bit floats of other processors carry the same type name, and their round values decode as 0.
@@ -153,6 +162,19 @@ func (a *Array) fill(r io.Reader, t dtype, fortran bool) error {
 	a.keepWideIntegers(t, wide)
 	a.dropZeroImag()
 	return nil
+}
+
+// fillShared is fill for real floats in row-major order, on all cores. Most of its time goes to new pages.
+func fillShared(data []float64, file *io.SectionReader, t dtype) error {
+	var group errgroup.Group
+	group.SetLimit(runtime.GOMAXPROCS(0))
+	for first := 0; first < len(data); first += sharedElements {
+		piece := Array{Data: data[first:min(len(data), first+sharedElements)]}
+		group.Go(func() error {
+			return piece.fill(io.NewSectionReader(file, int64(first)*int64(t.size), file.Size()), t, false)
+		})
+	}
+	return group.Wait()
 }
 
 func (a *Array) keepWideIntegers(t dtype, wide map[int]uint64) {
