@@ -55,6 +55,7 @@ const (
 	Schema            = report.Schema
 	Proved            = report.Proved
 	Numerical         = report.Numerical
+	Outline           = report.Outline
 	Partial           = report.Partial
 	Sampled           = report.Sampled
 	Converged         = report.Converged

@@ -198,7 +198,7 @@ func countUses(cmd *cobra.Command) {
 
 // refuseLostFlags catches a flag that a later one would replace, and an unset
 // shell variable, as in --lr "$LR", which would pass for the default.
-func refuseLostFlags(cmd *cobra.Command, _ []string) (err error) {
+func refuseLostFlags(cmd *cobra.Command) (err error) {
 	cmd.Flags().Visit(func(f *pflag.Flag) {
 		name := "--" + f.Name
 		if f.Shorthand != "" {

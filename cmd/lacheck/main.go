@@ -3,6 +3,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -16,6 +17,7 @@ import (
 	"lacheck/analysis"
 	"lacheck/cmd/lacheck/internal/printable"
 	"lacheck/internal/atomicfile"
+	"lacheck/internal/memory"
 	"lacheck/internal/option"
 	"lacheck/internal/parallel"
 )
@@ -85,7 +87,7 @@ The exit status is 0 for success, 1 if a check fails, 2 for bad input, and 3 if 
 check is undecided.`,
 		Example:           "  lacheck analyze --example nonlinear\n  lacheck verify -e 'min x max y: x*y' --k 6 --alpha 0.5",
 		Version:           buildVersion() + " (Lookahead checker)",
-		PersistentPreRunE: refuseLostFlags,
+		PersistentPreRunE: prepare,
 		SilenceErrors:     true,
 		SilenceUsage:      true,
 	}
@@ -104,6 +106,13 @@ check is undecided.`,
 	root.SetOut(printable.Writer(os.Stdout))
 	root.SetErr(printable.Writer(os.Stderr))
 	return root
+}
+
+// prepare checks the flags, and has the collector work harder where garbage would take the heap past the memory budget.
+func prepare(cmd *cobra.Command, _ []string) error {
+	gigabytes, _ := cmd.Flags().GetInt("memory") // 0 where it is not given
+	debug.SetMemoryLimit(int64(min(cmp.Or(gigabytes, memory.DefaultBudget), analysis.MaxMemory)) * memory.GB)
+	return refuseLostFlags(cmd)
 }
 
 func buildVersion() string {

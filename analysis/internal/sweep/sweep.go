@@ -126,7 +126,7 @@ func (s *sweeper) prepare(ctx context.Context, o Options, n int, lrGiven bool) (
 	if err == nil {
 		s.point, err = found.One(ctx)
 	}
-	s.job.Top, series.Notes = found.Top, append(series.Notes, found.Notes...)
+	series.Notes = append(series.Notes, found.Notes...)
 	return series, err
 }
 
