@@ -15,6 +15,8 @@ type Block struct {
 	D      ball.Matrix
 	Params int            // the first Params coordinates are parameters, and the others state
 	Values eigen.Spectrum // of D, with the exact facts
+
+	IsComplex bool // D is the real form of a complex matrix, as [eigen.RealForm] writes it
 }
 
 // EigenBlock maps an eigenvalue μ of diag(scale) H (see [Method.RowScale]), at μ's precision.
@@ -74,7 +76,7 @@ func (m *Method) realBlock(h []ball.Real, owner []int, p ball.Prec) (Block, erro
 		return Block{}, err
 	}
 	values, err := eigen.EncloseSmall(d)
-	return Block{shown, len(owner), values}, err
+	return Block{D: shown, Params: len(owner), Values: values}, err
 }
 
 // complexBlock runs the method on H = [[a, −b²], [1, a]], which is similar to the real form of μ = a + ib.
@@ -107,7 +109,7 @@ func (m *Method) complexBlock(mu eigen.Value, p ball.Prec) (Block, error) {
 	for _, v := range values {
 		values = append(values, v.Conjugate())
 	}
-	return Block{eigen.RealForm(d.Cols, func(i, j int) ball.Complex { return entry(shown, i, j) }), 2, values}, nil
+	return Block{D: eigen.RealForm(d.Cols, func(i, j int) ball.Complex { return entry(shown, i, j) }), Params: 2, Values: values, IsComplex: true}, nil
 }
 
 // SplitsBilinear reports whether, on a bilinear game, J splits into one [Method.SingularBlock] for each

@@ -52,7 +52,7 @@ func (m *Method) HeldBlock(variable int, p ball.Prec) (Block, error) {
 	}
 	points := slices.DeleteFunc(slice.Count(0, len(m.kept)), func(k int) bool { return !m.isPoint(m.kept[k]) })
 	values, err := eigen.EncloseSmall(d.Pick(points, points))
-	return Block{shown.Pick(points, points), 1, values}, err
+	return Block{D: shown.Pick(points, points), Params: 1, Values: values}, err
 }
 
 // isPoint reports that a register begins each step as a point.

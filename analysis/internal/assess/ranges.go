@@ -11,7 +11,6 @@ import (
 	"lacheck/analysis/internal/linearize"
 	"lacheck/analysis/internal/schedule"
 	"lacheck/ball"
-	"lacheck/dynamics"
 	"lacheck/internal/output/wording"
 	"lacheck/internal/parallel"
 	"lacheck/internal/progress"
@@ -50,22 +49,29 @@ func (a *attempt) ranges(s cycle.Spec) (r report.Ranges, err error) {
 			wording.Note(a.ctx, wording.NeedsPullback, a.State))), nil)
 		r.Theorem5 = r.Theorem4
 	}
-	if !a.noSearch {
-		a.searchPeriods(c, &r, search{len(s.Spectrum), a.kMax(problem), r.Goal, r.Basis, a.accuracy.Noise})
+	key := search{len(s.Spectrum), a.kMax(problem), r.Goal, r.Basis, a.accuracy.Noise}
+	earlier := a.searched[key]
+	if a.VerdictOnly {
+		r.Windows, r.UndecidedK = [][2]int{}, [][2]int{}
+	} else if !a.noSearch {
+		a.searchPeriods(c, &r, key)
 		a.searchFarther(c, &r, problem)
 	}
-	periods := a.tablePeriods(&r)
+	periods := a.tablePeriods(c, &r)
 	if s.IsPolynomial() && len(s.Spectrum) > linearize.SmallRows { // such a cycle keeps no state, so all cores can share it
 		table, err := parallel.Map(progress.With(a.ctx, nil), "", len(periods), func(_ context.Context, i int) ([]report.AlphaRow, error) {
-			return a.rows(c, &r, periods[i]), nil
+			return a.rows(c, &r, periods[i], nil), nil
 		})
 		if r.Alpha = append(r.Alpha, slices.Concat(table...)...); err != nil {
 			return r, err
 		}
 	} else {
 		for _, k := range periods {
-			r.Alpha = append(r.Alpha, a.rows(c, &r, k)...)
+			r.Alpha = append(r.Alpha, a.rows(c, &r, k, earlier.Alpha)...)
 		}
+	}
+	if few := len(listed(r.UndecidedK)) <= mostRetried || c.Sampled(); !s.IsPolynomial() && few && r.Best != nil {
+		a.searched[key] = r
 	}
 	if a.Given != nil {
 		r.Setting, err = a.setting(c, a.Given, true)
@@ -81,22 +87,29 @@ type search struct {
 	noise             float64
 }
 
-// searchPeriods finds the windows and the best setting. A costly search that left
-// nothing in doubt serves the higher precisions too, which only add digits.
+// searchPeriods finds the windows and the best setting. With kept or reset state the search runs in float64,
+// so it serves the higher precisions too, which only try the periods in doubt again.
 func (a *attempt) searchPeriods(c cycle.Cycle, r *report.Ranges, s search) {
-	var unconfirmed bool
+	var p cycle.Periods
+	var contenders []int
 	if done, found := a.searched[s]; found {
-		r.KMax, r.Windows, r.UndecidedK, r.Capped, r.Stride = done.KMax, done.Windows, done.UndecidedK, done.Capped, done.Stride
-		r.Best, unconfirmed = a.best(c, r, []int{done.Best.K})
+		p = cycle.Settle(c, cycle.Periods{Admissible: listed(done.Windows), Doubtful: listed(done.UndecidedK), Reached: done.KMax, Stride: done.Stride})
+		contenders = append(slices.DeleteFunc(listed(done.UndecidedK), func(k int) bool {
+			_, admissible := slices.BinarySearch(p.Admissible, k)
+			return !admissible
+		}), done.Best.K)
 	} else {
-		p := c.Periods(s.kMax)
-		r.KMax, r.Windows, r.UndecidedK, r.Capped, r.Stride = p.Reached, runs(p.Admissible), runs(p.Doubtful), p.Reached < s.kMax, p.Stride
-		if r.Best, unconfirmed = a.best(c, r, p.Admissible); a.Method.States() > 0 && a.State != dynamics.Pullback && (len(p.Doubtful) == 0 || c.Sampled()) && r.Best != nil {
-			a.searched[s] = *r
-		}
+		p = c.Periods(s.kMax)
+		contenders = p.Admissible
 	}
+	r.KMax, r.Windows, r.UndecidedK, r.Capped, r.Stride = p.Reached, runs(p.Admissible), runs(p.Doubtful), p.Reached < s.kMax, p.Stride
+	var unconfirmed bool
+	r.Best, unconfirmed = a.best(c, r, contenders)
 	a.answer.unconfirmed = a.answer.unconfirmed || unconfirmed && r.Basis != report.Sampled
 }
+
+// With more than mostRetried periods in doubt, the tighter blocks of a higher precision are worth a new search.
+const mostRetried = 16
 
 // searchFarther looks for a faster setting beyond the windows, where those end before the slowest rotation has turned twice.
 func (a *attempt) searchFarther(c cycle.Cycle, r *report.Ranges, problem *theorems.Problem) {
@@ -139,11 +152,23 @@ func runs(ascending []int) [][2]int {
 	return joined
 }
 
+// listed inverts runs.
+func listed(runs [][2]int) (all []int) {
+	for _, r := range runs {
+		all = append(all, slice.Count(r[0], r[1]-r[0]+1)...)
+	}
+	return all
+}
+
 // tablePeriods returns those asked for, or about a dozen periods across the first window and the best one.
-func (a *attempt) tablePeriods(r *report.Ranges) []int {
-	if a.K != nil || a.Brief || len(r.Windows) == 0 && r.Best == nil {
+// Where each row takes several large decompositions, the best one will do.
+func (a *attempt) tablePeriods(c cycle.Cycle, r *report.Ranges) []int {
+	const mostCost = 100
+	if a.VerdictOnly {
+		return nil
+	} else if a.K != nil || a.Brief || len(r.Windows) == 0 && r.Best == nil {
 		return a.K
-	} else if len(r.Windows) == 0 {
+	} else if len(r.Windows) == 0 || r.Best != nil && c.Sampled() && c.Surface().RateCost() > mostCost {
 		return []int{r.Best.K}
 	}
 	first, last := r.Windows[0][0], r.Windows[0][1]
@@ -167,13 +192,18 @@ func (a *attempt) tablePeriods(r *report.Ranges) []int {
 	return slices.Compact(periods)
 }
 
-func (a *attempt) rows(c cycle.Cycle, r *report.Ranges, k int) []report.AlphaRow {
+// rows takes the best α from the rows of a lower precision, if those have one.
+func (a *attempt) rows(c cycle.Cycle, r *report.Ranges, k int, earlier []report.AlphaRow) []report.AlphaRow {
 	pieces, verdict := c.Alpha(k)
 	if verdict != theorems.Holds {
 		return []report.AlphaRow{{K: k, Verdict: verdict}}
 	}
 	best := r.Best
-	if best == nil || best.K != k {
+	switch i := slices.IndexFunc(earlier, func(row report.AlphaRow) bool { return row.K == k && row.Best != nil }); {
+	case best != nil && best.K == k:
+	case i >= 0:
+		best, _ = a.confirmed(c, r, earlier[i].Best.Exact())
+	default:
 		best, _ = a.best(c, r, []int{k})
 	}
 	return slice.Map(pieces, func(piece theorems.Range) report.AlphaRow {
@@ -192,7 +222,11 @@ func (a *attempt) best(c cycle.Cycle, r *report.Ranges, periods []int) (_ *repor
 	if !found {
 		return nil, false
 	}
-	setting, err := a.setting(c, []schedule.Stage{{K: optimum.K, Alpha: optimum.Alpha}}, false)
+	return a.confirmed(c, r, []schedule.Stage{{K: optimum.K, Alpha: optimum.Alpha}})
+}
+
+func (a *attempt) confirmed(c cycle.Cycle, r *report.Ranges, stages []schedule.Stage) (_ *report.Setting, unconfirmed bool) {
+	setting, err := a.setting(c, stages, false)
 	if err != nil || setting.Radius == nil {
 		return nil, true
 	}

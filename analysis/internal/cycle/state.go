@@ -62,9 +62,34 @@ func (c withState) Periods(kMax int) (p Periods) {
 		p.Stride = c.Stride()
 	}
 	if c.partial {
-		p.Admissible, p.Doubtful = nil, slices.Sorted(slices.Values(append(p.Doubtful, p.Admissible...)))
+		p.Admissible, p.Doubtful = nil, union(p.Doubtful, p.Admissible)
+	}
+	return Settle(c, p)
+}
+
+// Settle takes the periods that a lower precision found for kept or reset state, and tries those in doubt again.
+func Settle(c Cycle, p Periods) Periods {
+	if c, ok := c.(withState); ok && !c.partial && c.possible == theorems.Holds {
+		admissible, doubtful := c.Problem.Settle(p.Doubtful, c.budget)
+		p.Admissible, p.Doubtful = union(p.Admissible, admissible), doubtful
 	}
 	return p
+}
+
+// Sketch returns a stand-in for searches on a cycle with large blocks, whose rates are only close to the true ones.
+// It returns the cycle itself, and false, if that needs or has none.
+func Sketch(c Cycle) (Cycle, bool) {
+	if c, ok := c.(withState); ok && c.Sketch() != nil {
+		c.Problem = c.Sketch()
+		return c, true
+	}
+	return c, false
+}
+
+func union(a, b []int) []int {
+	all := slices.Concat(a, b)
+	slices.Sort(all)
+	return all
 }
 
 func (c withState) Alpha(k int) ([]theorems.Range, theorems.Verdict) {
@@ -104,7 +129,7 @@ func mergeBlocks(blocks []linearize.Block, described []theorems.Eigenvalue, tran
 	var merged []stateful.Block
 	latest := map[float64]int{} // by a checksum
 	for _, b := range blocks {
-		next := stateful.Block{D: b.D, Params: b.Params, Growth: 1, Critical: theorems.Fails}
+		next := stateful.Block{D: b.D, Params: b.Params, Complex: b.IsComplex, Growth: 1, Critical: theorems.Fails}
 		for i := range b.Values {
 			if transverse && slices.Contains(b.Null, i) {
 				next.Neutral += b.D.Rows / len(b.Values)
@@ -124,7 +149,7 @@ func mergeBlocks(blocks []linearize.Block, described []theorems.Eigenvalue, tran
 		for _, x := range next.D.Data {
 			key += math.Abs(x.Lo())
 		}
-		if i, found := latest[key]; found && next.Params == merged[i].Params && slices.EqualFunc(next.D.Data, merged[i].D.Data, ball.Real.Same) {
+		if i, found := latest[key]; found && next.Params == merged[i].Params && next.Complex == merged[i].Complex && slices.EqualFunc(next.D.Data, merged[i].D.Data, ball.Real.Same) {
 			merged[i].Critical = merged[i].Critical.Or(next.Critical)
 			continue
 		}

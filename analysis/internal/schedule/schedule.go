@@ -8,6 +8,7 @@ package schedule
 
 import (
 	"math"
+	"math/bits"
 	"math/cmplx"
 
 	"lacheck/dynamics"
@@ -44,6 +45,17 @@ func OnBlock[T any](s Sync, block []T, average func(entry T, diagonal bool) T) {
 	for i := range s.Averaged * s.Carried {
 		block[i] = average(block[i], i%(s.Carried+1) == 0)
 	}
+}
+
+// Repeat composes a map with itself k times, in O(log k) products, and keeps none of the powers on the way.
+func Repeat[M any](first M, k int, compose func(a, b M) M) M {
+	power := first
+	for bit := bits.Len(uint(k)) - 2; bit >= 0; bit-- {
+		if power = compose(power, power); k>>bit&1 == 1 {
+			power = compose(power, first)
+		}
+	}
+	return power
 }
 
 // OnEigenvalue estimates Π(1 − α + αλᵏ), for a sync that averages every coordinate.

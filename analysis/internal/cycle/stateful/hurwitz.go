@@ -20,7 +20,7 @@ func (q bivariate) addProduct(f, g polynomial) {
 	}
 }
 
-// A disc is |z| < 1 + levelExcess, with the products that [block.halfPlane] needs for it.
+// A disc is |z| < 1 + levelExcess, with the products that [halfPlane] needs for it.
 type disc struct {
 	levelExcess float64
 	bases       [maxHurwitz + 1][]polynomial // by size; made when first needed
@@ -49,22 +49,49 @@ func (c *disc) basis(size int) []polynomial {
 //	q(s) = Σ sums[i][j] αⁱ (n − γd)^(params − i) n^(states − j) d^(i + j),
 //
 // where z − 1 = n/d, d = 1 − s and n = level − 1 + (level + 1)s.
-func (b *block) halfPlane(sums ball.Matrix, sc scale, basis []polynomial) bivariate {
-	alpha, gamma := sc.weights(b.D.Prec())
-	q, alphaPower := make(bivariate, b.sync.Carried+1), polynomial{ball.Int(1)}
-	for i := range b.Params + 1 {
+func halfPlane(sums ball.Matrix, alpha, gamma polynomial, basis []polynomial) bivariate {
+	params, q, alphaPower := sums.Rows-1, make(bivariate, len(basis)), polynomial{ball.Int(1)}
+	inS := make(polynomial, len(basis))
+	for i := range params + 1 {
 		weight := alphaPower // αⁱ (−γ)ᵍ times the binomial coefficient of (params − i, g)
-		for g := 0; g <= b.Params-i && len(weight) > 0; g++ {
-			var inS polynomial
-			for j := range b.sync.Carried - b.Params + 1 {
-				inS = inS.addScaled(sums.At(i, j), basis[i+j+g])
+		for g := 0; g <= params-i && len(weight) > 0; g++ {
+			clear(inS)
+			for j := range sums.Cols {
+				inS.addScaled(sums.At(i, j), basis[i+j+g])
 			}
 			q.addProduct(inS, weight)
-			weight = polynomial(nil).addScaled(ball.Int(g+i-b.Params).Div(ball.Int(g+1)), weight.mul(gamma))
+			if g < params-i {
+				weight = polynomial(nil).addScaled(ball.Int(g+i-params).Div(ball.Int(g+1)), weight.mul(gamma))
+			}
 		}
-		alphaPower = alphaPower.mul(alpha)
+		if i < params {
+			alphaPower = alphaPower.mul(alpha)
+		}
 	}
 	return q
+}
+
+// conditions returns the polynomials in t that are all positive exactly where the block's cycle has its eigenvalues in the disc.
+func (b *block) conditions(ks run, sc scale, within *disc) []polynomial {
+	alpha, gamma := sc.weights(b.D.Prec())
+	re, im := b.minors(ks)
+	basis := within.basis(b.sync.Carried / b.width())
+	if b.Complex {
+		return complexConditions(halfPlane(re, alpha, gamma, basis), halfPlane(im, alpha, gamma, basis))
+	}
+	return halfPlane(re, alpha, gamma, basis).conditions()
+}
+
+// complexConditions are those of q = re + i·im, of degree 1 or 2. With ⟨a, b⟩ = Re a·conj b, they are ⟨q₀, q₁⟩, or else
+// ⟨q₁, q₂⟩ and ⟨q₁, q₂⟩⟨q₀, q₁⟩ − (Im q₀·conj q₂)². The last vanishes when a root lies on the boundary.
+func complexConditions(re, im bivariate) []polynomial {
+	one, minusOne := ball.Int(1), ball.Int(-1)
+	inner := func(i, j int) polynomial { return re[i].mul(re[j]).addScaled(one, im[i].mul(im[j])) }
+	if len(re) == 2 {
+		return []polynomial{inner(0, 1)}
+	}
+	first, cross := inner(1, 2), im[0].mul(re[2]).addScaled(minusOne, re[0].mul(im[2]))
+	return []polynomial{first, first.mul(inner(0, 1)).addScaled(minusOne, cross.mul(cross))}
 }
 
 // determinant returns the Hurwitz determinant of order size − 1. All roots of q

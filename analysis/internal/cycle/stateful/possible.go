@@ -11,6 +11,6 @@ func (p *Problem) Possible(k int) []theorems.Range {
 	if p.Sampled() {
 		return []theorems.Range{{Min: ball.Int(0), Max: ball.Int(1)}}
 	}
-	r, _ := p.proved(k, 0)
+	r, _ := p.proved(only(k), 0)
 	return slice.Map(r.joined(), func(s span) theorems.Range { return p.scale(k).alphaRange(s.from, s.to) })
 }

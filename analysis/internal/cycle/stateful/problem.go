@@ -12,6 +12,7 @@ package stateful
 import (
 	"context"
 	"slices"
+	"sync"
 
 	"lacheck/ball"
 	"lacheck/dynamics"
@@ -22,6 +23,7 @@ import (
 type Block struct {
 	D        ball.Matrix // J − I, parameters first
 	Params   int
+	Complex  bool             // D is known to be the real form of a complex matrix
 	Growth   float64          // about the product of its eigenvalues' moduli above 1
 	Critical theorems.Verdict // whether it has an eigenvalue of modulus ρ0
 	Neutral  int              // null directions of H to leave out, for a transverse analysis
@@ -34,21 +36,25 @@ type Problem struct {
 	blocks  []*block
 	state   dynamics.Policy
 	prove   bool
-	coarse  *Problem // the same in float64, which settles most periods; itself at that precision
-	binding []*block // those that set the radius in the latest minimizations
-	disc    disc     // of the latest proof
-	stride  int      // Periods sampled every stride-th period
+	coarse  *Problem        // the same in float64, which settles most periods; itself at that precision
+	sketch  func() *Problem // made when first needed
+	binding []*block        // those that set the radius in the latest minimizations
+	disc    disc            // of the latest proof
+
+	logUnitRate float64 // about logUnit(1)
+	stride      int     // Periods sampled every stride-th period
 }
 
 // New poses the problem. The goal and ρ0 come from base, the spectrum of all the
 // blocks. Unless prove is set, a large block's radius is only estimated.
 func New(ctx context.Context, base *theorems.Problem, blocks []Block, state dynamics.Policy, prove bool) *Problem {
 	p, reset := &Problem{ctx: ctx, base: base, state: state, prove: prove, stride: 1}, state == dynamics.Reset
-	p.coarse = p
+	p.coarse, p.logUnitRate = p, p.logUnit(1).Float64()
 	if blocks[0].D.Prec() > ball.Plain {
 		p.coarse = new(*p)
 		p.coarse.coarse = p.coarse
 	}
+	p.coarse.sketch = sync.OnceValue(p.coarse.newSketch)
 	for _, b := range blocks {
 		if b.Params == 0 && reset {
 			continue
@@ -70,6 +76,13 @@ func (p *Problem) Sampled() bool {
 		}
 	}
 	return false
+}
+
+func (p *Problem) mostRows() (rows int) {
+	for _, b := range p.blocks {
+		rows = max(rows, b.D.Rows)
+	}
+	return rows
 }
 
 // accelerating reports that radii are measured against ρ0ᵏ. A radius of 0, which
@@ -114,6 +127,15 @@ func (p *Problem) scale(k int) scale {
 		log = log.At(ball.Plain)
 	}
 	return scale{true, ball.Int(1).Div(log.Neg().Expm1())}
+}
+
+// scaleOver holds the scales of all periods of a run.
+func (p *Problem) scaleOver(ks run) scale {
+	sc := p.scale(ks.first)
+	if sc.accelerating && ks.last > ks.first {
+		sc.kappa = ball.Hull(sc.kappa, p.scale(ks.last).kappa)
+	}
+	return sc
 }
 
 // step returns α, or 1 − α when accelerating, at t.

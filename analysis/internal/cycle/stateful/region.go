@@ -80,10 +80,10 @@ func (r region) ranges(sc scale) []theorems.Range {
 }
 
 // proved returns the t at which every block's radius is below (1 + levelExcess)
-// times the target, and how many blocks it took to find out.
-func (p *Problem) proved(k int, levelExcess float64) (r region, work int) {
-	sc := p.scale(k)
-	end := p.reach(k, sc)
+// times the target, at all periods of a run, and how many blocks it took to find out.
+func (p *Problem) proved(ks run, levelExcess float64) (r region, work int) {
+	sc := p.scaleOver(ks)
+	end := p.reach(ks, sc)
 	if end.IsZero() {
 		return nil, 1
 	} else if !end.Finite() || !end.Positive() {
@@ -97,16 +97,13 @@ func (p *Problem) proved(k int, levelExcess float64) (r region, work int) {
 		p.disc = disc{levelExcess: levelExcess}
 	}
 	for i, b := range p.blocks {
-		conditions := b.halfPlane(b.minors(k), sc, p.disc.basis(b.sync.Carried)).conditions()
-		if sc.accelerating && p.state != dynamics.Reset && levelExcess == 0 {
-			settleTie(conditions, b.Critical)
-		}
-		for _, c := range conditions {
-			if p.base.TieIsOpen() && !slices.ContainsFunc(c, func(x ball.Real) bool { return !x.IsZero() }) {
-				c = polynomial{ball.Interval(-1, 1)} // a root lies on the circle at every α, which decides nothing
+		kept := p.restrict(r, b, ks, sc)
+		if b.Complex && ks.first == ks.last && kept.verdict() == theorems.Undecided { // under strong growth the real conditions cancel less
+			if other := p.restrict(r, b.asReal(), ks, sc); other.verdict() != theorems.Undecided {
+				kept = other
 			}
-			r = r.restrict(c)
 		}
+		r = kept
 		if len(r) == 0 { // the next period will probably fail on this block too
 			copy(p.blocks[1:i+1], p.blocks[:i])
 			p.blocks[0] = b
@@ -116,18 +113,33 @@ func (p *Problem) proved(k int, levelExcess float64) (r region, work int) {
 	return r, len(p.blocks)
 }
 
+// restrict keeps the part of a region where one block's eigenvalues are or may be in the disc.
+func (p *Problem) restrict(r region, b *block, ks run, sc scale) region {
+	conditions := b.conditions(ks, sc, &p.disc)
+	if sc.accelerating && p.state != dynamics.Reset && p.disc.levelExcess == 0 {
+		settleTie(conditions, b.Critical)
+	}
+	for _, c := range conditions {
+		if p.base.TieIsOpen() && !slices.ContainsFunc(c, func(x ball.Real) bool { return !x.IsZero() && (ks.first == ks.last || !x.HasZero()) }) {
+			c = polynomial{ball.Interval(-1, 1)} // a root lies on the circle at every α, which decides nothing
+		}
+		r = r.restrict(c)
+	}
+	return r
+}
+
 // reach encloses a t beyond which the goal cannot be met: α leaves (0, 1), or the
 // trace of a block, at least γ·params − Σ|Eᵢᵢ|, turns positive.
-func (p *Problem) reach(k int, sc scale) ball.Real {
+func (p *Problem) reach(ks run, sc scale) ball.Real {
 	if !sc.accelerating {
 		return ball.Int(1)
 	}
 	end := ball.Int(1).Div(sc.kappa)
 	if i := slices.IndexFunc(p.blocks, func(b *block) bool { return b.Params > 0 && b.Neutral == 0 }); i >= 0 {
 		b := p.blocks[i]
-		var trace ball.Real
+		e, trace := b.increment().over(ks), ball.Int(0)
 		for j := range b.sync.Carried {
-			trace = trace.Add(b.increment.at(k).At(j, j).Abs())
+			trace = trace.Add(e.At(j, j).Abs())
 		}
 		if bound := trace.Div(ball.Int(b.Params)); bound.Hi() < math.MaxFloat64 {
 			end = ball.Min(end, ball.Float(bound.Hi()))

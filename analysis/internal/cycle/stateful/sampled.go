@@ -1,110 +1,48 @@
 package stateful
 
 import (
-	"cmp"
 	"math"
-	"math/cmplx"
 	"slices"
 
-	"gonum.org/v1/gonum/mat"
-
-	"lacheck/analysis/internal/schedule"
 	"lacheck/ball"
-	"lacheck/eigen"
+	"lacheck/internal/slice"
 )
 
-// A probe measures the cycle's radius at one period, in plain float64.
-type probe struct {
-	*Problem
-	blocks          []*block
-	powers, scratch []*mat.Dense // E of each block, and room for its cycle
-	sc              scale
-	target          float64
-}
+// costly reports that one sample takes milliseconds or more.
+func (p *Problem) costly() bool { return p.probeCost() > 100 }
 
-func (p *Problem) probe(k int) probe {
-	pr := probe{Problem: p, blocks: slices.Clone(p.blocks), sc: p.scale(k), target: p.logUnit(k).Exp().Float64()}
-	for _, b := range p.blocks {
-		e := b.power(k).Mid()
-		pr.powers, pr.scratch = append(pr.powers, e), append(pr.scratch, mat.DenseCopyOf(e))
-	}
-	return pr
-}
-
-// logRadius returns ln of the radius over the target, or +Inf where float64 overflows.
-// It stops at what rounding can tell from 0, so that of two such periods the shorter is faster.
-func (pr probe) logRadius(t float64) float64 {
-	_, logRadius := pr.slowest(t)
-	return logRadius
-}
-
-// slowest is logRadius, with the block that sets it, or nil if none is above rounding.
-func (pr probe) slowest(t float64) (slowest *block, logRadius float64) {
-	alpha, gamma := t, 0.0
-	if pr.sc.accelerating {
-		alpha, gamma = 1-t*pr.sc.kappa.Float64(), t
-	}
-	excess := -1 + 0x1p-53
-	for i, b := range pr.blocks {
-		m := pr.scratch[i]
-		m.Copy(pr.powers[i])
-		schedule.OnBlock(b.sync, m.RawMatrix().Data, func(x float64, diagonal bool) float64 {
-			if diagonal {
-				return float64(alpha*x) + gamma
-			}
-			return alpha * x
-		})
-		spectrum, err := b.estimate(m)
-		if err != nil || pr.ctx.Err() != nil {
-			return b, math.Inf(1)
-		}
-		if one := complex(1/pr.target-1, 0); b.Neutral > 0 {
-			slices.SortFunc(spectrum, func(x, y complex128) int { return cmp.Compare(cmplx.Abs(x-one), cmplx.Abs(y-one)) })
-		}
-		for _, e := range spectrum[min(b.Neutral, len(spectrum)):] {
-			if own := 2*real(e) + real(e)*real(e) + imag(e)*imag(e); own > excess {
-				slowest, excess = b, own
-			}
-		}
-	}
-	return slowest, math.Log1p(excess) / 2
-}
-
-// estimate returns the eigenvalues of one of the block's cycles; of a real form, only one of each conjugate pair.
-func (b *block) estimate(m *mat.Dense) ([]complex128, error) {
-	if !b.isRealForm || m.RawMatrix().Rows > 4 {
-		return eigen.Approximate(m)
-	}
-	at := func(i, j int) complex128 { return complex(m.At(2*i, 2*j), m.At(2*i+1, 2*j)) }
-	values := []complex128{at(0, 0)}
-	if m.RawMatrix().Rows == 4 {
-		mean, gap := (at(0, 0)+at(1, 1))/2, (at(0, 0)-at(1, 1))/2
-		root := cmplx.Sqrt(gap*gap + at(0, 1)*at(1, 0))
-		if real(mean*cmplx.Conj(root)) < 0 {
-			root = -root
-		}
-		values = []complex128{mean + root, (at(0, 0)*at(1, 1) - at(0, 1)*at(1, 0)) / (mean + root)} // the smaller without cancellation
-	}
-	if slices.ContainsFunc(values, func(z complex128) bool { return cmplx.IsNaN(z) || cmplx.IsInf(z) }) {
-		return eigen.Approximate(m)
-	}
-	return values, nil
-}
-
-// grid lists where t is sampled, as shares of its reach: closely near 0, where
+// The grids list where t is sampled, as shares of its reach: closely near 0, where
 // ranges are often narrow, and evenly above. Large blocks get fewer samples.
+var (
+	fineGrid = []float64{1e-5, 1e-3, 0.01, 0.03, 1. / 16, 2. / 16, 3. / 16, 4. / 16, 5. / 16, 6. / 16, 7. / 16, 8. / 16,
+		9. / 16, 10. / 16, 11. / 16, 12. / 16, 13. / 16, 14. / 16, 15. / 16, 0.999}
+	coarseGrid = []float64{0.01, 0.1, 0.3, 0.5, 0.7, 0.9}
+)
+
 func (p *Problem) grid() []float64 {
-	if p.probeCost() > 100 {
-		return []float64{0.01, 0.1, 0.3, 0.5, 0.7, 0.9}
+	if p.costly() {
+		return coarseGrid
 	}
-	shares := []float64{1e-5, 1e-3, 0.01, 0.03}
-	for i := 1.0; i < 16; i++ {
-		shares = append(shares, i/16)
-	}
-	return append(shares, 0.999)
+	return fineGrid
 }
 
-func (p *Problem) sampledReach(k int) float64 { return min(p.reach(k, p.scale(k)).Hi(), 1e6) }
+// sampledReach estimates [Problem.reach].
+func (pr probe) sampledReach() float64 {
+	if !pr.sc.accelerating {
+		return 1
+	}
+	end := min(1/pr.sc.kappa.Float64(), 1e6)
+	if i := slices.IndexFunc(pr.blocks, func(b *block) bool { return b.Params > 0 && b.Neutral == 0 }); i >= 0 {
+		var trace float64
+		for j := range pr.blocks[i].sync.Carried {
+			trace += math.Abs(pr.powers[i].At(j, j))
+		}
+		if bound := trace / float64(pr.blocks[i].Params); bound < end {
+			end = bound
+		}
+	}
+	return end
+}
 
 // samplePeriods tries as many periods as the budget allows. If those would not cover one turn of the
 // slowest critical eigenvalue it spreads them over that turn. A sample can find an α, but never rule one out.
@@ -118,42 +56,89 @@ func (p *Problem) samplePeriods(kMax int, budget float64) (admissible, doubtful 
 		return nil, nil, 0
 	}
 	p.stride = max(1, int(min(p.base.TwoTurns()/2, float64(kMax)))/samples)
-	for reached < min(kMax, samples*p.stride) && p.ctx.Err() == nil {
-		if reached++; reached%p.stride == 0 && len(p.sampled(reached, 0)) > 0 {
-			admissible = append(admissible, reached)
+	reached = min(kMax, samples*p.stride)
+	found := make([]bool, reached/p.stride+2) // by multiples of the stride
+	for i := 1; i < len(found)-1 && p.ctx.Err() == nil; i++ {
+		found[i] = p.admits(i*p.stride, found[i-1])
+	}
+	for i := len(found) - 2; i > 0 && p.Sketch() != nil && !p.costly() && p.ctx.Err() == nil; i-- {
+		found[i] = found[i] || found[i+1] && p.admits(i*p.stride, true)
+	}
+	for k := 1; k <= reached; k++ {
+		if k%p.stride == 0 && found[k/p.stride] {
+			admissible = append(admissible, k)
 		} else {
-			doubtful = append(doubtful, reached)
+			doubtful = append(doubtful, k)
 		}
 	}
 	return admissible, doubtful, reached
 }
 
+// admits reports that a sample at period k meets the goal. Where there is a sketch it takes the one that this proposes,
+// and the whole grid only beside a window, where the sketch is most likely to be wrong.
+func (p *Problem) admits(k int, besideWindow bool) bool {
+	if sketch := p.Sketch(); sketch != nil {
+		t, logRadius := sketch.probe(k).lowest(fineGrid)
+		if proposed := logRadius < -rounding; proposed && p.probe(k).inside(t) {
+			return true
+		} else if p.costly() || !proposed && !besideWindow {
+			return false
+		}
+	}
+	pr := p.probe(k)
+	reach := pr.sampledReach()
+	return slices.ContainsFunc(p.grid(), func(share float64) bool { return pr.inside(share * reach) })
+}
+
+// lowest returns the sample with the least radius, of some shares of the reach.
+func (pr probe) lowest(shares []float64) (t, logRadius float64) {
+	reach, logRadius := pr.sampledReach(), math.Inf(1)
+	for i, share := range shares {
+		if value := pr.logRadius(share * reach); value < logRadius || i == 0 {
+			t, logRadius = share*reach, value
+		}
+	}
+	return t, logRadius
+}
+
 // Stride returns the distance between the periods that [Problem.Periods] sampled.
 func (p *Problem) Stride() int { return p.coarse.stride }
 
-// sampled returns the t at which samples put the radius below the target. The
-// doubt at each end is narrowed by the given number of bisections.
-func (p *Problem) sampled(k, bisections int) region {
-	pr, reach := p.probe(k), p.sampledReach(k)
-	const rounding = 0x1p-46 // a radius of exactly 1 must not pass for a smaller one
+// places returns the t at which a period is sampled, in rising order, and how often the doubt at an end of a range is narrowed.
+// Costly samples are taken just inside and outside each range of the sketch, and in its middle.
+func (pr probe) places(k int) (places []float64, steps int) {
+	reach := pr.sampledReach()
+	if sketch := pr.Sketch(); sketch != nil && pr.costly() {
+		for _, s := range sketch.sampled(k).stretches() {
+			from, to := s.from.Float64(), s.to.Float64()
+			if gap := (to - from) / 200; from > 0 {
+				places = append(places, max(from-gap, from/2), from+gap, (from+to)/2, to-gap, min(to+gap, reach))
+			} else {
+				places = append(places, (from+to)/2, to-gap, min(to+gap, reach))
+			}
+		}
+		if slices.Sort(places); places != nil {
+			return places, 0
+		}
+	}
+	return slice.Map(pr.grid(), func(share float64) float64 { return share * reach }), pr.refinements(40)
+}
+
+// sampled returns the t at which samples put the radius below the target.
+func (p *Problem) sampled(k int) region {
+	pr := p.probe(k)
+	reach := pr.sampledReach()
+	places, steps := pr.places(k)
 	var r region
 	start, before, wasInside := 0.0, 0.0, false
 	add := func(from, to float64, sign int) { r = append(r, piece{span{ball.Float(from), ball.Float(to)}, sign}) }
-	for i, share := range append(p.grid(), 1) {
-		if share == 1 && !wasInside { // the far end only closes a range
+	for i, t := range append(places, reach) {
+		if i == len(places) && (!wasInside || t == before) { // the far end only closes a range
 			break
 		}
-		t := share * reach
-		inside := pr.logRadius(t) < -rounding
+		inside := pr.inside(t)
 		if inside != wasInside && i > 0 {
-			low, high := before, t
-			for range bisections {
-				if middle := (low + high) / 2; pr.logRadius(middle) < -rounding == inside {
-					high = middle
-				} else {
-					low = middle
-				}
-			}
+			low, high := pr.crossing(before, t, steps)
 			if wasInside {
 				add(start, low, 1)
 			}
@@ -168,32 +153,40 @@ func (p *Problem) sampled(k, bisections int) region {
 	return r
 }
 
+// crossing narrows an interval in which the radius passes the target, by the Illinois rule of false position.
+func (pr probe) crossing(low, high float64, steps int) (_, _ float64) {
+	if steps == 0 {
+		return low, high
+	}
+	excess := func(t float64) float64 { return min(pr.logRadius(t), 50) + rounding }
+	older, newer := low, high
+	atOlder, atNewer := excess(older), excess(newer)
+	for ; steps > 0 && math.Abs(newer-older) > 1e-10*high && atOlder < 0 != (atNewer < 0); steps-- {
+		share := min(max(atNewer/(atNewer-atOlder), 1e-6), 1-1e-6)
+		t := newer + share*(older-newer)
+		value := excess(t)
+		if value < 0 == (atNewer < 0) {
+			atOlder /= 2
+		} else {
+			older, atOlder = newer, atNewer
+		}
+		newer, atNewer = t, value
+	}
+	return min(older, newer), max(older, newer)
+}
+
 // sampledMinimum descends from the lowest sample at period k, between its
 // neighbours, unless that sample is not even halfway down to bar.
 func (p *Problem) sampledMinimum(k int, bar float64) (t, logRadius float64) {
-	pr, reach := p.probe(k), p.sampledReach(k)
-	shares := slices.Concat([]float64{0}, p.grid(), []float64{1})
-	lowest, logRadius := 1, math.Inf(1)
-	for i := 1; i < len(shares)-1; i++ {
-		if value := pr.logRadius(shares[i] * reach); value < logRadius {
-			lowest, logRadius = i, value
-		}
+	pr := p.probe(k)
+	if t, logRadius = pr.lowest(p.grid()); logRadius > bar/2 {
+		return t, logRadius
 	}
-	if logRadius > bar/2 {
-		return shares[lowest] * reach, logRadius
-	}
-	if at, value := goldenSection(pr.logRadius, shares[lowest-1]*reach, shares[lowest+1]*reach, p.refinements(28)); value < logRadius {
+	reach := pr.sampledReach()
+	places := slice.Map(slices.Concat([]float64{0}, p.grid(), []float64{1}), func(share float64) float64 { return share * reach })
+	i := max(1, slices.Index(places, t))
+	if at, value := goldenSection(pr.logRadius, places[i-1], places[i+1], p.refinements(28)); value < logRadius {
 		return at, value
 	}
-	return shares[lowest] * reach, logRadius
-}
-
-// probeCost estimates the work of one logRadius, in the units of [Problem.Periods].
-func (p *Problem) probeCost() float64 {
-	var cost float64
-	for _, b := range p.blocks {
-		n := float64(b.sync.Carried)
-		cost += 0.1 + n*n/400 + n*n*n/2e5
-	}
-	return cost
+	return t, logRadius
 }

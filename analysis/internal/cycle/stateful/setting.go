@@ -4,9 +4,12 @@ import (
 	"cmp"
 	"slices"
 
+	"gonum.org/v1/gonum/mat"
+
 	"lacheck/analysis/internal/schedule"
 	"lacheck/ball"
 	"lacheck/eigen"
+	"lacheck/internal/slice"
 	"lacheck/theorems"
 )
 
@@ -18,7 +21,7 @@ func (p *Problem) Schedule(stages []schedule.Stage) (theorems.Outcome, []complex
 	var prec ball.Prec
 	for _, b := range p.blocks {
 		prec = b.D.Prec()
-		values, err := p.spectrum(p.pass(b, stages))
+		values, err := p.spectrum(b, stages)
 		if err != nil {
 			return theorems.Outcome{Radius: ball.Undefined(), Verdict: theorems.Undecided}, nil
 		}
@@ -31,43 +34,78 @@ func (p *Problem) Schedule(stages []schedule.Stage) (theorems.Outcome, []complex
 	for i, v := range spectrum {
 		images[i] = (v.Complex128() + 1) * complex(target.Float64(), 0)
 	}
-	relative := theorems.New(spectrum, prec)
+	relative := theorems.New(mayLead(spectrum), prec)
 	verdict := p.base.Judge(p.base.Meets(relative.LogRadius(), ball.Int(0)))
 	return theorems.Outcome{Radius: relative.Radius.Mul(target), Verdict: verdict}, images
 }
 
+// mayLead drops from a spectrum less 1 the eigenvalues that are certainly smaller than another, whose logarithms would be wasted.
+func mayLead(shifted eigen.Spectrum) eigen.Spectrum {
+	norm := func(v eigen.Value) ball.Real {
+		return v.Re.At(ball.Plain).Add(ball.Int(1)).Sqr().Add(v.Im.At(ball.Plain).Sqr())
+	}
+	var least float64
+	for _, v := range shifted {
+		least = max(least, norm(v).Lo())
+	}
+	return slices.DeleteFunc(shifted, func(v eigen.Value) bool { return norm(v).Hi() < least })
+}
+
+// An algebra is the operations on one kind of matrix that stands for a map less I.
+type algebra[M any] struct {
+	power   func(k int) M
+	compose func(a, b M) M
+	sync    func(e M, alpha, gamma ball.Real) M // a copy, on the rows that are carried
+}
+
 // pass returns the Jacobian of one pass through the stages over its target, less I.
-func (p *Problem) pass(b *block, stages []schedule.Stage) (product ball.Matrix) {
+func (a algebra[M]) pass(p *Problem, stages []schedule.Stage) (product M) {
 	for i, s := range stages {
-		var m ball.Matrix
+		var m M
 		if s.Inner == nil {
-			m = b.tightPower(s.K)
+			m = a.power(s.K)
 		} else {
-			m = newPowers(p.pass(b, s.Inner), compose).at(s.K).Slice(0, b.sync.Carried, 0, b.sync.Carried)
+			m = schedule.Repeat(a.pass(p, s.Inner), s.K, a.compose)
 		}
-		alpha, gamma := s.Alpha.At(b.D.Prec()), ball.Int(0)
+		gamma := ball.Int(0)
 		if p.accelerating() {
-			gamma = p.scale(theorems.Steps(stages[i : i+1])).position(ball.Int(1).Sub(s.Alpha)).At(b.D.Prec())
+			gamma = p.scale(theorems.Steps(stages[i : i+1])).position(ball.Int(1).Sub(s.Alpha))
 		}
-		schedule.OnBlock(b.sync, m.Data, func(x ball.Real, diagonal bool) ball.Real {
-			if diagonal {
-				return x.Mul(alpha).Add(gamma)
-			}
-			return x.Mul(alpha)
-		})
-		if i > 0 {
-			m = compose(m, product)
+		if m = a.sync(m, s.Alpha, gamma); i > 0 {
+			m = a.compose(m, product)
 		}
 		product = m
 	}
 	return product
 }
 
-func (p *Problem) spectrum(m ball.Matrix) (eigen.Spectrum, error) {
-	if p.prove || m.Rows <= maxHurwitz {
-		return eigen.EncloseContext(p.ctx, m, eigen.General)
+func (b *block) syncBalls(e ball.Matrix, alpha, gamma ball.Real) ball.Matrix {
+	m := e.Slice(0, b.sync.Carried, 0, b.sync.Carried)
+	alpha, gamma = alpha.At(b.D.Prec()), gamma.At(b.D.Prec())
+	schedule.OnBlock(b.sync, m.Data, func(x ball.Real, diagonal bool) ball.Real {
+		if diagonal {
+			return x.Mul(alpha).Add(gamma)
+		}
+		return x.Mul(alpha)
+	})
+	return m
+}
+
+// spectrum returns that of the block's cycle over its target, less I.
+func (p *Problem) spectrum(b *block, stages []schedule.Stage) (eigen.Spectrum, error) {
+	if p.prove || b.sync.Carried <= maxHurwitz {
+		m := algebra[ball.Matrix]{b.power, compose, b.syncBalls}.pass(p, stages)
+		if !b.Complex || m.Rows <= 2 || m.IsExact() || !m.Finite() { // an exact matrix can settle a tie
+			return eigen.EncloseContext(p.ctx, m, eigen.General)
+		}
+		values, err := eigen.EncloseComplex(m.Rows/2, func(i, j int) ball.Complex { return complexAt(m, i, j) })
+		return append(values, slice.Map(values, eigen.Value.Conjugate)...), err
 	}
-	estimate, err := eigen.EstimateContext(p.ctx, m.Mid())
+	estimate, err := eigen.EstimateContext(p.ctx, algebra[*mat.Dense]{b.floatPower, composeFloats, func(e *mat.Dense, alpha, gamma ball.Real) *mat.Dense {
+		m := mat.NewDense(b.sync.Carried, b.sync.Carried, nil)
+		b.syncFloats(m, e, alpha.Float64(), gamma.Float64())
+		return m
+	}}.pass(p, stages))
 	if err != nil {
 		return nil, err
 	}

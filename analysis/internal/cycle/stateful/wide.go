@@ -15,8 +15,8 @@ import (
 type widePowers struct {
 	v, inverse    ball.Matrix
 	group         []int // the block of each row
-	middle        *powers
-	outer, centre *powers // of the two terms on the right, less I
+	middle        *powers[ball.Matrix]
+	outer, centre *powers[ball.Matrix] // of the two terms on the right, less I
 }
 
 // newWidePowers returns nil where D is narrow, or has no basis of eigenvectors.
