@@ -33,7 +33,7 @@ func (q Question) margins() []*big.Rat {
 func (j Job) Guide(ctx context.Context, a *Answer) (err error) {
 	r := a.Focus()
 	switch {
-	case r.Radius == nil:
+	case r.Radius == nil || j.VerdictOnly:
 	case a.noisy != nil:
 		return j.guideWithNoise(ctx, a)
 	case a.Evidence == report.Partial || a.vague():
@@ -132,7 +132,10 @@ func (j Job) recommendation(a *Answer, p *recommend.Problem, c recommend.Choice,
 		r.Covers = "transverse"
 	}
 	if verdict == theorems.Undecided {
-		r.Evidence, bound = report.Sampled, rateOf(c.LogRate)
+		logRate, qualifies := p.Sampled(c)
+		if r.Evidence, bound = report.Sampled, rateOf(logRate); !qualifies {
+			return nil
+		}
 	} else if verdict == theorems.Fails {
 		return nil
 	}

@@ -21,6 +21,18 @@ type Piece struct {
 	Over func(t ball.Real) (Block, error)
 	// Near estimates the block at one t.
 	Near func(t float64) (Block, error)
+	// Whole is set where the piece is all of J, has no null direction, and is a polynomial in t.
+	Whole *Whole
+}
+
+// Whole reports that J is decomposed as one matrix, anew for each step size.
+func (r Route) Whole() bool { return r.kind == whole }
+
+// A Whole is J as one matrix.
+type Whole struct {
+	Params, Degree int
+	// At encloses J − I at one t. Without a proof, the errors are estimated.
+	At func(t float64) (ball.Matrix, error)
 }
 
 // Pieces returns the summands of J for the field times every s in [1 − margin, 1 + margin], of equal ones only one.
@@ -81,7 +93,7 @@ func (l Linearization) piecesAlongFace(scales ball.Real) (pieces []Piece, err er
 }
 
 func smallPiece(t ball.Real, rows int, over func(ball.Real) (Block, error)) Piece {
-	return Piece{t.Lo(), t.Hi(), rows, over, func(t float64) (Block, error) { return over(ball.Float(t)) }}
+	return Piece{From: t.Lo(), To: t.Hi(), Rows: rows, Over: over, Near: func(t float64) (Block, error) { return over(ball.Float(t)) }}
 }
 
 // joined merges the intervals that overlap.
@@ -121,14 +133,36 @@ func (s step) wholePiece(null int, scales ball.Real) Piece {
 	}
 	p := Piece{From: scales.Lo(), To: scales.Hi(), Rows: s.dim * (1 + s.Method.States())}
 	estimate := sync.OnceValues(func() (*mat.Dense, error) { return s.jacobian().Estimate(s.ctx, false) })
-	p.Near = func(t float64) (b Block, _ error) {
+	estimated := func(t float64) (*mat.Dense, error) {
 		h, err := estimate()
 		if err != nil {
-			return b, err
+			return nil, err
 		}
 		var scaled mat.Dense
 		scaled.Scale(t, h)
-		d, err := s.Method.EstimateIncrement(&scaled)
+		return s.Method.EstimateIncrement(&scaled)
+	}
+	enclosed := func(t ball.Real) (ball.Matrix, error) {
+		h, err := s.jacobian().Enclose(s.ctx, s.accuracy)
+		if err != nil {
+			return h, err
+		}
+		return s.Method.Increment(h.WithPrec(ball.Plain).Scale(t))
+	}
+	if degree, ok := s.Method.Degree(); ok && null == 0 && !s.Ranged {
+		p.Whole = &Whole{s.dim, degree, func(t float64) (ball.Matrix, error) {
+			if s.accuracy.Prove {
+				return enclosed(ball.Float(t))
+			}
+			d, err := estimated(t)
+			if err != nil {
+				return ball.Matrix{}, err
+			}
+			return withNoise(d, s.stepNoise()), nil
+		}}
+	}
+	p.Near = func(t float64) (b Block, _ error) {
+		d, err := estimated(t)
 		if err != nil {
 			return b, err
 		}
@@ -145,12 +179,8 @@ func (s step) wholePiece(null int, scales ball.Real) Piece {
 	if !s.accuracy.Prove {
 		return p
 	}
-	p.Over = func(t ball.Real) (b Block, _ error) {
-		h, err := s.jacobian().Enclose(s.ctx, s.accuracy)
-		if err == nil {
-			b.D, err = s.Method.Increment(h.WithPrec(ball.Plain).Scale(t))
-		}
-		if err == nil {
+	p.Over = func(t ball.Real) (b Block, err error) {
+		if b.D, err = enclosed(t); err == nil {
 			b.Values, err = eigen.EncloseContext(s.ctx, b.D, eigen.General)
 		}
 		if err != nil {
@@ -159,6 +189,13 @@ func (s step) wholePiece(null int, scales ball.Real) Piece {
 		return marked(b), nil
 	}
 	return p
+}
+
+// withNoise spreads a noise in norm, and that of rounding, over the entries of a matrix.
+func withNoise(d *mat.Dense, noise eigen.Noise) ball.Matrix {
+	a := ball.FromDense(d)
+	radius := ((noise.Relative+0x1p-50)*mat.Norm(d, 2) + noise.Absolute) / float64(a.Rows)
+	return a.Map(func(x ball.Real) ball.Real { return x.Widen(ball.Float(radius)) })
 }
 
 func pointValue(z complex128) eigen.Value {

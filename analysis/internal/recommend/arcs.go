@@ -57,7 +57,7 @@ const (
 	fineStep, coarseStep = 0.051, 0.101
 	mostFineRows         = 64
 	mostRows             = 2000 // of one piece
-	mostRowsWithState    = 200
+	mostRowsWithState    = 640
 )
 
 func (p *Problem) sample() error {

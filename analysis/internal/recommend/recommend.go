@@ -13,6 +13,7 @@ import (
 	"lacheck/analysis/internal/schedule"
 	"lacheck/ball"
 	"lacheck/dynamics"
+	"lacheck/internal/parallel"
 	"lacheck/theorems"
 )
 
@@ -38,6 +39,9 @@ type Problem struct {
 	spans   []span  // the same
 	baseLog float64 // ln of the base method's worst radius
 	last    int     // the longest period that is allowed, and of any use
+
+	sketched bool // the rate of the latest setting is that of a sketch
+	wholes   parallel.Memo[*linearize.Whole, *whole]
 }
 
 // New samples the pieces. The margin sets how finely k is searched, and kMax, unless it is 0, how far.
@@ -77,6 +81,8 @@ type Choice struct {
 	Stages  []schedule.Stage
 	LogRate float64
 }
+
+func (c Choice) logRadius() float64 { return c.LogRate * float64(theorems.Steps(c.Stages)) }
 
 func stage(k, thousandths int) schedule.Stage {
 	return schedule.Stage{K: k, Alpha: schedule.Rate(big.NewRat(int64(thousandths), thousand))}

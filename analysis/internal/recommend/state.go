@@ -25,7 +25,8 @@ type span struct {
 const stateBudget = 40_000
 
 func (p *Problem) fastestWithState(periods []int, ratio float64) (best theorems.Optimum, found bool, _ error) {
-	c := p.cycleOf(p.samples...)
+	c, sketched := cycle.Sketch(p.cycleOf(p.samples...))
+	p.sketched = sketched
 	undamped := func(k int) bool { return p.turnsFully(k, p.target()-0.1/float64(k)) }
 	tried := slices.DeleteFunc(slices.Clone(periods), undamped)
 	const probes, fewest = 20, 2 // for each period; periods
@@ -53,7 +54,11 @@ func (p *Problem) fastestWithState(periods []int, ratio float64) (best theorems.
 	}
 	found = false
 	for _, o := range candidates {
-		closer := p.cycleOf(p.samplesFor([]schedule.Stage{{K: o.K, Alpha: o.Alpha}})...)
+		closer := c
+		if blocks := p.samplesFor([]schedule.Stage{{K: o.K, Alpha: o.Alpha}}); len(blocks) > len(p.samples) {
+			closer, sketched = cycle.Sketch(p.cycleOf(blocks...))
+			p.sketched = p.sketched || sketched
+		}
 		if o, ok := inThousandths(closer, []int{o.K}); ok && (!found || o.LogRate < best.LogRate) {
 			best, found = o, true
 		}
@@ -86,6 +91,7 @@ func inThousandths(c cycle.Cycle, periods []int) (theorems.Optimum, bool) {
 // samplesFor returns the samples, and more around the few places where the arcs say that some stages do worst.
 func (p *Problem) samplesFor(stages []schedule.Stage) []linearize.Block {
 	const resolution, mostPlaces = 0.2, 8 // radians of the cycle's turn
+	const mostAddedRows = 160             // of one sample at each place. A larger J has so many modes that one is near the worst place anyway
 	type place struct {
 		span
 		share, step, radius float64
@@ -105,7 +111,10 @@ func (p *Problem) samplesFor(stages []schedule.Stage) []linearize.Block {
 	}
 	slices.SortStableFunc(places, func(a, b place) int { return cmp.Compare(b.radius, a.radius) })
 	blocks := slices.Clone(p.samples)
-	for _, w := range places[:min(len(places), mostPlaces)] {
+	for i, w := range places[:min(len(places), mostPlaces)] {
+		if (i+1)*w.piece.Rows > mostAddedRows {
+			break
+		}
 		for _, share := range []float64{w.share - w.step, w.share, w.share + w.step} {
 			if b, err := w.piece.Near(w.from + min(share, 1)*(w.to-w.from)); err == nil {
 				blocks = append(blocks, b)
@@ -113,6 +122,14 @@ func (p *Problem) samplesFor(stages []schedule.Stage) []linearize.Block {
 		}
 	}
 	return blocks
+}
+
+// Sampled returns the worst log rate of a choice on the samples, and whether that qualifies.
+func (p *Problem) Sampled(c Choice) (logRate float64, qualifies bool) {
+	if p.sketched && len(c.Stages) == 1 {
+		c.LogRate = p.trueLogRate(c.Stages)
+	}
+	return c.LogRate, c.LogRate < p.target()
 }
 
 // trueLogRate returns the worst log rate of a schedule on samples.
