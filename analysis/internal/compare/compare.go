@@ -44,20 +44,22 @@ func Run(ctx context.Context, job assess.Job, also []string, tune bool) (*report
 	if err != nil {
 		return nil, err
 	}
-	job.Top, job.Brief, job.Rough = found.Top, true, true
+	job.Brief, job.Rough = true, true
 	c.State, c.Point, c.Notes = &job.State, at.X(), append(c.Notes, found.Notes...)
-	if job.Top > 0 && tune {
+	if found.Top > 0 && tune {
 		tune, c.Notes = false, append(c.Notes, wording.NoTuning)
 	}
 	plain.Question, plain.KMax = job.Question, 1
 	field, _ := plain.Answer(ctx, at) // a failure comes up again with each method
 	c.Notes = append(c.Notes, wording.ExperimentNotes(ctx, &field.Point)...)
 	entries, err := parallel.Map(ctx, "method", len(methods), func(ctx context.Context, i int) (e entry, _ error) {
-		own := candidate{ctx, job, at}
+		own := candidate{ctx, job, at, found.Top > 0}
 		if own.Method, e.err = own.prepare(methods[i]); e.err == nil {
 			e.given, e.err = own.standing()
 		}
-		if e.err == nil && tune {
+		if e.untuned = e.err == nil && tune && own.tooLargeToTune(); e.untuned {
+			e.tuned = e.given
+		} else if e.err == nil && tune {
 			e.tuned = own.tune(e.given, fieldSize(field))
 		}
 		return e, nil
@@ -120,6 +122,7 @@ func candidates(ctx context.Context, c *report.Comparison, job assess.Job, also 
 // An entry is one method's part in a comparison.
 type entry struct {
 	given, tuned *report.Standing
+	untuned      bool // tuned is at the given step size
 	err          error
 }
 
@@ -131,6 +134,9 @@ func add(c *report.Comparison, job assess.Job, e entry) {
 	}
 	if method.Adaptive() && !slices.Contains(c.Notes, job.FrozenNote()) {
 		c.Notes = append(c.Notes, job.FrozenNote())
+	}
+	if e.untuned {
+		c.Notes = append(c.Notes, wording.Untuned(wording.MethodWithout(method, "lr")))
 	}
 	for table, s := range map[*[]report.Standing]*report.Standing{&c.Given: e.given, &c.Tuned: e.tuned} {
 		if s != nil {

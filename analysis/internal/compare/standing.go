@@ -3,7 +3,6 @@ package compare
 import (
 	"context"
 	"errors"
-	"fmt"
 
 	"lacheck/analysis/internal/assess"
 	"lacheck/analysis/internal/linearize"
@@ -21,7 +20,8 @@ import (
 type candidate struct {
 	ctx context.Context
 	assess.Job
-	at *linearize.Point
+	at         *linearize.Point
+	byProducts bool // the given method has only its leading eigenvalues, so the others may too
 }
 
 // prepare makes a method ready for analysis, or says why it cannot be.
@@ -37,8 +37,8 @@ func (c candidate) prepare(method *dynamics.Method) (_ *dynamics.Method, err err
 		return nil, option.Errorf(c.ctx, "it needs a second moment: {CompareOptions.Also} '%s(second_moment=0.01)', or {Options.At} a checkpoint of Adam", method.Name())
 	}
 	route, err := c.Route(c.ctx)
-	if err == nil && route.Top != c.Top {
-		err = fmt.Errorf("its Jacobian is past the limit of %d rows", linearize.MaxDense)
+	if err == nil && route.Top > 0 && !c.byProducts {
+		err = errors.New(route.Note)
 	}
 	return c.Method, err
 }

@@ -41,6 +41,13 @@ type try struct {
 	standing *report.Standing // nil where the analysis fails
 }
 
+// tooLargeToTune reports that each step size would take several decompositions of a large J.
+func (c candidate) tooLargeToTune() bool {
+	const mostRows = 500
+	route, err := c.Route(c.ctx)
+	return err == nil && route.Whole() && route.Rows > mostRows && c.Method.Uses("lr")
+}
+
 // tune returns the best scores that it finds, alone and with Lookahead. They are never worse than the given ones.
 func (c candidate) tune(given *report.Standing, size float64) *report.Standing {
 	if !c.Method.Uses("lr") {
