@@ -73,6 +73,7 @@ func ask[R any](ctx context.Context, m *model, o Options, work func(context.Cont
 		if job.Method, err = o.method(ctx, job.Source); err != nil {
 			return none, err
 		}
+		job.VerdictOnly = job.VerdictOnly && !job.Noisy() // whose answer starts from the windows
 		return work(ctx, job)
 	})
 }

@@ -47,6 +47,8 @@ type Options struct {
 	Stages int `json:"stages,omitempty"`
 	// For gives ranges of constants or options, as in "gamma=0.01:0.1". Verdicts and the recommendation are then for every value in them.
 	For []string `json:"for,omitempty"`
+	// VerdictOnly, beside a setting, asks for its verdict alone: no windows are searched and nothing is recommended, unless KMax, Margin or Stages ask for that.
+	VerdictOnly bool `json:"verdict_only,omitempty"`
 	// Goal is "converge" to ask only for convergence, even where the base method converges.
 	Goal theorems.Goal `json:"goal,omitempty"`
 	// Transverse assumes that the neutral directions are a manifold of equilibria, so that the transverse result is the verdict.
@@ -149,6 +151,7 @@ func (o Options) question(ctx context.Context) (q assess.Question, err error) {
 	default:
 		q.Given = []schedule.Stage{{K: o.K[0], Alpha: schedule.Rate(alpha[0])}}
 	}
+	q.VerdictOnly = o.VerdictOnly && q.Given != nil && o.KMax == 0 && o.Margin == "" && o.Stages == 0
 	return q, err
 }
 

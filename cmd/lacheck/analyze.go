@@ -49,6 +49,7 @@ With no setting, the claim is that a theorem or corollary applies for some k.
 		if err := r.checkSetting(); err != nil {
 			return err
 		}
+		r.options.VerdictOnly = true
 		report, err := perform(r, cmd, args, analysis.AnalyzeContext)
 		if err != nil {
 			return err

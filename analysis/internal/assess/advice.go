@@ -23,7 +23,7 @@ const advisedUpTo = 12
 // It gives none where the point may be no equilibrium, since leaving it is then right.
 func (j Job) advise(ctx context.Context, at *linearize.Point, p *report.Point) *report.Advice {
 	r, info := p.Deciding(), j.Source.Info()
-	if r.Radius == nil || r != p.Focus() || len(r.Windows) > 0 || r.Best != nil || r.Applicable().K != nil || info.IsMap || info.Dim > advisedUpTo ||
+	if j.VerdictOnly || r.Radius == nil || r != p.Focus() || len(r.Windows) > 0 || r.Best != nil || r.Applicable().K != nil || info.IsMap || info.Dim > advisedUpTo ||
 		p.Evidence != report.Proved || !p.SpeaksOfRuns() || !mayBeEquilibrium(p) {
 		return nil
 	}
