@@ -77,7 +77,7 @@ func TestRotationUnderEveryRouteAndPolicy(t *testing.T) {
 		needs  dynamics.Policy
 	}{
 		{"gd", 20, "", ""}, {"gd(momentum = 0.3)", 20, dynamics.Keep, ""}, {"gd(momentum = 0.3)", 3, dynamics.Reset, ""}, {"gd_alt", 8, "", ""},
-		{"gd_alt(momentum = 0.3)", 3, dynamics.Keep, ""}, {"gd_alt(momentum = 0.3)", 51, dynamics.Keep, dynamics.Pullback},
+		{"gd_alt(momentum = 0.3)", 3, dynamics.Keep, ""}, {"gd_alt(momentum = 0.3)", 161, dynamics.Keep, dynamics.Pullback},
 	} {
 		in := rotationsAndDrift(c.half, 1e-4)
 		in.Matrix.(*mat.Dense).Set(1, c.half+1, 0.1) // so that only the first pair is not slow
@@ -95,7 +95,7 @@ func TestRotationUnderEveryRouteAndPolicy(t *testing.T) {
 }
 
 func TestAJacobianTooLargeToSearchStillGetsASetting(t *testing.T) {
-	in, o := rotationsAndDrift(51, 0), Options{Method: "gd_alt(momentum = 0.3)", KMax: 60}
+	in, o := rotationsAndDrift(161, 0), Options{Method: "gd_alt(momentum = 0.3)", KMax: 60}
 	p := onlyPoint(t, in, o)
 	c := p.Recommended
 	if c == nil || c.State != dynamics.Pullback || c.Evidence != "extrapolated" || !strings.Contains(p.Headline[0], "Options.State pullback") {

@@ -202,10 +202,10 @@ func TestAMethodThatIsNotChosenIsPointedOut(t *testing.T) {
 	}
 }
 
-// All four eigenvalues have one modulus, so nothing shows which of them sets the limit as α nears 1.
+// With alternating steps, all four eigenvalues of one block have one modulus, so nothing shows which of them sets the limit as α nears 1.
 func TestAnUncertainEndOfAlphaIsPointedOut(t *testing.T) {
-	for name, want := range map[string]bool{"momentum-extragradient": true, "xy": false} {
-		p := onlyPoint(t, example(t, name), Options{K: []int{2}, KMax: 2})
+	for name, want := range map[string]bool{"gd_alt(lr = 2.5, momentum = 0.5)": true, "gd(lr = 2.5, momentum = 0.5)": false} {
+		p := onlyPoint(t, Input{Text: "min x max y: x^2/2 - y^2/2"}, Options{Method: name, K: []int{2}, KMax: 2})
 		if strings.Contains(strings.Join(p.Notes, ""), "range of α") != want {
 			t.Errorf("%s has the notes %q", name, p.Notes)
 		}

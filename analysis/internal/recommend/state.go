@@ -126,8 +126,8 @@ func (p *Problem) samplesFor(stages []schedule.Stage) []linearize.Block {
 
 // Sampled returns the worst log rate of a choice on the samples, and whether that qualifies.
 func (p *Problem) Sampled(c Choice) (logRate float64, qualifies bool) {
-	if p.sketched && len(c.Stages) == 1 {
-		c.LogRate = p.trueLogRate(c.Stages)
+	if s := c.Stages[0]; p.sketched && len(c.Stages) == 1 {
+		c.LogRate = p.cycleOf(p.samplesFor(c.Stages)...).Surface().LogRates(s.K, []float64{s.Alpha.Float64()})[0]
 	}
 	return c.LogRate, c.LogRate < p.target()
 }

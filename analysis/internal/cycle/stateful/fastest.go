@@ -1,7 +1,6 @@
 package stateful
 
 import (
-	"cmp"
 	"math"
 	"math/cmplx"
 	"slices"
@@ -12,12 +11,20 @@ import (
 )
 
 // Fastest returns, of the given admissible periods, the one whose best α has
-// the lowest rate per base step. Where there is a sketch, that rate is the sketch's.
+// the lowest rate per base step. Where there is a sketch, that rate may be the sketch's.
 func (p *Problem) Fastest(periods []int) (theorems.Optimum, bool) {
 	if len(periods) == 0 {
 		return theorems.Optimum{}, false
 	}
-	p = cmp.Or(p.Sketch(), p.coarse)
+	p = p.coarse
+	if sketch := p.Sketch(); sketch != nil {
+		const mostRows = 24 // up to which the true cycle chooses between the sketch's period and its neighbours
+		best, found := sketch.Fastest(periods)
+		if !found || len(periods) == 1 || p.mostRows() > mostRows {
+			return best, found
+		}
+		periods = slices.DeleteFunc(slices.Clone(periods), func(k int) bool { return k < best.K-1 || k > best.K+1 })
+	}
 	k, _, found := p.fastestPeriod(p.contenders(periods))
 	if !found {
 		return theorems.Optimum{}, false
