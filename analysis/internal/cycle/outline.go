@@ -1,13 +1,14 @@
 package cycle
 
 import (
+	"cmp"
 	"context"
+	"math"
 	"slices"
 
 	"lacheck/analysis/internal/linearize"
 	"lacheck/analysis/internal/schedule"
 	"lacheck/ball"
-	"lacheck/dynamics"
 	"lacheck/internal/output/view"
 	"lacheck/internal/slice"
 	"lacheck/report"
@@ -17,27 +18,30 @@ import (
 // outlined is a cycle on the outline of a spectrum. A cycle's radius is subharmonic in an eigenvalue of H,
 // so what holds on the boundary of a set holds within it. Only eigenvalues that are known to be there refute.
 type outlined struct {
-	Cycle         // on all the blocks
-	known   Cycle // on those that hold an eigenvalue, with the goal to converge; nil if there are none
-	problem *theorems.Problem
-	tight   bool // all the blocks are known
-	state   dynamics.Policy
-	atLeast func(schedule.Schedule) float64
+	Cycle       // on all the blocks
+	known Cycle // on those that hold an eigenvalue, with the goal to converge; nil if there are none
+	tight bool  // all the blocks are known
+	ctx   context.Context
+	spec  Spec
 }
 
 func newOutlined(ctx context.Context, s Spec) Cycle {
-	c := outlined{problem: s.Problem, tight: s.Possible == 0, state: s.State, atLeast: s.AtLeast}
 	s.Evidence, s.Leading = report.Numerical, nil
 	if !s.IsPolynomial() && s.Leads { // the last block has only eigenvalues
 		s.Blocks = s.Blocks[:len(s.Blocks)-1]
 	}
-	c.Cycle = New(ctx, s)
-	if s.Blocks = slices.DeleteFunc(slices.Clone(s.Blocks), func(b linearize.Block) bool { return b.Possible }); len(s.Blocks) > 0 {
-		s.Spectrum = linearize.Spectrum(s.Blocks, false)
-		s.Problem = theorems.Rules{Converge: true, Local: true}.Pose(s.Spectrum, 0, ball.Plain)
-		c.known = New(ctx, s)
+	c := outlined{Cycle: New(ctx, s), tight: s.Possible == 0, ctx: ctx, spec: s}
+	if known := slices.DeleteFunc(slices.Clone(s.Blocks), func(b linearize.Block) bool { return b.Possible }); len(known) > 0 {
+		c.known = toConverge(ctx, s, known)
 	}
 	return c
+}
+
+// toConverge returns the cycle on some blocks alone, with that goal.
+func toConverge(ctx context.Context, s Spec, blocks []linearize.Block) Cycle {
+	s.Blocks, s.Spectrum = blocks, linearize.Spectrum(blocks, false)
+	s.Problem = theorems.Rules{Converge: true, Local: true}.Pose(s.Spectrum, 0, ball.Plain)
+	return New(ctx, s)
 }
 
 func (c outlined) Periods(kMax int) Periods {
@@ -45,7 +49,7 @@ func (c outlined) Periods(kMax int) Periods {
 		return c.Cycle.Periods(kMax)
 	}
 	p := Periods{Reached: kMax}
-	if !c.problem.Blind() {
+	if !c.spec.Problem.Blind() {
 		p = c.Cycle.Periods(kMax)
 	}
 	open := slice.Count(1, p.Reached)
@@ -61,7 +65,7 @@ func (c outlined) Periods(kMax int) Periods {
 }
 
 func (c outlined) Alpha(k int) ([]theorems.Range, theorems.Verdict) {
-	if ranges, verdict := c.Cycle.Alpha(k); c.tight || verdict == theorems.Holds && !c.problem.Blind() {
+	if ranges, verdict := c.Cycle.Alpha(k); c.tight || verdict == theorems.Holds && !c.spec.Problem.Blind() {
 		return ranges, verdict
 	}
 	if c.known != nil && !c.known.Sampled() {
@@ -73,6 +77,9 @@ func (c outlined) Alpha(k int) ([]theorems.Range, theorems.Verdict) {
 
 func (c outlined) Outcome(stages []schedule.Stage) (theorems.Outcome, func() []complex128, error) {
 	all, images, err := c.Cycle.Outcome(stages)
+	if err == nil && !c.spec.IsPolynomial() && c.spec.Blocks[0].Halves != nil && !isSharp(all.Radius.Lo(), all.Radius.Hi()) {
+		all = c.judge(ball.Min(all.Radius, ball.Float(c.bisected(stages))), stages)
+	}
 	if c.tight || err != nil {
 		return all, images, err
 	}
@@ -81,8 +88,8 @@ func (c outlined) Outcome(stages []schedule.Stage) (theorems.Outcome, func() []c
 		least, images, err = c.known.Outcome(stages)
 	}
 	outcome := c.judge(ball.Hull(least.Radius, all.Radius), stages)
-	if outcome.Verdict == theorems.Undecided && c.atLeast != nil {
-		outcome = c.judge(ball.Max(outcome.Radius, ball.Float(c.atLeast(schedule.Schedule{Stages: stages, State: c.state}))), stages)
+	if outcome.Verdict == theorems.Undecided && c.spec.AtLeast != nil {
+		outcome = c.judge(ball.Max(outcome.Radius, ball.Float(c.spec.AtLeast(schedule.Schedule{Stages: stages, State: c.spec.State}))), stages)
 	}
 	return outcome, images, err
 }
@@ -96,5 +103,44 @@ func (c outlined) Surface() view.Surface {
 }
 
 func (c outlined) judge(radius ball.Real, stages []schedule.Stage) theorems.Outcome {
-	return theorems.Outcome{Radius: radius, Verdict: c.problem.Judge(c.problem.Meets(radius, c.problem.Target(theorems.Steps(stages))))}
+	return theorems.Outcome{Radius: radius, Verdict: c.spec.Problem.Judge(c.spec.Problem.Meets(radius, c.spec.Problem.Target(theorems.Steps(stages))))}
+}
+
+// isSharp reports that two bounds on a radius give about the same number of steps.
+func isSharp(lo, hi float64) bool { return math.Log(hi/lo) <= 0.05*math.Abs(math.Log(hi)) }
+
+// bisected bounds the radius of a cycle with state from above. Powers widen a block of
+// intervals, so it halves the one with the highest bound until that is sharp.
+func (c outlined) bisected(stages []schedule.Stage) float64 {
+	const mostHalvings = 1500
+	type part struct {
+		linearize.Block
+		radius ball.Real
+	}
+	var parts []part // by rising bound
+	reached := 0.0
+	add := func(blocks []linearize.Block) {
+		for _, b := range blocks {
+			outcome, _, err := toConverge(c.ctx, c.spec, []linearize.Block{b}).Outcome(stages)
+			if err != nil || !outcome.Radius.Finite() {
+				outcome.Radius = ball.Interval(0, math.MaxFloat64)
+			}
+			i, _ := slices.BinarySearchFunc(parts, outcome.Radius.Hi(), func(p part, hi float64) int { return cmp.Compare(p.radius.Hi(), hi) })
+			parts, reached = slices.Insert(parts, i, part{b, outcome.Radius}), max(reached, outcome.Radius.Lo())
+		}
+	}
+	add(c.spec.Blocks)
+	for range mostHalvings {
+		worst := parts[len(parts)-1]
+		if worst.Halves == nil || isSharp(reached, worst.radius.Hi()) || c.ctx.Err() != nil {
+			break
+		}
+		halves, err := worst.Halves()
+		if err != nil {
+			break
+		}
+		parts = parts[:len(parts)-1]
+		add(halves)
+	}
+	return parts[len(parts)-1].radius.Hi()
 }

@@ -19,6 +19,9 @@ type Block struct {
 	Null     []int // the places in Values that stand for null directions
 	Possible bool  // it is part of an outline, and may stand for nothing in J
 
+	// Halves, if not nil, covers a block of an outline with two narrower ones.
+	Halves func() ([]Block, error)
+
 	mostNull int          // that H's own structure leaves room for
 	mu       *eigen.Value // the eigenvalue of H, or
 	sigma    *ball.Real   // the singular value, that it comes from

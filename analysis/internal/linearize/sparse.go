@@ -134,34 +134,53 @@ func (s step) eigenOutline(h *sparse.Matrix, noise float64) (blocks []Block, _ e
 
 // saddleOutline runs a method on the small matrices that outline a saddle. Unless H is their sum, that
 // holds the eigenvalues of J only for plain turns, whose eigenvectors compress H as its own do.
-func (s step) saddleOutline(h *sparse.Matrix, noise float64) (blocks []Block, err error) {
+func (s step) saddleOutline(h *sparse.Matrix, noise float64) (blocks []Block, _ error) {
 	saddle, ok := h.Saddle(s.ctx, s.sizes[0], noise)
 	if !ok || !saddle.Exact && (s.kind != leading || !s.Method.TakesPlainTurns()) {
 		return nil, nil
 	}
-	add := func(known bool, block func(t ball.Real) (dynamics.Block, error)) {
-		scaled := func(t ball.Real) (Block, error) {
-			b, err := block(t)
-			return Block{Block: b}, err
-		}
-		b, failure := scaled(ball.Int(1))
-		b.Possible, b.scaled = !known, scaled
-		blocks, err = append(blocks, b), cmp.Or(err, failure)
-	}
 	for _, part := range saddle.Parts() {
-		add(part.Sigma.Known, func(t ball.Real) (dynamics.Block, error) {
-			if s.bilinear { // which keeps the method's exact facts
-				return s.Method.SingularBlock(part.Sigma.Mul(t))
-			}
-			return s.Method.SaddleBlock(part.P.Mul(t), part.Q.Mul(t), part.Sigma.Mul(t))
-		})
+		b, err := s.saddleBlock(part)
+		if err != nil {
+			return nil, err
+		}
+		blocks = append(blocks, b)
 	}
 	for player, own := range []ball.Real{saddle.P, saddle.Q} {
 		if saddle.Exact && s.sizes[player] > s.sizes[1-player] {
-			add(true, func(t ball.Real) (dynamics.Block, error) { return s.Method.OwnBlock(player, own.Mul(t)) })
+			b, err := scalingBlock(func(t ball.Real) (dynamics.Block, error) { return s.Method.OwnBlock(player, own.Mul(t)) })
+			return append(blocks, b), err
 		}
 	}
-	return blocks, err
+	return blocks, nil
+}
+
+func (s step) saddleBlock(part sparse.Part) (Block, error) {
+	b, err := scalingBlock(func(t ball.Real) (dynamics.Block, error) {
+		if s.bilinear { // which keeps the method's exact facts
+			return s.Method.SingularBlock(part.Sigma.Mul(t))
+		}
+		return s.Method.SaddleBlock(part.P.Mul(t), part.Q.Mul(t), part.Sigma.Mul(t))
+	})
+	b.Possible, b.Halves = !part.Sigma.Known, func() ([]Block, error) {
+		lower, upper, middle := part, part, part.Sigma.Float64()
+		lower.Sigma, upper.Sigma = sparse.Band{Real: ball.Interval(part.Sigma.Lo(), middle)}, sparse.Band{Real: ball.Interval(middle, part.Sigma.Hi())}
+		first, err := s.saddleBlock(lower)
+		second, failure := s.saddleBlock(upper)
+		return []Block{first, second}, cmp.Or(err, failure)
+	}
+	return b, err
+}
+
+// scalingBlock takes the block for the field times t.
+func scalingBlock(at func(t ball.Real) (dynamics.Block, error)) (Block, error) {
+	scaled := func(t ball.Real) (Block, error) {
+		b, err := at(t)
+		return Block{Block: b}, err
+	}
+	b, err := scaled(ball.Int(1))
+	b.scaled = scaled
+	return b, err
 }
 
 // boundFromBelow adds to an outline the eigenvalues of largest modulus if a short search finds them, and else a bound on that modulus.
