@@ -4,9 +4,13 @@ import (
 	"fmt"
 	"math"
 	"math/cmplx"
+	"slices"
 	"strings"
 	"testing"
 
+	"gonum.org/v1/gonum/mat"
+
+	"lacheck/internal/slice"
 	"lacheck/report"
 	"lacheck/theorems"
 )
@@ -90,4 +94,32 @@ func TestCopiesOfAComponentGiveTheWholeSpectrum(t *testing.T) {
 		t.Errorf("evidence %s, %d eigenvalues, recommended %v", p.Evidence, len(p.Eigenvalues), p.Recommended)
 	}
 	wantWithin(t, "the radius", p.Radius, radius, 1e-10)
+}
+
+// The cycle of gd_alt with kept momentum splits into blocks on x, y and their buffers.
+func TestOutlineBoundsACycleWithState(t *testing.T) {
+	const k, alpha, momentum = 40, 0.58, -0.3
+	want := 0.0
+	for sigma := 0.6; sigma < 1.40001; sigma += 1e-3 {
+		cycle := mat.NewDense(4, 4, nil)
+		for column := range 4 {
+			var start [4]float64
+			start[column] = 1
+			x, y, bx, by := start[0], start[1], start[2], start[3]
+			for range k {
+				bx = momentum*bx + 0.1*x + sigma*y
+				x -= 0.1 * bx
+				by = momentum*by + 0.02*y - sigma*x
+				y -= 0.1 * by
+			}
+			cycle.SetCol(column, []float64{start[0] + alpha*(x-start[0]), start[1] + alpha*(y-start[1]), bx, by})
+		}
+		var e mat.Eigen
+		e.Factorize(cycle, mat.EigenNone)
+		want = max(want, slices.Max(slice.Map(e.Values(nil), cmplx.Abs)))
+	}
+	s := onlyPoint(t, ring("0.05"), Options{Method: "gd_alt(momentum = -0.3)", K: []int{k}, Alpha: "0.58", KMax: 1}).Setting
+	if got := s.Radius.Enclosure(); s.Verdict != theorems.Holds || got.Lo() > want || got.Hi() < want || got.Hi() > 1.05*want {
+		t.Errorf("the radius is %v and the verdict %v, want %v", got, s.Verdict, want)
+	}
 }
