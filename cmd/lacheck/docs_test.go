@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/spf13/pflag"
 )
 
 // TestDocsCommands runs each page's blocks of commands in order, each through sh -e.
@@ -86,6 +88,24 @@ func TestTheReadmeListsEveryPage(t *testing.T) {
 		if name, _ := filepath.Rel(clone, p.path); p.path != readme.path && !strings.Contains(readme.prose, "("+filepath.ToSlash(name)+")") {
 			t.Errorf("the README does not link to %s", name)
 		}
+	}
+}
+
+func TestTheReferenceNamesEveryFlag(t *testing.T) {
+	var reference string
+	for _, path := range filesOf(t, filepath.Join(clone, "docs", "reference"), ".md") {
+		reference += readPage(t, path).prose
+	}
+	for commands := newRoot().Commands(); len(commands) > 0; commands = append(commands[1:], commands[0].Commands()...) {
+		commands[0].Flags().VisitAll(func(f *pflag.Flag) {
+			name := "--" + f.Name
+			if f.Shorthand != "" {
+				name = "-" + f.Shorthand
+			}
+			if !regexp.MustCompile("[` ]" + name + "[` ]").MatchString(reference) {
+				t.Errorf("no reference page names %s of %s", name, commands[0].CommandPath())
+			}
+		})
 	}
 }
 
