@@ -40,6 +40,13 @@ func TestGamesPastTheMemoryAreRefused(t *testing.T) {
 	}
 }
 
+func TestRunsPastTheMemoryAreRefused(t *testing.T) {
+	_, err := Simulate(Input{Text: "min x[200000] max y[200000]: dot(x, y)"}, Options{Memory: 1, Method: "pp"}, SimulateOptions{From: "x=1,y=1"})
+	if err == nil || !strings.Contains(err.Error(), "simulating this game needs") {
+		t.Errorf("got %v, want a refusal", err)
+	}
+}
+
 func TestRunShorterThanACycleClaimsNoEnding(t *testing.T) {
 	s := mustSimulate(t, Input{Text: "min x max y: x^2 - y^2"}, Options{K: []int{500}, Alpha: "0.5"}, SimulateOptions{From: "x=1,y=1", Steps: 200})
 	if s.Base.Ending != report.Converged || s.Lookahead.Ending != report.Unsettled || s.Lookahead.Measured != nil {

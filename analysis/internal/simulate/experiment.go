@@ -13,6 +13,7 @@ import (
 	"lacheck/analysis/internal/linearize"
 	"lacheck/analysis/internal/schedule"
 	"lacheck/analysis/internal/source"
+	"lacheck/internal/memory"
 	"lacheck/internal/option"
 	"lacheck/internal/output/wording"
 	"lacheck/internal/parallel"
@@ -76,7 +77,7 @@ func (e *experiment) note(note string, args ...any) {
 }
 
 func (e *experiment) plan(o Options, outputs source.Outputs) (err error) {
-	if err = e.readSeed(o.Seed); err != nil {
+	if err = cmp.Or(e.readSeed(o.Seed), e.admit()); err != nil {
 		return err
 	}
 	if e.formulas, err = e.compileFormulas(o.Show); err != nil {
@@ -115,6 +116,16 @@ func (e *experiment) plan(o Options, outputs source.Outputs) (err error) {
 			e.Steps/e.every+1, MaxTrajectory, slice.Chunks(e.Steps, most))
 	}
 	return nil
+}
+
+// admit refuses runs whose vectors do not fit in memory.
+func (e *experiment) admit() error {
+	const plain, perState, implicit = 44, 12, 420 // vectors of both runs, with garbage; the last are the bases of GMRES
+	vectors := plain + perState*e.job.Method.States()
+	if e.job.Method.Implicit() {
+		vectors += implicit
+	}
+	return memory.Admit(e.ctx, "simulating this game", 8*float64(vectors)*float64(e.game.Dim()))
 }
 
 // readStart takes the start from SimulateOptions.From, or else from at, if there is one.
