@@ -53,11 +53,11 @@ func (f footprint) at(p ball.Prec) float64 {
 }
 
 var (
-	importedEntry = footprint{260, 600, 4}    // of an H that is given
-	formedEntry   = footprint{460, 1900, 6}   // of a game's H, or of J
-	couplingEntry = footprint{460, 1200, 12}  // of a bilinear game's matrix, whose square takes twice the bits
-	stateEntry    = footprint{1000, 5000, 16} // of a J with state, whose powers are kept
-	eigenvalue    = footprint{4000, 8000, 30} // with its block and its place in the report
+	importedEntry = footprint{260, 600, 4}     // of an H that is given
+	formedEntry   = footprint{460, 1900, 6}    // of a game's H, or of J
+	couplingEntry = footprint{460, 1200, 12}   // of a bilinear game's matrix, whose square takes twice the bits
+	stateEntry    = footprint{1000, 5000, 16}  // of a J with state, whose powers are kept
+	eigenvalue    = footprint{4000, 20000, 30} // with its block and its place in the report
 )
 
 // entries counts those of the matrix that is decomposed.
