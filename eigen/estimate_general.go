@@ -144,9 +144,16 @@ func (b *generalBlock) radii(change float64) []float64 {
 			}
 			condition *= safety
 		}
-		radii[i] = b.Shift(i, b.gaps[i], condition, change)
+		radii[i] = b.Shift(i, b.gaps[i], condition, change+b.drift(i))
 	}
 	return radii
+}
+
+// drift is what rounding may do to a value beyond backwardError. The largest values of a graded
+// matrix stay in its first rows for about n sweeps, each of which rounds them in the same direction.
+func (b *generalBlock) drift(i int) float64 {
+	n := len(b.Values)
+	return max(0, float64(n)*0x1p-53*min(cmplx.Abs(b.Values[i]), b.Norm)-backwardError(n)*b.Norm)
 }
 
 // spectrum returns the boxes under a change in the balanced matrix. First order
