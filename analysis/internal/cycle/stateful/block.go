@@ -33,7 +33,7 @@ func (p *Problem) newBlock(b Block) *block {
 		return b.D.Scale(stretch.Add(ball.Int(1))).Add(ball.Identity(b.D.Rows).Scale(stretch))
 	})
 	return &block{Block: b, sync: schedule.NewSync(p.state, b.Params, b.D.Rows),
-		increment: sync.OnceValue(func() *increments { return newIncrements(relative()) }),
+		increment: sync.OnceValue(func() *increments { return newIncrements(relative(), b.Complex) }),
 		estimated: sync.OnceValue(func() *powers[*mat.Dense] {
 			d, stretch := b.D.Mid(), p.stretch().Float64()
 			d.Scale(1+stretch, d)

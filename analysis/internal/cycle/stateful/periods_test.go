@@ -25,8 +25,9 @@ func rotatingSample(r *rand.Rand, lr float64) sample {
 
 func (s sample) complexProblem(t *testing.T) *Problem {
 	p := s.problem(t, ball.Plain)
-	p.blocks[0].Complex = true
-	return p
+	b := p.blocks[0].Block
+	b.Complex = true
+	return New(t.Context(), p.base, []Block{b}, p.state, true)
 }
 
 func TestComplexConditionsGiveTheRangesOfTheRealOnes(t *testing.T) {
@@ -55,7 +56,7 @@ func TestARunEnclosesEachOfItsPowers(t *testing.T) {
 	for range 100 {
 		s, first := randomSample(r, 2), 1+r.IntN(30)
 		ks := run{first, first + 1 + r.IntN(9)}
-		all := newIncrements(ball.FromDense(s.j).Sub(ball.Identity(4))).over(ks)
+		all := newIncrements(ball.FromDense(s.j).Sub(ball.Identity(4)), false).over(ks)
 		for k := ks.first; k <= ks.last; k++ {
 			var power mat.Dense
 			power.Pow(s.j, k)

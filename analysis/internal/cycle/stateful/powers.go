@@ -4,6 +4,7 @@ import (
 	"math/bits"
 
 	"lacheck/ball"
+	"lacheck/eigen"
 )
 
 // compose returns (I + a)(I + b) − I, so that tiny steps keep their digits.
@@ -13,6 +14,21 @@ func compose(a, b ball.Matrix) ball.Matrix {
 		product.Data[i] = product.Data[i].Add(x)
 	}
 	return product
+}
+
+// composeComplex is compose for two real forms, in half the operations.
+func composeComplex(a, b ball.Matrix) ball.Matrix {
+	n := a.Rows / 2
+	return eigen.RealForm(n, func(i, j int) (sum ball.Complex) {
+		for l := range n {
+			factor := complexAt(b, l, j)
+			if l == j {
+				factor.Re = factor.Re.Add(ball.Int(1))
+			}
+			sum = sum.Add(complexAt(a, i, l).Mul(factor))
+		}
+		return sum.Add(complexAt(b, i, j))
+	})
 }
 
 func plusIdentity(a ball.Matrix) ball.Matrix {
@@ -68,7 +84,12 @@ type increments struct {
 	hulls []ball.Matrix // hulls[i] holds (I + D)ʲ for every j below 2ⁱ
 }
 
-func newIncrements(d ball.Matrix) *increments { return &increments{powers: newPowers(d, compose)} }
+func newIncrements(d ball.Matrix, isComplex bool) *increments {
+	if isComplex {
+		return &increments{powers: newPowers(d, composeComplex)}
+	}
+	return &increments{powers: newPowers(d, compose)}
+}
 
 // over encloses Jᵏ − I for all k of a run. With f its first period, Jᵏ = Jᶠ + JᶠD·(I + J + … + Jᵏ⁻ᶠ⁻¹).
 // The factor JᶠD is small once the state has settled, if the steps are.
