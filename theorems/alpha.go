@@ -64,14 +64,10 @@ func (z power) normW() ball.Real {
 
 // alphaMax is min(1, 2 Re w/|w|²), which is 1 unless |λ| > 1.
 func (c cycle) alphaMax() ball.Real {
-	bound := ball.Int(1)
-	for _, m := range c.critical {
-		if !m.log.NonPositive() {
-			z := c.power(m)
-			bound = ball.Min(bound, ball.Int(2).Mul(z.reW()).Div(z.normW()))
-		}
-	}
-	return bound
+	return c.largest(ball.Int(-1), func(m *mode) bool { return m.critical != Fails && !m.log.NonPositive() }, func(m *mode) ball.Real {
+		z := c.power(m)
+		return ball.Int(-2).Mul(z.reW()).Div(z.normW())
+	}).Neg()
 }
 
 // quadratic returns the coefficients of |1 − α + αz|² − r² = a g² + 2 b g + c0 in

@@ -19,6 +19,7 @@ type Problem struct {
 	log      ball.Real // ln ρ0
 	norm     ball.Real // ρ0²
 	modes    []*mode   // the last may have no members, and stand for the worst unseen eigenvalue
+	groups   []group   // of the modes
 	critical []*mode   // those that may be critical
 	blind    bool      // an unseen eigenvalue may be critical, so nothing can be shown to hold
 }
@@ -50,6 +51,7 @@ func (r Rules) Pose(shifted eigen.Spectrum, unseen float64, prec ball.Prec) *Pro
 	if p.blind = unseen > 0 && unseen >= harmless; unseen > 0 && !p.blind {
 		p.modes = append(p.modes, p.worstUnseen())
 	}
+	p.groups = newGroups(p.modes)
 	return p
 }
 

@@ -60,12 +60,7 @@ func Usual() []Stage { return []Stage{{K: 5, Alpha: ball.Float(0.5).At(ball.Doub
 func (p *Problem) Schedule(stages []Stage) Outcome {
 	c := p.cycle(Steps(stages))
 	syncs := c.syncs(stages)
-	var norm ball.Real
-	for _, m := range p.modes {
-		if m.members != nil {
-			norm = ball.Max(norm, c.norm(m, syncs))
-		}
-	}
+	norm := p.largest(ball.Real{}, func(m *mode) bool { return m.members != nil }, func(m *mode) ball.Real { return c.norm(m, syncs) })
 	radius := norm.Sqrt()
 	partial := p.unseen > 0 && !math.IsInf(p.unseen, 1)
 	if partial {

@@ -15,8 +15,15 @@ const MaxK = 1_000_000_000
 // Admissible reports whether some α in (0, 1) meets the goal at period k.
 func (p *Problem) Admissible(k int) Verdict {
 	all := Holds
-	for _, m := range p.critical {
-		all = all.And(p.clears(m, k))
+	for _, g := range p.groups {
+		if g.hull != nil && p.clears(g.hull, k) == Holds {
+			continue
+		}
+		for _, i := range g.places {
+			if m := p.modes[i]; m.critical != Fails {
+				all = all.And(p.clears(m, k))
+			}
+		}
 	}
 	if all == Fails && p.Goal == Accelerate && !p.refuted(k) {
 		all = Undecided
