@@ -2,6 +2,7 @@ package linearize
 
 import (
 	"cmp"
+	"math"
 	"slices"
 	"sync"
 
@@ -78,7 +79,7 @@ func (l Linearization) piecesAlongFace(scales ball.Real) (pieces []Piece, err er
 				seen[key], pieces = true, append(pieces, s.eigenPiece(*b.mu, scales))
 			}
 		case b.mu == nil && s.kind != singular:
-			return []Piece{s.wholePiece(l.Null, scales)}, nil
+			return []Piece{s.wholePiece(b, l.Null, scales)}, nil
 		case len(b.Values) > len(b.Null) && (i == 0 || !slices.EqualFunc(b.D.Data, l.Blocks[i-1].D.Data, ball.Real.Same)):
 			pieces = append(pieces, constantPiece(b)) // the state's own decay, where H is 0
 		}
@@ -120,8 +121,8 @@ func (s step) eigenPiece(mu eigen.Value, scales ball.Real) Piece {
 	})
 }
 
-// wholePiece is all of J, with that many null directions.
-func (s step) wholePiece(null int, scales ball.Real) Piece {
+// wholePiece is all of J, with that many null directions. known is J at t = 1.
+func (s step) wholePiece(known Block, null int, scales ball.Real) Piece {
 	marked := func(b Block) Block {
 		order := slice.Count(0, len(b.Values))
 		slices.SortFunc(order, func(i, j int) int {
@@ -162,6 +163,9 @@ func (s step) wholePiece(null int, scales ball.Real) Piece {
 		}}
 	}
 	p.Near = func(t float64) (b Block, _ error) {
+		if !s.accuracy.Prove && s.dim > ProvedByDefault && math.Abs(t-1) < (p.To-p.From)/20 { // near enough to save a large decomposition
+			return known, nil
+		}
 		d, err := estimated(t)
 		if err != nil {
 			return b, err
