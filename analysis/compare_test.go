@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strings"
 	"testing"
 
 	"lacheck/theorems"
@@ -85,5 +86,18 @@ func TestOnlyTheGamesOwnNeutralDirectionsAreLeftOut(t *testing.T) {
 		if got := standingOf(t, comparison.Given, c.method).Alone.Rate; got.Float64() != c.rate {
 			t.Errorf("%s on %s has rate %v, want %v", c.method, c.game, got, c.rate)
 		}
+	}
+}
+
+func TestAMethodThatIsNotTunedIsNotRankedAsTuned(t *testing.T) {
+	c, err := CompareContext(t.Context(), Input{Text: "min x[251] max y[251]: dot(x, y) + 0.01*norm(x)^2"}, Options{}, CompareOptions{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	has := func(standings []Standing, method string) bool {
+		return slices.ContainsFunc(standings, func(s Standing) bool { return s.Method == method })
+	}
+	if !has(c.Given, "gd_alt") || has(c.Tuned, "gd_alt") || !has(c.Tuned, "eg") || !strings.Contains(strings.Join(c.Notes, " "), "several times: gd_alt, ") {
+		t.Errorf("the tuned methods are %v, with the notes %q", c.Tuned, c.Notes)
 	}
 }

@@ -57,9 +57,7 @@ func Run(ctx context.Context, job assess.Job, also []string, tune bool) (*report
 		if own.Method, e.err = own.prepare(methods[i]); e.err == nil {
 			e.given, e.err = own.standing()
 		}
-		if e.untuned = e.err == nil && tune && own.tooLargeToTune(); e.untuned {
-			e.tuned = e.given
-		} else if e.err == nil && tune {
+		if e.err == nil && tune && !own.tooLargeToTune() {
 			e.tuned = own.tune(e.given, fieldSize(field))
 		}
 		return e, nil
@@ -67,9 +65,15 @@ func Run(ctx context.Context, job assess.Job, also []string, tune bool) (*report
 	if err != nil {
 		return nil, err
 	}
+	var untuned []string
 	for i, e := range entries {
 		job.Method = methods[i]
-		add(c, job, e)
+		if add(c, job, e); tune && e.err == nil && e.tuned == nil {
+			untuned = append(untuned, e.given.Method)
+		}
+	}
+	if untuned != nil {
+		c.Notes = append(c.Notes, wording.Note(ctx, wording.Untuned, strings.Join(untuned, ", ")))
 	}
 	if len(c.Given) == 0 {
 		return nil, fmt.Errorf("no method can be analyzed; %s: %s", c.Skipped[0].Method, c.Skipped[0].Reason)
@@ -122,7 +126,6 @@ func candidates(ctx context.Context, c *report.Comparison, job assess.Job, also 
 // An entry is one method's part in a comparison.
 type entry struct {
 	given, tuned *report.Standing
-	untuned      bool // tuned is at the given step size
 	err          error
 }
 
@@ -134,9 +137,6 @@ func add(c *report.Comparison, job assess.Job, e entry) {
 	}
 	if method.Adaptive() && !slices.Contains(c.Notes, job.FrozenNote()) {
 		c.Notes = append(c.Notes, job.FrozenNote())
-	}
-	if e.untuned {
-		c.Notes = append(c.Notes, wording.Untuned(wording.MethodWithout(method, "lr")))
 	}
 	for table, s := range map[*[]report.Standing]*report.Standing{&c.Given: e.given, &c.Tuned: e.tuned} {
 		if s != nil {

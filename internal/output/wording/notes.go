@@ -20,6 +20,7 @@ const (
 	NotChosen       = "The method %s is defined, but these results are for the built-in gd. To choose it, add `using %[1]s` to the game, or give {Options.Method} %[1]s."
 	lowerBounds     = "Radii and rates are those of the eigenvalues that were given, so the true ones may be larger."
 	NoTuning        = "Step sizes are not searched where only part of the spectrum is computed."
+	Untuned         = "Left out of the search for step sizes, where each try would decompose a large Jacobian several times: %s. At its best step size any of these may be the fastest; a sweep of lr can find that."
 	SweepSampled    = "The windows of k rest on samples of k or α, so a window may be missed. Radii and rates have error bounds."
 
 	NotAnalyzed = "The game is large, so it is not analyzed and no rate is predicted; {SimulateOptions.Predict} asks for that."
