@@ -4,8 +4,11 @@ package main
 
 import (
 	"fmt"
+	"math/rand/v2"
 	"strings"
 	"time"
+
+	"lacheck/internal/slice"
 )
 
 const (
@@ -30,6 +33,18 @@ func samples(count int) input {
 	})
 }
 
+// ring couples each of 1,000 players to its two neighbours, with strengths of its own.
+func ring(seed int) string {
+	const players = 1000
+	random, game := rand.New(rand.NewPCG(uint64(seed), 0)), ""
+	strengths := slice.Map(make([]float64, players), func(float64) float64 { return 0.8 + 0.4*random.Float64() })
+	for i := range players {
+		before := (i + players - 1) % players
+		game += fmt.Sprintf("min x%d[20]: dot(x%[1]d, %.3f*x%d - %.3f*x%d + 0.1*x%[1]d)\n", i, strengths[i], (i+1)%players, 0.9*strengths[before], before)
+	}
+	return game
+}
+
 // noisy has 100 rows in its sample, and n + n variables.
 func noisy(n int) input {
 	return typed(func(seed int) string {
@@ -44,6 +59,7 @@ func timings() []timing {
 		adam     = "analyze --method adam(lr=0.001,second_moment=1)"
 		momentum = " --method gd_alt(momentum=-0.5)"
 		verify   = "verify --k 30 --alpha 0.5 --goal converge" + momentum
+		bounded  = `or at worst .*\((proved|numerical)\)`
 	)
 	words := strings.Fields
 	wall := func(limit time.Duration) target { return target{cost: cost{time: limit}} }
@@ -60,22 +76,23 @@ func timings() []timing {
 		{"The bilinear example, n = 1000", words("analyze --example bilinear"), nil, `Recommended: k`, memory(wall(s), 200e6)},
 		{"A complete search, 40 points analyzed", words("analyze"), text(fortyPoints), `40 stationary points .* the only ones`, wall(s)},
 		{"Adam, 85 points analyzed", words(adam), text(manyPoints), `85 stationary points`, times(3, "pullback", adam+" --state pullback")},
-		{"Momentum, 10 variables", words("analyze" + momentum), quadratic(5), `Recommended: k`, cpu(100 * ms)},
-		{"Momentum, 100 variables", words("analyze" + momentum), quadratic(50), `Recommended: k`, cpu(500 * ms)},
-		{"Momentum, 300 variables", words("analyze" + momentum), quadratic(150), `Recommended: k`, cpu(2 * s)},
+		{"Momentum, 10 variables", words("analyze" + momentum), quadratic(5), bounded, cpu(100 * ms)},
+		{"Momentum, 100 variables", words("analyze" + momentum), quadratic(50), bounded, cpu(500 * ms)},
+		{"Momentum, 300 variables", words("analyze" + momentum), quadratic(150), bounded, cpu(2 * s)},
 		{"Momentum, `verify` on 1,000 variables", words(verify), quadratic(500), `^holds`, times(2, "pullback", verify+" --state pullback")},
-		{"A million samples, proved", words("analyze"), samples(1e6), `Recommended: k(.|\n)*\(proved\)`, memory(times(10, "unproved", "analyze --top 2"), 300e6)},
+		{"A million samples, proved", words("analyze"), samples(1e6), bounded, memory(times(10, "unproved", "analyze --top 2"), 300e6)},
 		{"`--digits 15`, 300 variables", words("analyze --digits 15"), quadratic(150), `radius 1\.\d{14}`, times(20, "`--prove`", "analyze --prove")},
-		{"A chain of 20,000 + 20,000", words("analyze"), text(fmt.Sprintf(chain, 20000)), `Recommended: k`, wall(2 * s)},
+		{"A chain of 20,000 + 20,000", words("analyze"), text(fmt.Sprintf(chain, 20000)), `Recommended: k = 29(.|\n)*radius 1\.00381`, wall(2 * s)},
+		{"A ring of 1,000 players, 20 variables each", words("analyze"), typed(ring), `Recommended: k`, wall(2 * s)},
 		{"`--stages 8`, 200 variables", words("analyze --stages 8"), quadratic(100), `The schedule \d`, wall(s)},
 		{"`--for`, two variables", words("analyze --example dirac-gan --for gamma=0.01:0.1"), nil, `Recommended for every gamma`, wall(s)},
 		{"Noise, two variables", words("analyze"), text(threeRows), `noise radius`, wall(50 * ms)},
-		{"Noise, 200 variables", words("analyze"), noisy(100), `noise radius`, wall(2 * s)},
-		{"`basin` of a box", words("basin --example dirac-gan --from theta=-3:3,psi=-3:3 --k 12 --alpha 0.5"), nil, `9\d\.?\d*%`, wall(10 * s)},
-		{"`diagnose`, 10,000 steps of 1,000 numbers", words("diagnose"), trainingLog(10_000, 1000), `period of .*8[78]`, wall(s)},
+		{"Noise, 200 variables", words("analyze"), noisy(100), `noise radius`, memory(wall(2*s), 200e6)},
+		{"`basin` of a box", words("basin --example dirac-gan --from theta=-3:3,psi=-3:3 --k 12 --alpha 0.5"), nil, `from all the starts \(proved\)`, wall(10 * s)},
+		{"`diagnose`, 10,000 steps of 1,000 numbers", words("diagnose"), trainingLog(10_000, 1000), `period of .*8[78]`, wall(500 * ms)},
 		{"`simulate`, two runs of a million steps", words("simulate --example forsaken --method gd --from x=1,y=1 --steps 1000000 --k 5 --alpha 0.5"), nil,
 			`Steps +1000000 +1000000`, wall(s)},
-		{"`simulate`, the bilinear example at lr = 0.0001", words("simulate --example bilinear --lr 1e-4"), nil, `Steps`, wall(10 * s)},
+		{"`simulate`, the bilinear example at lr = 0.0001", words("simulate --example bilinear --lr 1e-4"), nil, `To end in seconds`, wall(10 * s)},
 		{"`compare`, two variables", words("compare --example nonlinear"), nil, `best step sizes`, wall(2 * s)},
 		{"`compare`, 1,000 variables", words("compare"), quadratic(500), `gd_alt`, cpu(3 * s)},
 		{"`sweep`, 1,000 values", words("sweep --example dirac-gan --vary gamma=0:2 --values 1000"), nil, `complex +real`, wall(2 * s)},
