@@ -118,18 +118,18 @@ func (o Options) method(ctx context.Context, s source.Source) (*dynamics.Method,
 }
 
 func (m *model) Analyze(ctx context.Context, o Options) (*Report, error) {
-	if from := o.From; from != "" && o.For != nil {
-		return nil, option.Errorf(ctx, "{Options.From} cannot go with {Options.For}: starts are followed for one value at a time")
-	} else if from != "" {
-		o.From = ""
-		return ask(ctx, m, o, func(ctx context.Context, job assess.Job) (*Report, error) { return basin.Analyze(ctx, job, from) })
-	}
 	analyzed, err := m.Views(ctx, o)
 	return analyzed.Report, err
 }
 
 // Views and Field make a model a [view.Model].
 func (m *model) Views(ctx context.Context, o Options) (view.Analysis, error) {
+	if from := o.From; from != "" && o.For != nil {
+		return view.Analysis{}, option.Errorf(ctx, "{Options.From} cannot go with {Options.For}: starts are followed for one value at a time")
+	} else if from != "" {
+		o.From = ""
+		return ask(ctx, m, o, func(ctx context.Context, job assess.Job) (view.Analysis, error) { return basin.Analyze(ctx, job, from) })
+	}
 	if ranges := o.For; ranges != nil {
 		o.For = nil
 		return ask(ctx, m, o, func(ctx context.Context, job assess.Job) (view.Analysis, error) {

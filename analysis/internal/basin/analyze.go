@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"lacheck/analysis/internal/assess"
+	"lacheck/internal/output/view"
 	"lacheck/internal/output/wording"
 	"lacheck/internal/progress"
 	"lacheck/report"
@@ -13,10 +14,10 @@ import (
 )
 
 // Analyze returns the report at one point, with its verdict and its recommendation for the starts from.
-func Analyze(ctx context.Context, job assess.Job, from string) (*report.Report, error) {
+func Analyze(ctx context.Context, job assess.Job, from string) (view.Analysis, error) {
 	q, err := pose(ctx, job, from)
 	if err != nil {
-		return nil, err
+		return view.Analysis{}, err
 	} else if q.point == nil {
 		if r := q.report; len(r.Box) > 0 { // a run may reach a point outside the search box
 			r.Verdict, r.Notes = theorems.Undecided, append(r.Notes, wording.Note(ctx, wording.PointBeyondSearch))
@@ -24,7 +25,7 @@ func Analyze(ctx context.Context, job assess.Job, from string) (*report.Report, 
 		return q.report, nil
 	}
 	if err := q.decide(); err != nil {
-		return nil, err
+		return view.Analysis{}, err
 	}
 	r, p := q.report, q.point
 	if p.Verdict = p.From.Claim.Verdict; job.Given == nil && p.Verdict == theorems.Fails { // another setting may do
@@ -37,8 +38,11 @@ func Analyze(ctx context.Context, job assess.Job, from string) (*report.Report, 
 		}
 	}
 	r.Points, r.Verdict, r.Notes = []report.Point{*p}, p.Verdict, append(r.Notes, q.notes...)
-	q.job.Explain(ctx, r)
-	wording.ExplainStarts(ctx, r)
+	q.job.Explain(ctx, r.Report)
+	wording.ExplainStarts(ctx, r.Report)
+	if r.Views = r.Views[q.index : q.index+1]; r.Views[0] != nil {
+		r.Views[0] = r.Views[0].Describe(r.Report, &r.Points[0])
+	}
 	return r, nil
 }
 

@@ -11,6 +11,7 @@ import (
 	"lacheck/analysis/internal/source"
 	"lacheck/ball"
 	"lacheck/internal/option"
+	"lacheck/internal/output/view"
 	"lacheck/internal/output/wording"
 	"lacheck/internal/slice"
 	"lacheck/report"
@@ -25,7 +26,7 @@ type question struct {
 	starts *starts // nil without any
 	effort float64 // the share of the usual work that is allowed
 
-	report *report.Report
+	report view.Analysis
 	point  *report.Point // nil if it has none
 	index  int
 	notes  []string
