@@ -137,6 +137,40 @@ func TestPlaneIsNotBlueAtARadiusOfOne(t *testing.T) {
 	}
 }
 
+// The eigenvalues that are not computed may be as large as 0.98, so some settings that suit the others are undecided.
+func TestPlaneOfPartOfASpectrumIsGrayWhereItIsUndecided(t *testing.T) {
+	v := viewOf("step a: 0.94*a + 0.3*b; step b: 0.94*b - 0.3*a; step c: 0.98*d; step d: -0.98*c; step x[40]: x/2", analysis.Options{KMax: 30, Top: 4})
+	plane := must(v.Plane(30))
+	if !followVerdicts(v, plane) || !someHelp(plane) {
+		t.Errorf("want both blue and gray cells, given %v", plane.Periods)
+	}
+	for i, period := range plane.Periods {
+		for j, alpha := range plane.Middles {
+			if logRate := plane.LogRates[i][j]; math.IsNaN(logRate) != (period.At(alpha) == theorems.Undecided) {
+				t.Fatalf("k = %d, α = %g is %s, but has the log rate %v", period.K, alpha, period.At(alpha), logRate)
+			}
+		}
+	}
+}
+
+func TestKeyOfAPlaneClaimsOnlyWhatIsDrawn(t *testing.T) {
+	const xy, tie = "min x max y: x*y", "step a: a + b; step b: b - a; step c: c^3 - c; at a = 0, b = 0, c = 0" // k = 1 fails, and at k = 2 the radius is 1
+	for _, c := range []struct {
+		game, label string
+		lastK       int
+		want        bool
+	}{
+		{xy, "only 360 of these k are drawn; others can differ", 361, true},
+		{xy, "only 360 of these k are drawn; others can differ", 360, false},
+		{xy, "no setting drawn here helps", 1, true},
+		{tie, "no setting here is known to help", 2, true},
+	} {
+		if texts := svgTexts(t, must(Plane(viewOf(c.game, analysis.Options{KMax: 1}), c.lastK))); slices.Contains(texts, c.label) != c.want {
+			t.Errorf("%+v: got %q", c, texts)
+		}
+	}
+}
+
 func TestOnlyUnseenCornersAreLeftOut(t *testing.T) {
 	line := []vg.Point{{X: 0}, {X: 1, Y: 0.01}, {X: 5}, {X: 3}, {X: 3.2, Y: 1}, {X: 3, Y: 2}, {X: 0}} // it turns back at 5
 	if got := simplified(line); !slices.Equal(got, slices.Delete(slices.Clone(line), 1, 2)) {

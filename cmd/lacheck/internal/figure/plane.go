@@ -36,6 +36,9 @@ func Plane(v *view.View, lastK int) (*Figure, error) {
 	if followVerdicts(v, plane) {
 		f.key = append(f.key, entry{label: "undecided", area: undecidedGray})
 	}
+	if n := len(plane.Periods); n < lastK {
+		f.key = append(f.key, entry{label: fmt.Sprintf("only %d of these k are drawn; others can differ", n)})
+	}
 	var betas []float64
 	if t := applicable(v); t != nil {
 		betas = []float64{t.Beta1.Float64(), t.Beta2.Float64()}
@@ -78,10 +81,11 @@ func Plane(v *view.View, lastK int) (*Figure, error) {
 }
 
 // followVerdicts puts each estimate on the side of the target that the ranges give it. Where they are silent, one that
-// is not clearly above the target becomes NaN, which it reports. Part of a spectrum keeps those that are clearly below.
+// is not clearly above the target becomes NaN, which it reports. So does any that allows for the worst of the eigenvalues
+// that were not computed. Where those have no useful bound, an estimate below the target means "not refuted", and stays.
 func followVerdicts(v *view.View, plane *view.Plane) (undecided bool) {
 	const rounding = 1e-13
-	target := v.LogTarget()
+	target, worstCase := v.LogTarget(), v.Partial && someHelp(plane)
 	for i, period := range plane.Periods {
 		for j, logRate := range plane.LogRates[i] {
 			gap := logRate - target
@@ -90,7 +94,7 @@ func followVerdicts(v *view.View, plane *view.Plane) (undecided bool) {
 				logRate = min(logRate, math.Nextafter(target, math.Inf(-1)))
 			case verdict == theorems.Fails && gap < rounding*math.Abs(target): // or a flat plane would show its rounding errors
 				logRate = target
-			case verdict == theorems.Undecided && (gap < 0 && !v.Partial || math.Abs(gap) < rounding*(math.Abs(target)+1/float64(period.K))):
+			case verdict == theorems.Undecided && (worstCase || gap < 0 && !v.Partial || math.Abs(gap) < rounding*(math.Abs(target)+1/float64(period.K))):
 				logRate, undecided = math.NaN(), true
 			}
 			plane.LogRates[i][j] = logRate
@@ -151,20 +155,24 @@ func describe(s *report.Setting) string {
 	return text
 }
 
+func someHelp(plane *view.Plane) bool {
+	return slices.ContainsFunc(plane.Periods, func(p view.Period) bool { return len(p.Helps) > 0 })
+}
+
 func regionEntry(v *view.View, plane *view.Plane) entry {
 	effect := v.Terms.Below
 	if v.Goal == theorems.Accelerate {
 		effect = "is faster"
 	}
 	switch {
-	case slices.ContainsFunc(plane.Periods, func(p view.Period) bool { return len(p.Helps) > 0 }):
+	case someHelp(plane):
 		if v.Basis == report.Sampled {
 			effect += " (sampled)"
 		}
 		return entry{label: effect, line: boundaryLine, area: paleBlue}
 	case v.Partial:
 		return entry{label: "not refuted by this part of the spectrum", area: paleBlue}
-	case len(v.UndecidedK) > 0 || v.Basis == report.Sampled:
+	case slices.ContainsFunc(plane.Periods, func(p view.Period) bool { return len(p.Possible) > 0 }):
 		return entry{label: "no setting here is known to help", area: worse[1]}
 	}
 	return entry{label: "no setting drawn here helps", area: worse[1]}
