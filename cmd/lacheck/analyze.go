@@ -22,7 +22,7 @@ theorems that apply, and the ranges of k and α that help.
 	}
 	r := newRequest(cmd)
 	addStartsFlag(cmd, r, "recommend a setting that converges from")
-	cmd.RunE = runAndWrite(r, addFormatFlag(cmd), analysis.AnalyzeContext, render.AnalysisFrom)
+	cmd.RunE = runAndWrite(r, addFormatFlag(cmd), analysis.AnalyzeContext, render.Analysis)
 	return cmd
 }
 

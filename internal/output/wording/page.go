@@ -19,13 +19,23 @@ type Ruling struct {
 // GivenRuling returns that on the setting which was given.
 func GivenRuling(ctx context.Context, r *report.Report, p *report.Point) Ruling {
 	if r.For != nil {
-		return Ruling{p.Verdict, "At " + Values(r.For.Parameters) + ", " + pointReason(ctx, p) + "."}
+		return Ruling{p.Verdict, "At " + Values(r.For.Parameters) + ", " + pointReason(ctx, p) + "." + ifLocal(p.Verdict, *p)}
 	}
-	return Ruling{p.Verdict, sentence(pointReason(ctx, p))}
+	return Ruling{p.Verdict, sentence(pointReason(ctx, p)) + ifLocal(p.Verdict, *p)}
 }
 
 // WholeRuling returns the verdict of a report.
-func WholeRuling(r *report.Report) Ruling { return Ruling{r.Verdict, sentence(r.Reason)} }
+func WholeRuling(r *report.Report) Ruling {
+	return Ruling{r.Verdict, sentence(r.Reason) + ifLocal(r.Verdict, r.Points...)}
+}
+
+// ifLocal returns a sentence that limits a verdict which holds only near the points.
+func ifLocal(v theorems.Verdict, points ...report.Point) string {
+	if v == theorems.Holds && slices.ContainsFunc(points, func(p report.Point) bool { return p.Scope == report.Local && p.From == nil }) {
+		return " This says nothing of starts that are far away."
+	}
+	return ""
+}
 
 // sentence leaves a symbol such as k in lower case.
 func sentence(clause string) string {
@@ -89,6 +99,14 @@ func RulingsFor(r *report.Report, p *report.Point) Rulings {
 		subject = "at " + Values(r.For.Parameters) + ", " + subject
 		ifMet, unlessMet = ifMet.And(theorems.Undecided), unlessMet+" The page holds no ranges for the other values."
 	}
+	if p.From != nil { // even where the point is unstable, some starts may reach it
+		const near = " The page holds no ranges for your starts."
+		if ifMissed, unlessMissed = theorems.Undecided, near; !p.From.Claim.Everywhere {
+			ifMet, unlessMet = theorems.Undecided, near
+		}
+	} else if ifMet == theorems.Holds && (len(r.Points) > 1 || r.Left != nil) {
+		unlessMet = " This is for this point alone, and lacheck verify asks it of every stationary point in the search."
+	}
 	bounded := "%s (" + string(p.Evidence) + ")"
 	return Rulings{
 		Meets:   ruling(ifMet, bounded, meets, unlessMet),
@@ -107,9 +125,13 @@ func Recommendations(r *report.Report) string {
 			names[name], count = true, count+1
 		}
 	}
-	switch where := fmt.Sprintf("%d of the %d stationary points", count, len(r.Points)); len(names) {
+	all := fmt.Sprintf("of the %d stationary points", len(r.Points))
+	if !r.Complete {
+		all += " that were found"
+	}
+	switch where := fmt.Sprint(count, " ", all); len(names) {
 	case 0:
-		return fmt.Sprintf("No setting is recommended at any of the %d stationary points.", len(r.Points))
+		return "No setting is recommended at any " + all + "."
 	case 1:
 		return "Recommended at " + where + ": " + name + "."
 	default:

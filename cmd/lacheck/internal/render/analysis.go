@@ -28,7 +28,11 @@ func Analysis(r *report.Report) Document {
 // Overview is the part of [Analysis] before the points.
 func Overview(r *report.Report) Document {
 	facts := reportFacts(r)
-	if r.For != nil && len(r.Points) > 0 && r.Points[0].Setting != nil {
+	from := startsOf(r)
+	if from != nil {
+		facts = append(facts, Fact{"Starts", wording.Starts(&r.Heading, from.Box)})
+	}
+	if from != nil || r.For != nil && len(r.Points) > 0 && r.Points[0].Setting != nil {
 		facts = append(facts, Fact{"Verdict", string(r.Verdict) + ": " + r.Reason})
 	}
 	d := Document{{Facts: facts}}.withNotes(r.Notes)
@@ -263,6 +267,9 @@ func settings(p *report.Point, name string) *Table {
 	verdict := string(p.Setting.Verdict)
 	if p.Setting.Verdict != theorems.Undecided {
 		verdict += " (" + basis + ")"
+	}
+	if p.From != nil {
+		t.Header[5] = "Near the point"
 	}
 	alpha := number(&s.Alpha)
 	if s.Stages != nil {

@@ -3,7 +3,6 @@ package render
 import (
 	"slices"
 	"strconv"
-	"strings"
 
 	"lacheck/internal/output/wording"
 	"lacheck/internal/slice"
@@ -93,21 +92,6 @@ func startsOf(r *report.Report) *report.Starts {
 		return nil
 	}
 	return r.Points[0].From
-}
-
-// AnalysisFrom is [Analysis], with the verdict on any starts.
-func AnalysisFrom(r *report.Report) Document {
-	d, from := Analysis(r), startsOf(r)
-	if from == nil {
-		return d
-	}
-	d[0].Facts = append(d[0].Facts, Fact{"Starts", wording.Starts(&r.Heading, from.Box)}, Fact{"Verdict", string(r.Verdict) + ": " + r.Reason})
-	for _, s := range d {
-		if t := s.Table; t != nil && strings.HasSuffix(t.Name, ": setting") {
-			t.Header[slices.Index(t.Header, "Verdict")] = "Near the point"
-		}
-	}
-	return d
 }
 
 // VerificationFrom is [Verification] or, with starts, what is known of those.

@@ -98,7 +98,7 @@ func pointPart(ctx context.Context, r *report.Report, i int) part {
 	if point.Setting != nil {
 		p.Given = new(wording.GivenRuling(ctx, r, point))
 	}
-	if t := recommendations(point); t.Rows != nil {
+	if t := recommendations(r, point); t.Rows != nil {
 		p.Tables = render.Document{{Table: t}}
 	}
 	d[0].Lines = d[0].Lines[max(0, slices.Index(d[0].Lines, point.Summary[0])):] // the lines before are the heading and the lead
@@ -107,7 +107,7 @@ func pointPart(ctx context.Context, r *report.Report, i int) part {
 }
 
 // recommendations has the numbers behind the lead.
-func recommendations(p *report.Point) *render.Table {
+func recommendations(r *report.Report, p *report.Point) *render.Table {
 	t := &render.Table{Name: "recommended", Caption: "The margin is how much weaker or stronger the gradient field may be:",
 		Header: []string{"Recommended", "Rate per step", "Margin", "Worst rate in the margin", "Evidence"}}
 	for _, c := range []*report.Recommendation{p.Recommended, p.Schedule} {
@@ -121,6 +121,9 @@ func recommendations(p *report.Point) *render.Table {
 	}
 	if p.Noise.Multiplies() {
 		t.Header[1], t.Header[3] = "Noise rate per step", "Worst noise rate in the margin"
+	}
+	if r.For != nil {
+		t.Header[1], t.Header[3] = t.Header[1]+" at "+wording.Values(r.For.Parameters), t.Header[3]+", over all values"
 	}
 	return t
 }
@@ -139,7 +142,7 @@ func (p *part) show(r view.Analysis, i int, withFigures bool, lastK, periods int
 		p.Remarks = append(p.Remarks, "The figures and the sliders are transverse: they leave out "+wording.Count(v.LeftOut, "neutral direction")+".")
 	}
 	if v.Partial {
-		p.Remarks = append(p.Remarks, "Radii and rates are estimated from the eigenvalues that are known, so the true ones may be larger.")
+		p.Remarks = append(p.Remarks, "Beside the sliders, radii and rates are estimated from the eigenvalues that are known, so the true ones may be larger.")
 	}
 	if !withFigures {
 		return

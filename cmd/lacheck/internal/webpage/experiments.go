@@ -18,9 +18,14 @@ func (p *Page) addExperiments(ctx context.Context, model analysis.Model, r *repo
 	if o.Alpha == "" {
 		o.K = nil // the rows of a table, and no setting
 	}
-	if from := extras.Run.From; hasRange(from) {
-		bo := o
-		if bo.From, bo.Stages, bo.Goal, bo.Transverse, extras.Run.From = from, 0, "", false, ""; o.Alpha != "" || o.Schedule != "" {
+	run := o
+	if o.From != "" && len(r.Points) > 0 && r.Points[0].Setting == nil && r.Points[0].Recommended != nil { // which may not be the best near the point
+		c := r.Points[0].Recommended
+		run.K, run.Alpha, run.Margin, run.Stages = []int{c.K}, c.Alpha.Decimal(), "", 0
+	}
+	if o.From != "" {
+		bo := run
+		if bo.Stages, bo.Goal, bo.Transverse, o.From, run.From = 0, "", false, "", ""; bo.Alpha != "" || bo.Schedule != "" {
 			bo.Margin = ""
 		}
 		b, err := model.Basin(ctx, bo, analysis.BasinOptions{Cells: true, Base: true})
@@ -30,7 +35,7 @@ func (p *Page) addExperiments(ctx context.Context, model analysis.Model, r *repo
 		p.add(basinPart(b))
 	}
 	if asked := extras.Run.From != "" || extras.Run.Steps > 0; asked || quickToRun(r) {
-		s, err := model.Simulate(ctx, o, extras.Run)
+		s, err := model.Simulate(ctx, run, extras.Run)
 		if err == nil {
 			p.add(runPart(s, model.(view.Model[analysis.Options]).Field()))
 		} else if asked {

@@ -45,22 +45,28 @@ type Page struct {
 
 // Extras direct the parts of a page beyond the analysis. The zero value is ready to use.
 type Extras struct {
-	Run   analysis.SimulateOptions // a small game is simulated even without them; with a range in From there is a basin too
+	Run   analysis.SimulateOptions // a small game is simulated even without them; with a range in From the answer is for those starts, and there is a basin
 	Sweep analysis.SweepOptions    // without them there is no sweep
 }
 
 // New analyzes the input and draws its figures. An error means bad input.
 func New(ctx context.Context, in analysis.Input, o analysis.Options, extras Extras) (*Page, error) {
 	model := analysis.NewModel(in)
+	if hasRange(extras.Run.From) {
+		o.From, extras.Run.From = extras.Run.From, ""
+	}
 	r, err := model.(view.Model[analysis.Options]).Views(ctx, o)
 	if err != nil {
 		return nil, err
 	}
+	if extras.Run.From != "" && slices.ContainsFunc(r.Points, func(p report.Point) bool { return p.Scope == report.Local }) {
+		r.Notes = append(r.Notes, "Only the simulation uses the start in --from. For a verdict and a setting from there, give it to lacheck verify or analyze.")
+	}
 	overview := render.Overview(r.Report)
-	p := &Page{Title: "Lookahead with " + r.Method + " on " + nameOf(in), Facts: overview[0].Facts}
-	if p.Game, err = expr.Rewritten(in.Text, replaced(&r.Heading)); err != nil {
+	if in.Text, err = expr.Rewritten(in.Text, replaced(&r.Heading)); err != nil {
 		return nil, err
 	}
+	p := &Page{Title: "Lookahead with " + r.Method + " on " + nameOf(in), Facts: overview[0].Facts, Game: in.Text}
 	if p.Parts, err = answerParts(ctx, r, overview[1:], o.KMax); err != nil {
 		return nil, err
 	}

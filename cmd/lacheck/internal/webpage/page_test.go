@@ -38,9 +38,9 @@ func example(name string) analysis.Input {
 
 // A reading is what the sliders of a point show.
 type reading struct {
-	K, Alpha, Reason, Radius, Marks, Invalid string
-	Verdict                                  theorems.Verdict
-	FullRadius                               float64
+	K, Alpha, Reason, Radius, Rate, Marks, Invalid string
+	Verdict                                        theorems.Verdict
+	FullRadius                                     float64
 }
 
 // A check is a visit, and what must be true of its result.
@@ -84,6 +84,7 @@ func verdictChecks(t *testing.T) (checks []check) {
 	xy, flat := game("min x max y: x*y"), game("min x max y: x^2 - y^2")
 	dense := game("min x[3] max y[3]: x' * randn(3, 3, seed = 1) * y + dot(x, x)/5 - y[0]^2")
 	curved := game("min x[2] max y: sin(x[0] + 2*x[1])*y; at x = [0, 0], y = 0")
+	cubic := game("min x max y: x*y - x^4; at x = 0, y = 0")
 	listed := analysis.Input{Spectrum: []complex128{1 + 0.1i, 1 - 0.1i, 0.5}, Of: analysis.OfStep, Partial: true}
 	for _, c := range []struct {
 		in analysis.Input
@@ -116,6 +117,10 @@ func verdictChecks(t *testing.T) (checks []check) {
 		{xy, options{Noise: "0.1"}, "is stable in mean square", "5 0.5, 5 0.9"},
 		{xy, options{For: []string{"lr=0.1:0.2"}}, "no ranges for the other values", "5 0.5 ?, 5 0.9"},
 		{xy, options{For: []string{"lr=0.1:0.2"}, K: []int{5}, Alpha: "0.5"}, "For every lr", "5 0.5"},
+		{xy, options{From: "x=-1:1,y=-1:1"}, "converges (proved)", "5 0.5, 5 0.9 ?"},
+		{cubic, options{From: "x=1.5:1.6,y=0"}, "no ranges for your starts", "5 0.5 ?, 5 0.9 ?"},
+		{cubic, options{From: "x=0:0.001,y=0", K: []int{20}, Alpha: "0.5"}, "every start", "20 0.5"},
+		{game("min x max y: sin(x)*y; search x in [-1, 4], y in [-1, 1]"), options{}, "for this point alone", "5 0.5, 5 0.9"},
 		{xy, options{At: "x=1,y=1", NoRefine: true}, "not stationary", "5 0.5"},
 		{listed, options{KMax: 70}, "undecided", "5 0.5 ?, 5 0.9 ?, 63 0.5"},
 	} {
@@ -153,12 +158,20 @@ func verdictChecks(t *testing.T) (checks []check) {
 
 func controlChecks(t *testing.T) []check {
 	page := slidersOnly(t, example("nonlinear"), analysis.Options{KMax: 200})
+	notEstimated := func(t *testing.T, r []reading) {
+		if r[1].Rate != "not estimated" {
+			t.Errorf("the radius is out of reach, but the rate is given: %+v", r[1])
+		}
+	}
 	return []check{
 		checking(visit{page, "back", "190 0.49"}, func(t *testing.T, r [2]reading) {
 			if want := map[string]theorems.Verdict{"94": theorems.Holds, "190": theorems.Fails}[r[0].K]; r[0] != r[1] || r[0].Verdict != want {
 				t.Errorf("after Back the page shows %+v, but its boxes mean %+v", r[0], r[1])
 			}
 		}),
+		// With λ = 1 + 3i the rate at k = 1000 is near √10. With λ = i it is 0.46 where the radius is 1e-10 at k = 30.
+		checking(visit{slidersOnly(t, game("min x max y: x*y"), analysis.Options{LR: "3", KMax: 5}), "settings", []string{"1000 0.5"}}, notEstimated),
+		checking(visit{slidersOnly(t, game("min x max y: x*y + x^2/2 - y^2/2"), analysis.Options{LR: "1", KMax: 5}), "settings", []string{"30 0.50000000005"}}, notEstimated),
 		checking(visit{page, "arrows", nil}, func(t *testing.T, r []reading) {
 			if got := fmt.Sprint(slice.Map(r, func(r reading) string { return r.K + ":" + r.Alpha })); got != "[94:0.489 93:0.489 93:0.488 92:0.488]" {
 				t.Errorf("the arrows lead through %s", got)
@@ -205,14 +218,15 @@ func layoutChecks(t *testing.T) []check {
 	marked.Command, marked.Title, marked.Facts[0].Text, marked.Parts[0].Tables[0].Table.Rows[0][0].Text = hostile, hostile, hostile, hostile
 	marked.Parts[0].Sliders.Meets.Text = hostile
 
-	many := must(New(t.Context(), game("min x max y: sin(x)*sin(y); search x in [-4, 4], y in [-4, 4]"), analysis.Options{KMax: 70}, Extras{}))
+	many := must(New(t.Context(), game("min x max y: sin(x)*sin(y); search x in [-4, 4], y in [-4, 4]"), analysis.Options{KMax: 70, K: []int{5}, Alpha: "0.5"}, Extras{}))
 	if size := len(htmlOf(many)); size > 300_000 {
 		t.Errorf("the page of 13 points has %d bytes", size)
 	}
 	return []check{
 		expect(marked, 5, "answer", "#game", strings.Replace(text, "c = 1", "c = 1.5", 1), "#command", hostile, "title", hostile, "dd", hostile, "td", hostile, "[name=reason]", hostile),
 		expect(many, 6, "point-1 point-2 point-3 point-6 point-7 point-8 point-11 point-12 point-13",
-			"title", "sin(x)*sin(y)", ".card", "9 of the 13", "#answer a[href='#point-7']", "7", "#point-7 figure", "k and α"),
+			"title", "sin(x)*sin(y)", ".card", "Your setting fails.", ".card + .card", "9 of the 13 stationary points:", "#point-7 .card", "holds at this point.",
+			"#point-7 .card p + p", "nothing of starts that are far away", "#answer a[href='#point-7']", "7", "#point-7 figure", "k and α"),
 		expect(must(New(t.Context(), game("min x max y: x*y - x^2/20"), analysis.Options{KMax: 30, K: []int{5}, Alpha: "0.9"}, Extras{})), 4, "answer",
 			"h2 + [data-verdict=fails]", "k = 5, α = 0.9", "#answer > p:nth-of-type(3)", "not a Nash equilibrium"),
 		expect(must(New(t.Context(), game("sample a = rows([1, 2]); min x max y: a*x*y"), analysis.Options{KMax: 30}, Extras{})), 2, "", "#answer .small", "cannot tell"),

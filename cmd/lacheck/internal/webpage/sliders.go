@@ -88,7 +88,7 @@ func startOf(r *report.Report, v view.View, rulings *wording.Rulings) (start, er
 	case featured.Alpha.Float64() == 0 || featured.Alpha.Float64() == 1: // the box would refuse it
 		s.Alpha = "0.5"
 	case !ok || alpha == nil || written.Cmp(alpha) != 0: // the box cannot hold the α that was judged
-	case r.For != nil && v.Setting != nil && r.Verdict == theorems.Holds:
+	case v.Setting != nil && (r.Points[0].From != nil || r.For != nil && r.Verdict == theorems.Holds):
 		s.Ruling = new(wording.WholeRuling(r))
 	case featured.Verdict == theorems.Holds:
 		s.Ruling = &rulings.Meets

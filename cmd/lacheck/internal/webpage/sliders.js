@@ -23,7 +23,6 @@ function strip(data, rulings) {
 // exponential writes e^log as the tables would.
 function exponential(log) {
   const d = Math.expm1(log);
-  if (!Number.isFinite(d)) return "beyond float64";
   if (d !== 0 && Math.abs(d) < 1e-5) return (d < 0 ? "1 − " : "1 + ") + Math.abs(d).toPrecision(4);
   return String(Number(Math.exp(log).toPrecision(d >= 0 && d < 1 ? 7 : 6)));
 }
@@ -45,10 +44,10 @@ function estimate(form, data, k, alpha, found) {
   const rounding = 1e-13 * (Math.abs(target) + k * Math.min(1, Math.max(...data.base.map(z => abs(sub(z, [1, 0]))))));
   const unclear = Math.abs(logRadius - target) <= rounding || found.text === (logRadius < target ? data.misses : data.meets).text;
   const near = logRadius < Math.log(1e-9) ? "0" : unclear && (data.logTarget < 0 ? "that of the base method" : "1");
-  const written = log => near ? `too close to ${near} to estimate` : exponential(log);
-  form.radius.value = written(logRadius);
-  form.radius.dataset.digits = near ? "" : Math.exp(logRadius);
-  form.rate.value = written(logRadius / k);
+  const lost = !(logRadius < 700) ? "beyond float64" : near && `too close to ${near} to estimate`;
+  form.radius.value = lost || exponential(logRadius);
+  form.radius.dataset.digits = lost ? "" : Math.exp(logRadius);
+  form.rate.value = lost ? "not estimated" : exponential(logRadius / k); // a root of a huge or tiny radius may be neither
   form.querySelector("path.cycle").setAttribute("d", marks(shifted.map(z => add(z, [1, 0])), "m0-.05l.045 .08h-.09z"));
   form.querySelector(".target").setAttribute("r", data.logTarget < 0 ? Math.exp(target) : 0);
 }
