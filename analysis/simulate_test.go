@@ -78,6 +78,7 @@ func TestEndings(t *testing.T) {
 		{"closed orbit", example(t, "xy"), Options{Method: "gd_alt", K: []int{2}, Alpha: "0.5"}, SimulateOptions{}, Cycling, Approaching},
 		{"slow spiral", example(t, "xy"), Options{Method: "gd_alt(momentum=-0.00001)", K: []int{31}}, SimulateOptions{}, Unsettled, Converged},
 		{"another point", wells, Options{K: []int{5}, Alpha: "0.5"}, SimulateOptions{From: "x=0.1"}, Elsewhere, Elsewhere},
+		{"every point", Input{Text: "min x max y: 0*x*y"}, Options{K: []int{2}, Alpha: "0.5"}, SimulateOptions{}, Elsewhere, Elsewhere},
 		{"overflow", example(t, "xy"), Options{LR: "2"}, SimulateOptions{Steps: 3000}, Stopped, Converged},
 		{"period two", Input{Text: "step x: 3.2*x*(1 - x); at x = 0.7"}, Options{K: []int{2}, Alpha: "0.5"}, SimulateOptions{}, Cycling, Cycling},
 	} {

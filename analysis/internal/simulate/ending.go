@@ -40,7 +40,7 @@ func (e *experiment) ending(r *report.Run, h *history, seen *wording.Observation
 		e.Point == nil && r.Residual != nil && *r.Residual <= arrived*e.residual(e.Start):
 		return report.Converged
 	}
-	if !passing && (!unstable || !e.affine()) { // or else all its stationary points are as unstable
+	if !passing && !(e.affine() && r.Predicted != nil && ball.Int(1).Less(r.Predicted.Enclosure())) { // or else all its stationary points are as unstable
 		if seen.Other = e.otherPoint(r.Final, to); seen.Other != nil {
 			return report.Elsewhere
 		}
