@@ -35,7 +35,7 @@ func newPlot() *cobra.Command {
 	}
 	cmd.AddCommand(
 		newViewPlot("eigenvalues", "The eigenvalues before and after Lookahead, with the unit circle", "--example nonlinear",
-			func(v *view.View, _ int) (*figure.Figure, error) { return figure.Eigenvalues(v) }),
+			func(v *view.View, _ int) (*figure.Figure, error) { return figure.Eigenvalues(v, 0) }),
 		newViewPlot("plane", "The (k, α) plane by rate, with the exact boundary, (β1, β2) and the recommended setting", "--example nonlinear", figure.Plane),
 		newViewPlot("schedule", "What each stage of a schedule does, beside the recommended single setting", "--example four-players --stages 4",
 			func(v *view.View, _ int) (*figure.Figure, error) { return figure.Schedule(v) }),

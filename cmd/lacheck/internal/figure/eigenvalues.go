@@ -1,6 +1,8 @@
 package figure
 
 import (
+	"cmp"
+	"fmt"
 	"math"
 	"math/cmplx"
 	"slices"
@@ -21,8 +23,8 @@ var (
 
 // Eigenvalues shows the spectrum of one base step beside that of one Lookahead
 // cycle, each zoomed to its eigenvalues and the circle they must lie in.
-// Below them stands what the stages of a schedule do.
-func Eigenvalues(v *view.View) (*Figure, error) {
+// Below them stands what the stages of a schedule do. Unless most is 0, a panel has at most that many markers.
+func Eigenvalues(v *view.View, most int) (*Figure, error) {
 	s, err := v.Featured()
 	if err != nil {
 		return nil, err
@@ -40,6 +42,10 @@ func Eigenvalues(v *view.View) (*Figure, error) {
 		{label: "Lookahead, " + s.Name(), marker: lookaheadMarker},
 		{label: "unit circle", line: circleLine},
 	}}
+	if most > 0 && len(v.Spectrum) > most {
+		before.values, after.values = thinned(before.values, most), thinned(after.values, most)
+		f.key = append(f.key, entry{label: fmt.Sprintf("%d of %d are drawn, with the largest", most, len(v.Spectrum))})
+	}
 	steps := "k"
 	if s.Stages != nil {
 		steps = strconv.Itoa(s.K)
@@ -55,6 +61,19 @@ func Eigenvalues(v *view.View) (*Figure, error) {
 		err = addStages(f, v, s.Exact())
 	}
 	return f, err
+}
+
+// thinned returns up to n values: a quarter of them are the largest in modulus, and the others are spread evenly over the rest.
+func thinned(values []complex128, n int) []complex128 {
+	if len(values) <= n {
+		return values
+	}
+	values = slices.SortedFunc(slices.Values(values), func(a, b complex128) int { return cmp.Compare(cmplx.Abs(b), cmplx.Abs(a)) })
+	kept, rest := slices.Clone(values[:n/4]), values[n/4:]
+	for i, pairs := 0, (n-n/4)/2; i < pairs; i++ { // neighbours, as conjugates are
+		kept = append(kept, rest[i*(len(rest)/2)/pairs*2:][:2]...)
+	}
+	return kept
 }
 
 // manyEigenvalues is the number above which markers shrink, so that their pattern shows.

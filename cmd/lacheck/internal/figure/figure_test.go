@@ -80,7 +80,7 @@ func TestExtremeGamesAreDrawn(t *testing.T) {
 		t.Run(game, func(t *testing.T) {
 			for _, o := range []analysis.Options{{KMax: 30}, {KMax: 30, K: []int{3000}, Alpha: "0.5"}, {KMax: 30, Schedule: "4:0.2,3*(2:0.5):0.9,3000:0.5"}} {
 				v := viewOf(game, o)
-				svgTexts(t, must(Eigenvalues(v)))
+				svgTexts(t, must(Eigenvalues(v, 0)))
 				svgTexts(t, must(Plane(v, 0)))
 				model := analysis.NewModel(analysis.Input{Text: game})
 				s := must(model.Simulate(t.Context(), o, analysis.SimulateOptions{Steps: 300}))
@@ -171,6 +171,13 @@ func TestKeyOfAPlaneClaimsOnlyWhatIsDrawn(t *testing.T) {
 	}
 }
 
+func TestThinningKeepsTheLargest(t *testing.T) {
+	values := slice.Map(slice.Count(1, 20), func(i int) complex128 { return complex(0, float64(i)) })
+	if got := slice.Map(thinned(values, 8), cmplx.Abs); !slices.Equal(got, []float64{20, 19, 18, 17, 12, 11, 6, 5}) {
+		t.Errorf("got %v", got)
+	}
+}
+
 func TestOnlyUnseenCornersAreLeftOut(t *testing.T) {
 	line := []vg.Point{{X: 0}, {X: 1, Y: 0.01}, {X: 5}, {X: 3}, {X: 3.2, Y: 1}, {X: 3, Y: 2}, {X: 0}} // it turns back at 5
 	if got := simplified(line); !slices.Equal(got, slices.Delete(slices.Clone(line), 1, 2)) {
@@ -212,7 +219,7 @@ func TestSyncsAreInTheOrderOfTime(t *testing.T) {
 func TestStagesAreShownByAngleOnlyWhereThatIsTrue(t *testing.T) {
 	for _, state := range []dynamics.Policy{dynamics.Keep, dynamics.Reset, dynamics.Pullback} {
 		v := viewOf("min x max y: x*y; using gd(momentum = -0.3)", analysis.Options{KMax: 30, State: state, Schedule: "10:0.5,30:0.4"})
-		texts := svgTexts(t, must(Eigenvalues(v)))
+		texts := svgTexts(t, must(Eigenvalues(v, 0)))
 		if !slices.Contains(texts, "after each sync") || slices.Contains(texts, "the same by angle; darker is later") != (state == dynamics.Pullback) {
 			t.Errorf("%s: %q", state, texts)
 		}

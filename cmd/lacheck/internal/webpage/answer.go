@@ -21,6 +21,8 @@ const (
 	fewPoints   = 6    // up to this many, each gets figures
 	drawnOfMany = 2    // that get them among more
 	allPeriods  = 3600 // that the sliders of all points share
+	mostMarkers = 1000 // of eigenvalues in a panel
+	allNumbers  = 9000 // that their estimates share
 )
 
 // answerParts returns the part of the only point, or a summary and then a part for each point. overview is what follows the heading.
@@ -39,7 +41,7 @@ func answerParts(ctx context.Context, r view.Analysis, overview render.Document,
 	for i := range r.Points {
 		p := pointPart(ctx, r.Report, i)
 		if len(r.Points) <= fewPoints || mayHelp(&r.Points[i]) {
-			p.show(r, i, slices.Contains(drawn, i), lastK, allPeriods/max(1, open))
+			p.show(r, i, slices.Contains(drawn, i), lastK, max(1, open))
 		}
 		if j := slices.IndexFunc(parts, func(q part) bool { return reflect.DeepEqual(q.Sliders, p.Sliders) }); j >= 0 && p.Sliders != nil {
 			p.Sliders, p.Like = nil, parts[j].ID // as the points of a periodic game are
@@ -128,14 +130,14 @@ func recommendations(r *report.Report, p *report.Point) *render.Table {
 	return t
 }
 
-// show adds the sliders of point i, with up to that many periods, and its figures.
-func (p *part) show(r view.Analysis, i int, withFigures bool, lastK, periods int) {
+// show adds the sliders of point i, which share their room among that many points, and its figures.
+func (p *part) show(r view.Analysis, i int, withFigures bool, lastK, sharing int) {
 	v, err := r.View(i)
 	if err != nil {
 		p.Remarks = append(p.Remarks, "This page cannot tell what other settings do, and "+err.Error()+".")
 		return
 	}
-	if p.Sliders, err = newSliders(r.Report, &r.Points[i], v, lastK, periods); err != nil {
+	if p.Sliders, err = newSliders(r.Report, &r.Points[i], v, lastK, sharing); err != nil {
 		p.Remarks = append(p.Remarks, "This page cannot tell what other settings do: "+err.Error()+".")
 	}
 	if v.LeftOut > 0 {
@@ -149,7 +151,7 @@ func (p *part) show(r view.Analysis, i int, withFigures bool, lastK, periods int
 	}
 	f, err := figure.Plane(v, lastK)
 	p.draw("plane", "The rate at each k and α", f, err)
-	f, err = figure.Eigenvalues(v)
+	f, err = figure.Eigenvalues(v, mostMarkers)
 	p.draw("eigenvalues", "Eigenvalues before and after", f, err)
 	if v.Setting != nil && v.Setting.Stages == nil && v.Schedule.Whole() { // otherwise that figure has the stages
 		f, err = figure.Schedule(v)

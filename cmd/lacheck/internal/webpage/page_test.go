@@ -5,6 +5,8 @@ import (
 	"encoding/json"
 	"fmt"
 	"math"
+	"math/cmplx"
+	"math/rand/v2"
 	"slices"
 	"strconv"
 	"strings"
@@ -74,7 +76,7 @@ func TestInBrowsers(t *testing.T) {
 func slidersOnly(t *testing.T, in analysis.Input, o analysis.Options) string {
 	r := must(analysis.NewModel(in).(view.Model[analysis.Options]).Views(t.Context(), o))
 	p := pointPart(t.Context(), r.Report, 0)
-	p.show(r, 0, false, o.KMax, allPeriods)
+	p.show(r, 0, false, o.KMax, 1)
 	return htmlOf(&Page{Parts: []part{p}})
 }
 
@@ -184,6 +186,18 @@ func controlChecks(t *testing.T) []check {
 				}
 			}
 		}),
+	}
+}
+
+func TestPageOfALargeSpectrumIsSmall(t *testing.T) {
+	random, in := rand.New(rand.NewPCG(1, 2)), analysis.Input{Of: analysis.OfStep}
+	for range 4000 {
+		z := cmplx.Rect(math.Sqrt(random.Float64()), math.Pi*random.Float64())
+		in.Spectrum = append(in.Spectrum, z, cmplx.Conj(z))
+	}
+	p := must(New(t.Context(), in, analysis.Options{KMax: 5, Margin: "0", K: []int{1}, Alpha: "0.9"}, Extras{}))
+	if size := len(htmlOf(p)); size > 500_000 || p.Parts[0].Sliders == nil || len(p.Parts[0].Pictures) != 2 {
+		t.Errorf("the page has %d bytes, and remarks %q", size, p.Parts[0].Remarks)
 	}
 }
 

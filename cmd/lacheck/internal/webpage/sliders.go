@@ -17,6 +17,9 @@ import (
 // mostRows is the largest matrix whose eigenvalues a browser finds while a slider moves.
 const mostRows = 64
 
+// fewNumbers cost less than a point's words, so every point may have them.
+const fewNumbers = 100
+
 // sliders is what sliders.js reads for one point. It looks verdicts up, and computes none.
 type sliders struct {
 	wording.Rulings
@@ -39,12 +42,12 @@ type start struct {
 	Ruling *wording.Ruling `json:"ruling"` // of error bounds on this setting; nil if they do not decide
 }
 
-// newSliders covers up to that many periods, and those of the settings that the page names.
-func newSliders(r *report.Report, p *report.Point, v *view.View, lastK, most int) (*sliders, error) {
+// newSliders covers one point's share of the periods, and those of the settings that the page names.
+func newSliders(r *report.Report, p *report.Point, v *view.View, lastK, sharing int) (*sliders, error) {
 	if p.Equilibria != nil && p.Transverse == nil {
 		return nil, errors.New("every direction is neutral")
 	}
-	periods, err := v.Spread(cmp.Or(lastK, figure.LastPeriod(v)), max(2, most))
+	periods, err := v.Spread(cmp.Or(lastK, figure.LastPeriod(v)), max(2, allPeriods/sharing))
 	if err != nil {
 		return nil, err
 	}
@@ -62,11 +65,19 @@ func newSliders(r *report.Report, p *report.Point, v *view.View, lastK, most int
 	for _, period := range slice.Map(s.K, v.Period) {
 		s.Helps, s.Possible = append(s.Helps, append([][2]float64{}, period.Helps...)), append(s.Possible, append([][2]float64{}, period.Possible...))
 	}
-	if blocks, ok := v.Surface.Blocks(mostRows); ok {
+	if blocks, ok := v.Surface.Blocks(mostRows); ok && numbersIn(blocks)+2*len(v.Spectrum) <= max(fewNumbers, allNumbers/sharing) {
 		s.Cycle = &blocks
 		s.Base = slice.Map(v.Spectrum, func(z complex128) [2]float32 { return [2]float32{onPicture(real(z)), onPicture(imag(z))} })
 	}
 	return s, nil
+}
+
+func numbersIn(b view.Blocks) int {
+	n := 2 * len(b.Shifted)
+	for _, block := range b.Blocks {
+		n += len(block.Increment) * len(block.Increment)
+	}
+	return n
 }
 
 // onPicture keeps a coordinate within float32.
