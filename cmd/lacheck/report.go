@@ -23,7 +23,8 @@ func newReport() *cobra.Command {
 		Long: `Report writes one HTML page that needs no network. It holds what analyze prints, the
 eigenvalues and the (k, α) plane, and sliders that show the verdict at other settings.
 A small game is also simulated, as is any game with a start in --from or with --steps.
-A range in --from adds a basin. One --vary adds a sweep, and two add a map.
+With a range in --from, the answer is for those starts, and their basin is added.
+One --vary adds a sweep, and two add a map.
 For a training log, the page holds what diagnose prints, and the periodogram.`,
 		Example: `  lacheck report --example nonlinear -o report.html
   lacheck report --example dirac-gan --from theta=1,psi=1 --vary gamma=0:2 -o report.html
@@ -33,7 +34,7 @@ For a training log, the page holds what diagnose prints, and the periodogram.`,
 	r, log := newRequest(cmd), newLogRequest(cmd)
 	var extras webpage.Extras
 	addRunFlags(cmd, &extras.Run)
-	cmd.Flags().Lookup("from").Usage += "; ranges, as in x=-3:3,y=-3:3, ask for a basin"
+	cmd.Flags().Lookup("from").Usage += "; ranges, as in x=-3:3,y=-3:3, ask for an answer for those starts"
 	varied := addSweepFlags(cmd)
 	path := addOutputFlag(cmd, &r.options, "write the page to `FILE`.html", ".html", ".htm")
 	write := func(p *webpage.Page, args []string, in analysis.Input) error {
