@@ -185,3 +185,20 @@ func TestMapLosesLittleToTryingEveryPeriod(t *testing.T) {
 		}
 	}
 }
+
+// On xy, a step of size 1/2 from a look ahead by b₀ and b₁ has |λ|² = det J = (1 − b₀/2)(1 − b₁/2) + 1/4.
+func TestOtherPlayersKeepADefaultThatVaries(t *testing.T) {
+	in := Input{Text: "method ahead(a = 0.1, b = a) { w = z - b*v(z); z = z - lr*v(w) }; min x max y: x*y"}
+	for _, c := range []struct{ method, lr, own, shared string }{{"eg", "", "extrapolation[0]", "lr"}, {"ahead", "0.5", "b[0]", "a"}} {
+		own, shared := c.own+"=0.2", c.shared+"=0.5"
+		for _, so := range []SweepOptions{{Vary: own, Vary2: shared}, {Vary: shared, Vary2: own}} {
+			s := mustSweep(t, in, Options{Method: c.method, LR: c.lr}, so)
+			wantNear(t, so.Vary+", then "+so.Vary2, s.Rows[0].Ranges.Radius, math.Sqrt(0.9*0.75+0.25), 1e-12)
+		}
+	}
+	// With b₁ = a near 0, one step and a sync have |λ|² > 1.01. With b₁ left at 0.1 they would converge.
+	r := must(Analyze(in, Options{Method: "ahead", LR: "0.5", K: []int{1}, Alpha: "0.99", Goal: theorems.Converge, For: []string{"b[0]=0.45:0.46", "a=0.001:0.002"}}))
+	if r.Verdict != theorems.Fails {
+		t.Errorf("got %s: %s", r.Verdict, r.Reason)
+	}
+}

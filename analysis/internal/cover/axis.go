@@ -8,7 +8,6 @@ import (
 	"lacheck/analysis/internal/assess"
 	"lacheck/analysis/internal/source"
 	"lacheck/ball"
-	"lacheck/dynamics"
 	"lacheck/expr"
 	"lacheck/internal/option"
 	"lacheck/internal/output/decimal"
@@ -75,11 +74,4 @@ func (a axis) ends() []ball.Real {
 		}
 	}
 	return ends
-}
-
-// set gives a method's option an exact value, or an interval.
-func (a axis) set(method *dynamics.Method, value ball.Real) (*dynamics.Method, error) {
-	lo, _ := value.Lower().Exact()
-	hi, _ := value.Upper().Exact()
-	return a.Set(method, lo, hi)
 }

@@ -59,8 +59,13 @@ func (f *family) corners() []box { return product(slice.Map(f.axes, axis.ends)) 
 // jobOn returns the job for one value, or for a box of them.
 func (f *family) jobOn(ctx context.Context, b box) (job assess.Job, err error) {
 	job, constants := f.job, map[string]ball.Real{}
+	var options []source.Value
 	for i, a := range f.axes {
-		if !a.OfMethod {
+		if a.OfMethod {
+			lo, _ := b[i].Lower().Exact()
+			hi, _ := b[i].Upper().Exact()
+			options = append(options, source.Value{Parameter: a.Parameter, Lo: lo, Hi: hi})
+		} else {
 			constants[a.Target] = b[i]
 		}
 	}
@@ -70,15 +75,8 @@ func (f *family) jobOn(ctx context.Context, b box) (job assess.Job, err error) {
 		}
 		job.Method, err = f.method(job.Source)
 	}
-	for _, isLR := range []bool{true, false} { // lr first, as it is another option's default
-		for i, a := range f.axes {
-			if err == nil && a.OfMethod && (a.Target == "lr") == isLR {
-				job.Method, err = a.set(job.Method, b[i])
-			}
-		}
-	}
 	if err == nil {
-		job.Method, err = source.Fit(ctx, job.Source, job.Method)
+		job.Method, err = source.SetOptions(ctx, job.Source, job.Method, options...)
 	}
 	return job, err
 }

@@ -64,15 +64,32 @@ func (p Parameter) Check(ctx context.Context, given string, s Source, method *dy
 	return nil
 }
 
-// Set returns the method with the option at any value from lo to hi.
-func (p Parameter) Set(method *dynamics.Method, lo, hi *big.Rat) (*dynamics.Method, error) {
-	o := dynamics.Option{Name: p.Target, Values: []*big.Rat{lo}, Upper: []*big.Rat{hi}}
-	if p.Player >= 0 {
-		if o = method.PerPlayer(p.Target); o.Values == nil {
-			return nil, fmt.Errorf("%s has no value of %s for the other players", method.Name(), p.Target)
+// A Value gives an option of the method any number from Lo to Hi.
+type Value struct {
+	Parameter
+	Lo, Hi *big.Rat
+}
+
+// SetOptions returns the method with some options replaced, fitted to the source. It sets them in the order
+// of their declaration: a value for one player fixes the others at their defaults, which may use earlier options.
+func SetOptions(ctx context.Context, s Source, method *dynamics.Method, values ...Value) (_ *dynamics.Method, err error) {
+	names := method.OptionNames()
+	for _, v := range slices.SortedStableFunc(slices.Values(values), func(a, b Value) int { return slices.Index(names, a.Target) - slices.Index(names, b.Target) }) {
+		if method, err = v.set(method); err != nil {
+			return nil, err
 		}
-		if o.Values[p.Player], o.Upper[p.Player] = lo, hi; o.Irrational != nil {
-			o.Irrational[p.Player] = nil
+	}
+	return Fit(ctx, s, method)
+}
+
+func (v Value) set(method *dynamics.Method) (*dynamics.Method, error) {
+	o := dynamics.Option{Name: v.Target, Values: []*big.Rat{v.Lo}, Upper: []*big.Rat{v.Hi}}
+	if v.Player >= 0 {
+		if o = method.PerPlayer(v.Target); o.Values == nil {
+			return nil, fmt.Errorf("%s has no value of %s for the other players", method.Name(), v.Target)
+		}
+		if o.Values[v.Player], o.Upper[v.Player] = v.Lo, v.Hi; o.Irrational != nil {
+			o.Irrational[v.Player] = nil
 		}
 	}
 	return method.With(o)

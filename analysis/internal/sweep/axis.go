@@ -12,7 +12,6 @@ import (
 	"lacheck/analysis/internal/assess"
 	"lacheck/analysis/internal/source"
 	"lacheck/ball"
-	"lacheck/dynamics"
 	"lacheck/internal/option"
 	"lacheck/internal/output/decimal"
 )
@@ -127,7 +126,7 @@ func (a axis) checkOption(ctx context.Context, job assess.Job, lrGiven bool) (ha
 		return false, err
 	}
 	for _, value := range a.values {
-		method, err := a.methodAt(ctx, job, value)
+		method, err := source.SetOptions(ctx, job.Source, job.Method, a.at(value))
 		if err != nil {
 			return false, option.Errorf(ctx, a.option+": %w", err)
 		}
@@ -136,10 +135,4 @@ func (a axis) checkOption(ctx context.Context, job assess.Job, lrGiven bool) (ha
 	return hasState, nil
 }
 
-func (a axis) methodAt(ctx context.Context, job assess.Job, value *big.Rat) (*dynamics.Method, error) {
-	method, err := a.Set(job.Method, value, value)
-	if err != nil {
-		return nil, err
-	}
-	return source.Fit(ctx, job.Source, method)
-}
+func (a axis) at(x *big.Rat) source.Value { return source.Value{Parameter: a.Parameter, Lo: x, Hi: x} }

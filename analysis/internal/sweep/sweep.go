@@ -159,10 +159,14 @@ type row struct {
 // row analyzes a place, at the stop of its constants.
 func (s *sweeper) row(ctx context.Context, at stop, values place) row {
 	r, err := row{Row: report.Row{Value: ball.NearestFloat(values[0])}}, at.err
+	var options []source.Value
 	for i, a := range s.axes {
-		if a.OfMethod && err == nil {
-			at.job.Method, err = a.methodAt(ctx, at.job, values[i])
+		if a.OfMethod {
+			options = append(options, a.at(values[i]))
 		}
+	}
+	if err == nil && options != nil {
+		at.job.Method, err = source.SetOptions(ctx, at.job.Source, at.job.Method, options...)
 	}
 	var p assess.Answer
 	if err == nil {
