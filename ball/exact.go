@@ -4,6 +4,7 @@ import (
 	"math/big"
 	"slices"
 
+	"lacheck/internal/modular"
 	"lacheck/internal/slice"
 )
 
@@ -45,9 +46,10 @@ func rowBasis(a Matrix, work *budget) ([]int, bool) {
 	}
 	norms := slice.Map(rows, integerRow.normBits)
 	slices.SortFunc(norms, func(x, y int) int { return y - x })
+	numerators := slice.Map(rows, func(row integerRow) []big.Int { return row.num })
 	var basis []int
 	for used := 0; len(basis) < full; used++ {
-		missing := int64(total(norms[:len(basis)+1])/primeBits + 1 - used)
+		missing := int64(total(norms[:len(basis)+1])/modular.PrimeBits + 1 - used)
 		if missing <= 0 {
 			break
 		}
@@ -55,7 +57,7 @@ func rowBasis(a Matrix, work *budget) ([]int, bool) {
 		if used > 1 && missing*cost > work.left || !work.spend(cost) {
 			return nil, false
 		}
-		if found := prime(used).rowBasis(rows, full); len(found) > len(basis) {
+		if found := modular.Prime(used).RowBasis(numerators); len(found) > len(basis) {
 			basis = found
 		}
 	}
@@ -68,17 +70,6 @@ func total(xs []int) int {
 		sum += x
 	}
 	return sum
-}
-
-func (m modulus) rowBasis(rows []integerRow, maxRank int) []int {
-	e := newEchelon(m, len(rows[0].num), maxRank)
-	var basis []int
-	for i := 0; i < len(rows) && len(basis) < maxRank; i++ {
-		if e.add(rows[i].num) {
-			basis = append(basis, i)
-		}
-	}
-	return basis
 }
 
 // system is A·Y = B in integers, where column j of Y is dens[j] times that of the solution wanted.
@@ -119,7 +110,7 @@ func newSystem(a, b Matrix, work *budget) (system, bool) {
 	return s, true
 }
 
-func (s system) primesNeeded() int { return (s.boundBits+1)/primeBits + 1 }
+func (s system) primesNeeded() int { return (s.boundBits+1)/modular.PrimeBits + 1 }
 
 func (s system) cost() int64 {
 	n, sides := len(s.rows), len(s.dens)
@@ -132,17 +123,17 @@ func (s system) cost() int64 {
 // which shows in as many primes dividing its determinant.
 func (s system) solve(p Prec) (Matrix, bool) {
 	x := NewMatrix(len(s.rows), len(s.dens))
-	c := remainders{make([]big.Int, 1+len(x.Data)), big.NewInt(1)}
+	c := modular.NewRemainders(1 + len(x.Data))
 	for good, bad := 0, 0; good < s.primesNeeded(); {
-		m := prime(good + bad)
-		if residues, ok := m.cramer(s.rows); ok {
-			c.include(m, residues)
+		m := modular.Prime(good + bad)
+		if residues, ok := m.Cramer(s.rows); ok {
+			c.Include(m, residues)
 			good++
 		} else if bad++; bad >= s.primesNeeded() {
 			return Matrix{}, false
 		}
 	}
-	values := c.signed()
+	values := c.Signed()
 	var den big.Int
 	for i := range x.Data {
 		x.Data[i] = ownRat(new(big.Rat).SetFrac(&values[1+i], den.Mul(&values[0], s.dens[i%x.Cols])), p)

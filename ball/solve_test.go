@@ -5,6 +5,8 @@ import (
 	"math/big"
 	"slices"
 	"testing"
+
+	"lacheck/internal/modular"
 )
 
 // solution returns a⁻¹b, or nil if a is singular.
@@ -129,7 +131,7 @@ func TestRankAndLeastNorm(t *testing.T) {
 
 func TestUnluckyPrimes(t *testing.T) {
 	for count, det := 0, one.At(Double); count < 6; count++ {
-		det = det.Mul(Rat(big.NewRat(int64(prime(count)), 1), Double))
+		det = det.Mul(Rat(big.NewRat(int64(modular.Prime(count)), 1), Double))
 		a := Matrix{2, 2, []Real{{}, det, one, {}}}
 		if rank, ok := Rank(a); !ok || rank != 2 {
 			t.Errorf("%d primes divide the determinant: rank %d, %v", count+1, rank, ok)

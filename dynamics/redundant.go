@@ -2,10 +2,10 @@ package dynamics
 
 import (
 	"math/big"
-	"math/bits"
 	"math/rand/v2"
 	"slices"
 
+	"lacheck/internal/modular"
 	"lacheck/internal/slice"
 )
 
@@ -20,7 +20,7 @@ func (m *Method) redundant() bool {
 	}
 	owner := append([]int{0}, slice.Count(0, min(len(m.sizes), 4))...)
 	n, random := len(owner), rand.New(rand.NewPCG(1, 1))
-	h := slice.Map(make([]residue, n*n), func(residue) residue { return residue(random.Uint64N(prime)) })
+	h := slice.Map(make([]residue, n*n), func(residue) residue { return residue(random.Uint64N(uint64(prime))) })
 	t := &tangents[residue]{algebra: closedForms[residue]{}, h: h, numbers: convert(m.exact, residueOf), owner: owner, seeds: n}
 	m = m.FromStart() // W and Cᵀ are then the first n columns of I
 	j, _ := t.increment(m, m.linearProgram())
@@ -51,47 +51,25 @@ func (m *Method) redundant() bool {
 	return rank(hankel) < rank(slices.Collect(slices.Chunk(power, size)))
 }
 
-// rank overwrites the rows.
-func rank(rows [][]residue) (count int) {
-	for i, row := range rows {
-		pivot := slices.IndexFunc(row, func(x residue) bool { return x != 0 })
-		if pivot < 0 {
-			continue
-		}
-		count++
-		for _, below := range rows[i+1:] {
-			closedForms[residue]{}.combine(below, row[pivot], below, residue(0).Sub(below[pivot]), row)
-		}
-	}
-	return count
+func rank(rows [][]residue) int {
+	return len(prime.RowBasis(slice.Map(rows, func(row []residue) []big.Int {
+		return slice.Map(row, func(x residue) big.Int { return *new(big.Int).SetUint64(uint64(x)) })
+	})))
 }
 
-// A residue is an integer modulo the prime.
+// A residue is an integer modulo the prime, as a [number] for the machine of tangents.
 type residue uint64
 
-const prime = 1<<61 - 1
+// prime is the largest [modular.Modulus].
+const prime modular.Modulus = 1<<56 - 5
 
 func residueOf(r *big.Rat) residue {
-	modulus := big.NewInt(prime)
-	return residue(new(big.Int).Mod(r.Num(), modulus).Uint64()).Div(residue(new(big.Int).Mod(r.Denom(), modulus).Uint64()))
+	return residue(prime.Reduce(r.Num())).Div(residue(prime.Reduce(r.Denom())))
 }
 
-func (x residue) Add(y residue) residue { return (x + y) % prime }
-func (x residue) Sub(y residue) residue { return (x + prime - y) % prime }
+func (x residue) Add(y residue) residue { return (x + y) % residue(prime) }
+func (x residue) Sub(y residue) residue { return residue(prime.Sub(uint64(x), uint64(y))) }
+func (x residue) Mul(y residue) residue { return residue(prime.Mul(uint64(x), uint64(y))) }
+func (x residue) Div(y residue) residue { return x.Mul(residue(prime.Inverse(uint64(y)))) }
 func (x residue) Defined() bool         { return true }
 func (x residue) HasZero() bool         { return x == 0 }
-
-func (x residue) Mul(y residue) residue {
-	hi, lo := bits.Mul64(uint64(x), uint64(y))
-	return residue(bits.Rem64(hi, lo, prime))
-}
-
-// Div multiplies by y to the power prime − 2.
-func (x residue) Div(y residue) residue {
-	for exponent := uint64(prime - 2); exponent > 0; exponent, y = exponent/2, y.Mul(y) {
-		if exponent%2 == 1 {
-			x = x.Mul(y)
-		}
-	}
-	return x
-}

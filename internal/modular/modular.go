@@ -1,4 +1,5 @@
-package ball
+// Package modular does exact linear algebra on integers, one prime at a time.
+package modular
 
 import (
 	"math/big"
@@ -6,19 +7,19 @@ import (
 	"sync"
 )
 
-// modulus is a prime just below 2^56, so that 2^16 products add up within 128 bits.
-type modulus uint64
+// A Modulus is a prime just below 2^56, so that 2^16 products add up within 128 bits.
+type Modulus uint64
 
-// primeBits is a lower bound on the binary logarithm of a modulus.
-const primeBits = 55
+// PrimeBits is a lower bound on the binary logarithm of a Modulus.
+const PrimeBits = 55
 
 var primes struct {
 	sync.Mutex
-	found []modulus
+	found []Modulus
 }
 
-// prime returns the i-th prime below 2^56, from the top.
-func prime(i int) modulus {
+// Prime returns the i-th prime below 2^56, from the top.
+func Prime(i int) Modulus {
 	primes.Lock()
 	defer primes.Unlock()
 	candidate := int64(1<<56 + 1)
@@ -27,21 +28,23 @@ func prime(i int) modulus {
 	}
 	for len(primes.found) <= i {
 		if candidate -= 2; big.NewInt(candidate).ProbablyPrime(0) { // certain below 2^64
-			primes.found = append(primes.found, modulus(candidate))
+			primes.found = append(primes.found, Modulus(candidate))
 		}
 	}
 	return primes.found[i]
 }
 
-func (m modulus) mul(a, b uint64) uint64 {
+// Mul returns a·b. Like the other operations, it takes and gives residues, from 0 to m − 1.
+func (m Modulus) Mul(a, b uint64) uint64 {
 	hi, lo := bits.Mul64(a, b)
 	_, r := bits.Div64(hi, lo, uint64(m))
 	return r
 }
 
-func (m modulus) sub(a, b uint64) uint64 { return a - b + uint64(m)&uint64(int64(a-b)>>63) }
+// Sub returns a − b.
+func (m Modulus) Sub(a, b uint64) uint64 { return a - b + uint64(m)&uint64(int64(a-b)>>63) }
 
-func (m modulus) dot(x, y []uint64) uint64 {
+func (m Modulus) dot(x, y []uint64) uint64 {
 	var hi, lo, carry uint64
 	y = y[:len(x)]
 	for k, a := range x {
@@ -52,8 +55,8 @@ func (m modulus) dot(x, y []uint64) uint64 {
 	return bits.Rem64(hi, lo, uint64(m))
 }
 
-// inverse needs an a that is not 0.
-func (m modulus) inverse(a uint64) uint64 {
+// Inverse returns 1/a, or 0 for 0.
+func (m Modulus) Inverse(a uint64) uint64 {
 	r, nextR, s, nextS := int64(m), int64(a), int64(0), int64(1)
 	for nextR != 0 {
 		q := r / nextR
@@ -62,7 +65,8 @@ func (m modulus) inverse(a uint64) uint64 {
 	return uint64(s + int64(m)&(s>>63))
 }
 
-func (m modulus) reduce(n *big.Int) uint64 {
+// Reduce returns the residue of n.
+func (m Modulus) Reduce(n *big.Int) uint64 {
 	var r uint64
 	digits := n.Bits()
 	for i := len(digits) - 1; i >= 0; i-- {
@@ -70,14 +74,14 @@ func (m modulus) reduce(n *big.Int) uint64 {
 		_, r = bits.Div64(hi<<1|lo>>63, lo<<1|uint64(digits[i]), uint64(m))
 	}
 	if n.Sign() < 0 {
-		return m.sub(0, r)
+		return m.Sub(0, r)
 	}
 	return r
 }
 
 // echelon is Gaussian elimination modulo a prime, one row at a time.
 type echelon struct {
-	modulus
+	Modulus
 	columns  [][]uint64 // columns[j][k] is entry j of the k-th reduced row
 	pivots   []int      // the column of each reduced row's pivot
 	inverses []uint64   // of the pivots
@@ -86,8 +90,8 @@ type echelon struct {
 	factors  []uint64
 }
 
-func newEchelon(m modulus, cols, maxRank int) *echelon {
-	e := &echelon{modulus: m, columns: make([][]uint64, cols), free: make([]int, cols), det: 1, factors: make([]uint64, maxRank)}
+func newEchelon(m Modulus, cols, maxRank int) *echelon {
+	e := &echelon{Modulus: m, columns: make([][]uint64, cols), free: make([]int, cols), det: 1, factors: make([]uint64, maxRank)}
 	data := make([]uint64, cols*maxRank)
 	for j := range cols {
 		e.columns[j], e.free[j] = data[j*maxRank:(j+1)*maxRank], j
@@ -100,11 +104,11 @@ func newEchelon(m modulus, cols, maxRank int) *echelon {
 func (e *echelon) add(row []big.Int) bool {
 	rank := len(e.pivots)
 	for k, j := range e.pivots {
-		e.factors[k] = e.mul(e.sub(e.reduce(&row[j]), e.dot(e.factors[:k], e.columns[j])), e.inverses[k])
+		e.factors[k] = e.Mul(e.Sub(e.Reduce(&row[j]), e.dot(e.factors[:k], e.columns[j])), e.inverses[k])
 	}
 	first := -1
 	for at, j := range e.free {
-		e.columns[j][rank] = e.sub(e.reduce(&row[j]), e.dot(e.factors[:rank], e.columns[j]))
+		e.columns[j][rank] = e.Sub(e.Reduce(&row[j]), e.dot(e.factors[:rank], e.columns[j]))
 		if first < 0 && e.columns[j][rank] != 0 {
 			first = at
 		}
@@ -114,16 +118,28 @@ func (e *echelon) add(row []big.Int) bool {
 	}
 	j := e.free[first]
 	e.free = append(e.free[:first], e.free[first+1:]...)
-	e.pivots, e.inverses = append(e.pivots, j), append(e.inverses, e.inverse(e.columns[j][rank]))
-	if e.det = e.mul(e.det, e.columns[j][rank]); first%2 == 1 {
-		e.det = e.sub(0, e.det)
+	e.pivots, e.inverses = append(e.pivots, j), append(e.inverses, e.Inverse(e.columns[j][rank]))
+	if e.det = e.Mul(e.det, e.columns[j][rank]); first%2 == 1 {
+		e.det = e.Sub(0, e.det)
 	}
 	return true
 }
 
-// cramer returns det(A) and then det(A)·A⁻¹B row by row, modulo m, for the rows
+// RowBasis returns the indices of a largest set of rows that are independent modulo m.
+func (m Modulus) RowBasis(rows [][]big.Int) (basis []int) {
+	most := min(len(rows), len(rows[0]))
+	e := newEchelon(m, len(rows[0]), most)
+	for i := 0; i < len(rows) && len(basis) < most; i++ {
+		if e.add(rows[i]) {
+			basis = append(basis, i)
+		}
+	}
+	return basis
+}
+
+// Cramer returns det(A) and then det(A)·A⁻¹B row by row, modulo m, for the rows
 // of [A B] with A square. It fails if m divides det(A).
-func (m modulus) cramer(rows [][]big.Int) ([]uint64, bool) {
+func (m Modulus) Cramer(rows [][]big.Int) ([]uint64, bool) {
 	n := len(rows)
 	sides := len(rows[0]) - n
 	e := newEchelon(m, n+sides, n)
@@ -142,31 +158,35 @@ func (m modulus) cramer(rows [][]big.Int) ([]uint64, bool) {
 		}
 		for s := range sides {
 			x := solved[s*n : (s+1)*n]
-			x[k] = m.mul(m.sub(e.columns[n+s][k], m.dot(upper[k+1:], x[k+1:])), e.inverses[k])
-			out[1+e.pivots[k]*sides+s] = m.mul(x[k], e.det)
+			x[k] = m.Mul(m.Sub(e.columns[n+s][k], m.dot(upper[k+1:], x[k+1:])), e.inverses[k])
+			out[1+e.pivots[k]*sides+s] = m.Mul(x[k], e.det)
 		}
 	}
 	return out, true
 }
 
-// remainders rebuilds integers from their residues, by the Chinese remainder theorem.
-type remainders struct {
+// Remainders rebuilds integers from their residues, by the Chinese remainder theorem.
+type Remainders struct {
 	values  []big.Int // from 0 to product − 1
 	product *big.Int
 }
 
-func (c remainders) include(m modulus, residues []uint64) {
-	inverse := m.inverse(m.reduce(c.product))
+// NewRemainders begins with count integers of which nothing is known.
+func NewRemainders(count int) Remainders { return Remainders{make([]big.Int, count), big.NewInt(1)} }
+
+// Include takes in their residues modulo a further prime.
+func (c Remainders) Include(m Modulus, residues []uint64) {
+	inverse := m.Inverse(m.Reduce(c.product))
 	var digit, term big.Int
 	for i, r := range residues {
 		v := &c.values[i]
-		v.Add(v, term.Mul(c.product, digit.SetUint64(m.mul(m.sub(r, m.reduce(v)), inverse))))
+		v.Add(v, term.Mul(c.product, digit.SetUint64(m.Mul(m.Sub(r, m.Reduce(v)), inverse))))
 	}
 	c.product.Mul(c.product, digit.SetUint64(uint64(m)))
 }
 
-// signed returns the integers of least size with those residues.
-func (c remainders) signed() []big.Int {
+// Signed returns the integers of least size with those residues.
+func (c Remainders) Signed() []big.Int {
 	middle := new(big.Int).Rsh(c.product, 1)
 	for i := range c.values {
 		if v := &c.values[i]; v.Cmp(middle) > 0 {
