@@ -49,7 +49,7 @@ func (m *Method) NullBlock(player int, p ball.Prec) (Block, error) {
 	if player < 0 || player >= len(m.sizes) {
 		return Block{}, fmt.Errorf("there is no player %d among %d", player, len(m.sizes))
 	}
-	return m.realBlock([]ball.Real{ball.Int(0).At(p)}, []int{player}, p)
+	return m.OwnBlock(player, ball.Int(0).At(p))
 }
 
 // smallIncrement runs the method on a small H, each row standing for the first variable of its owner.
@@ -136,4 +136,15 @@ func (m *Method) SingularBlock(sigma ball.Real) (Block, error) {
 func (m *Method) rotation(sigma ball.Real) eigen.Value {
 	s := m.relativeRate(1, m.starts[1], sigma.Prec())
 	return eigen.Value{Complex: ball.Complex{Im: sigma.Mul(s.Sqrt())}, Norm: sigma.Sqr().Mul(s)}
+}
+
+// SaddleBlock is the block of H = [[p, σ], [−σ, q]], with one variable of each of two players. If [Method.SplitsBilinear],
+// J for H = [[pI, A], [−Aᵀ, qI]] splits into one for each singular value of A, and one [Method.OwnBlock] for each variable left over.
+func (m *Method) SaddleBlock(p, q, sigma ball.Real) (Block, error) {
+	return m.realBlock([]ball.Real{p, sigma, sigma.Neg(), q}, []int{0, 1}, sigma.Prec())
+}
+
+// OwnBlock is the block of one variable of a player, which H only multiplies by p.
+func (m *Method) OwnBlock(player int, p ball.Real) (Block, error) {
+	return m.realBlock([]ball.Real{p}, []int{player}, p.Prec())
 }

@@ -70,22 +70,3 @@ func weightOf(w *weights, r int) string {
 		return FormatNumber(factor) + "*z"
 	}
 }
-
-// Uses is false for an option of a typed method on which no line depends.
-func (m *Method) Uses(name string) bool {
-	return m.typed == nil || slices.ContainsFunc(m.factors, func(c coefficient) bool { return slices.Contains(optionsOf(m, c), m.findOption(name)) })
-}
-
-// Plain returns the name by which the corollaries know a method without state: that of a built-in one, "gd" for
-// a typed one whose step on an affine field is proved to be z − lr v(z), and otherwise "".
-func (m *Method) Plain() string {
-	if m.States() > 0 {
-		return ""
-	} else if m.typed == nil {
-		return m.name
-	}
-	if d := m.symbolicEigenBlock(); m.scalable && d != nil && d[0].Add(m.symbolic(lr, 0).Mul(variableFraction(0))).isZero() {
-		return gd.name
-	}
-	return ""
-}

@@ -162,3 +162,23 @@ func allEqual(values []*big.Rat, to *big.Rat) bool {
 func equal(x, y *big.Rat) bool {
 	return x == y || x.Num().Cmp(y.Num()) == 0 && x.IsInt() == y.IsInt() && (x.IsInt() || x.Denom().Cmp(y.Denom()) == 0)
 }
+
+// optionsOf lists the options on which a coefficient may depend.
+func optionsOf(m *Method, c coefficient) []*option {
+	switch c := c.(type) {
+	case arithmetic:
+		return append(optionsOf(m, c.x), optionsOf(m, c.y)...)
+	case *formula:
+		var all []*option
+		for _, i := range c.Options() {
+			all = append(all, optionsOf(m, c.options[i])...)
+		}
+		return all
+	case *option:
+		if m.given[c] == nil {
+			return append(optionsOf(m, c.standard), c)
+		}
+		return []*option{c}
+	}
+	return nil
+}

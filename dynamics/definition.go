@@ -43,6 +43,9 @@ const (
 	repeatKind
 )
 
+// needsField reports that an instruction of this kind takes v or ∇v.
+func (k kind) needsField() bool { return k != combineKind && k != normalizeKind && k != projectKind }
+
 // An instruction writes the vector dst, or runs a body. Coefficients act row by row, each row with the value
 // of the player who owns it.
 type instruction struct {

@@ -26,7 +26,7 @@ type Draw []ball.Matrix
 // AllowsNoise returns nil if the method only evaluates the field and combines vectors, as [Method.Draws] needs.
 func (m *Method) AllowsNoise() error {
 	for _, op := range slices.Concat(m.program, m.restart) {
-		if op.kind != combineKind && op.kind != normalizeKind && op.kind != fieldKind && op.kind != projectKind {
+		if op.kind.needsField() && op.kind != fieldKind {
 			return fmt.Errorf("%s %w", m.name, ErrNeedsJacobian)
 		}
 	}

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"math/big"
 	"slices"
-	"sort"
 
 	"lacheck/ball"
 	"lacheck/eigen"
@@ -39,8 +38,6 @@ func ofPlayers[T any](values []T, players []int) []T {
 	}
 	return slice.Map(players, func(player int) T { return values[player] })
 }
-
-func (m *Method) owner(variable int) int { return sort.SearchInts(m.starts, variable+1) - 1 }
 
 // HeldBlock is the block of a variable that the projections of a [Method.Projected] hold at a bound, with those of its
 // states that are points. The others reach no variable, so no run shows their rates.

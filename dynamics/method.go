@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math/big"
 	"slices"
+	"sort"
 	"strings"
 	"sync"
 
@@ -166,47 +167,8 @@ func (m *Method) rebuilt(options []Option, sizes []int, frozen []float64, projec
 	return changed, nil
 }
 
-// OneStepSize reports that all players are known to have the same lr.
-func (m *Method) OneStepSize() bool { return m.shared(lr) }
-
 // States returns the number of state vectors that enter J. Momentum 0 for all players has none.
 func (m *Method) States() int { return len(m.kept) - 1 }
-
-// Gradients returns the cost of a base step in evaluations of the whole field. A product with ∇v counts
-// as one, a player's own part as an equal share of one, and a solve (see [Method.Implicit]) as only
-// the field that it starts from.
-func (m *Method) Gradients() float64 {
-	total := 0
-	for _, op := range m.program {
-		if lo, hi := m.writers(op); op.kind != combineKind && op.kind != normalizeKind && op.kind != coupledKind && op.kind != projectKind {
-			total += hi - lo
-		}
-	}
-	return float64(total) / float64(len(m.sizes))
-}
-
-// LargestStep estimates the most by which one evaluation of the field is multiplied on its way into z: the largest lr,
-// unless the coefficients of a typed method say more.
-func (m *Method) LargestStep() float64 {
-	numbers := slice.Map(m.floats(), slice.MaxAbs)
-	factors := make([]float64, len(m.registers)) // with which an evaluation has reached each register
-	for i := 0; m.typed != nil && i < len(m.program); i++ {
-		if op := m.program[i]; op.kind == combineKind {
-			factors[op.dst] = max(numbers[op.a]*factors[op.u], numbers[op.b]*factors[op.w])
-		} else if op.kind != projectKind {
-			factors[op.dst] = 1
-		}
-	}
-	return max(numbers[m.index(lr)], factors[0])
-}
-
-// Implicit reports whether a step solves a system, so that [Method.Gradients] is only a lower bound.
-func (m *Method) Implicit() bool { return m.has(coupledKind) || m.has(implicitKind) }
-
-// NeedsPlayers reports whether a step depends on who owns which variable.
-func (m *Method) NeedsPlayers() bool {
-	return m.alternates() || m.has(coupledKind) || !m.uniform
-}
 
 func (m *Method) dim() int { return m.starts[len(m.sizes)] }
 
@@ -220,3 +182,5 @@ func (m *Method) owners() []int {
 	}
 	return owner
 }
+
+func (m *Method) owner(variable int) int { return sort.SearchInts(m.starts, variable+1) - 1 }

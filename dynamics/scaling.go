@@ -96,23 +96,3 @@ func agree(x, y ball.Real) ball.Real {
 	}
 	return ball.Undefined()
 }
-
-// optionsOf lists the options on which a coefficient may depend.
-func optionsOf(m *Method, c coefficient) []*option {
-	switch c := c.(type) {
-	case arithmetic:
-		return append(optionsOf(m, c.x), optionsOf(m, c.y)...)
-	case *formula:
-		var all []*option
-		for _, i := range c.Options() {
-			all = append(all, optionsOf(m, c.options[i])...)
-		}
-		return all
-	case *option:
-		if m.given[c] == nil {
-			return append(optionsOf(m, c.standard), c)
-		}
-		return []*option{c}
-	}
-	return nil
-}
