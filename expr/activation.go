@@ -2,21 +2,6 @@ package expr
 
 import "lacheck/expr/graph"
 
-// optional returns the argument at position i or with this name, or nil. Python's None leaves it out.
-func (in invocation) optional(i int, name string) term {
-	t := in.keyword(name)
-	if i < len(in.args) {
-		if t != nil {
-			t.start().fail("`%s` is given twice", name)
-		}
-		t = in.args[i]
-	}
-	if none, is := t.(*nameTerm); is && none.name == "None" && !in.defined(none.name) {
-		return nil
-	}
-	return t
-}
-
 // withRelu is s·base + (1 − s)·relu(x): s·base below 0, and x above if base is.
 // At 0 its slope is that of s·base, as in PyTorch.
 func (in invocation) withRelu(x, base, s value) value {
@@ -63,10 +48,3 @@ func (in invocation) clip() value {
 	}
 	return x
 }
-
-// mirrored is −op(−a, −b), which turns a maximum into a minimum.
-func (c *compiler) mirrored(op graph.Op, a, b value) value {
-	return c.negate(c.elementwise(op, c.negate(a), c.negate(b)))
-}
-
-func (c *compiler) negate(v value) value { return v.like(c.g.Neg(v.Node)) }

@@ -146,3 +146,18 @@ func (in invocation) keyword(name string) term {
 	}
 	return nil
 }
+
+// optional returns the argument at position i or with this name, or nil. Python's None leaves it out.
+func (in invocation) optional(i int, name string) term {
+	t := in.keyword(name)
+	if i < len(in.args) {
+		if t != nil {
+			t.start().fail("`%s` is given twice", name)
+		}
+		t = in.args[i]
+	}
+	if none, is := t.(*nameTerm); is && none.name == "None" && !in.defined(none.name) {
+		return nil
+	}
+	return t
+}

@@ -5,9 +5,6 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
-
-	xunicode "golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 )
 
 // Error is a fault at one place of a text.
@@ -50,23 +47,6 @@ func printable(r rune) rune {
 		return r
 	}
 	return ' '
-}
-
-// source is a named text with "\n" for every line break.
-type source struct {
-	name, text string
-	isData     bool // there is no text to show
-}
-
-func newSource(name, raw string) *source {
-	if len(raw) > MaxText {
-		place{src: &source{name: name}}.fail("the text is past the limit of %d MiB", MaxText>>20)
-	}
-	text, _, err := transform.String(xunicode.BOMOverride(xunicode.UTF8.NewDecoder()), raw)
-	if err != nil {
-		place{src: &source{name: name}}.fail("the text cannot be decoded: %v", err)
-	}
-	return &source{name: name, text: strings.ReplaceAll(strings.ReplaceAll(text, "\r\n", "\n"), "\r", "\n")}
 }
 
 // place is a byte offset in a source.
@@ -114,4 +94,14 @@ func catch(err *error) {
 	default:
 		panic(e)
 	}
+}
+
+// A Place is where a call or a part of a method is written.
+type Place struct{ at place }
+
+// Refuse returns an *Error at the place. The hint may be empty.
+func (p Place) Refuse(hint, format string, args ...any) error {
+	e := p.at.errorf(format, args...)
+	e.Hint = hint
+	return e
 }

@@ -9,3 +9,6 @@ func (p *Program) Expression(source, text string) (_ *graph.Node, err error) {
 	mean, _ := p.compiler().meanOverRows(p.sample, only(source, text, (*parser).expression))
 	return mean.Node, nil
 }
+
+// compiler returns a compiler for further text in the scope of p, which it leaves unchanged.
+func (p *Program) compiler() *compiler { return newCompiler(p.Graph.Extend(), p.names).withRows() }

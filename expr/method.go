@@ -1,140 +1,138 @@
 package expr
 
 import (
+	"fmt"
 	"math/big"
-	"strconv"
-	"sync"
+	"slices"
 
 	"lacheck/ball"
 	"lacheck/expr/graph"
 )
 
-// Call is a method with its options, as in "gd(lr = [0.05, 0.4])".
-// Whether they exist is for the caller to say.
-type Call struct {
-	Name    string
-	Options []Option
-
+// A Method is a base method that a text defines. Its lines are linear in its vectors, and read none before
+// it has a value. Whether it leaves a stationary point alone depends on its options, and is for the caller to say.
+type Method struct {
 	Place
+	Name    string
+	LR      *Option   // its own default for lr, or nil
+	Options []Default // besides lr
+	States  []State
+	Lines   []Line
 }
 
-// Option holds one value, or one for each player. true is 1 and false is 0.
-type Option struct {
-	Name   string
-	Values []*big.Rat
-	Upper  []*big.Rat // unless nil, each value is only known to lie between Values and this: see [Program.Over]
-
-	// Irrational, unless it is nil, encloses each value that is only near its entry in Values. It is nil for the others.
-	Irrational []func(ball.Prec) ball.Real
+// A Default declares an option. Its value may use lr and the options before it.
+type Default struct {
+	Name  string
+	Value Coefficient
 }
 
-// Errorf returns an *Error at the place of the call.
-func (c *Call) Errorf(format string, args ...any) error { return c.Refuse("", format, args...) }
-
-// ParseCall reads a method where there is no game. source is shown in errors.
-func ParseCall(source, text string) (*Call, error) {
-	return (&Program{Graph: graph.New(), names: &scope{}}).Call(source, text)
+// A State is a vector that lasts from step to step.
+type State struct {
+	Name  string
+	Start Start
 }
 
-// Call reads a method whose options may use the game's constants.
-func (p *Program) Call(source, text string) (_ *Call, err error) {
+// A Start is the value of a state when a run begins.
+type Start int
+
+// The starts.
+const (
+	AtZero  Start = iota
+	AtZ           // z
+	AtField       // v(z)
+)
+
+// A Line sets the vector Target to Value. Without a target it runs Body: Count times or, if that is nil, for each player.
+type Line struct {
+	Place
+	Target string
+	Value  Sum
+	Count  *Coefficient
+	Body   []Line
+}
+
+// A Sum is a linear combination of vectors. An empty one is 0.
+type Sum []Term
+
+// A Term is Factor times a named vector, or times a function of a sum.
+type Term struct {
+	Factor Coefficient
+	Name   string // of the vector, if Of is nil; otherwise "v", "jvp", "vjp", or "" for the sum itself
+	Of     *Sum
+}
+
+// A Coefficient is a number made of constants and a method's options, of which lr is number 0.
+type Coefficient struct{ node *graph.Node }
+
+// Rational returns c, which must not be changed, if it is a rational constant, and else nil.
+func (c Coefficient) Rational() *big.Rat {
+	if c.node.Op != graph.Number {
+		return nil
+	}
+	values, _ := graph.Exact(c.node)
+	return values[0]
+}
+
+// Option returns the number of the option that c is, or −1.
+func (c Coefficient) Option() int {
+	if c.node.Op != graph.Input {
+		return -1
+	}
+	return c.node.View.Offset
+}
+
+// Options lists the numbers of the options in c.
+func (c Coefficient) Options() (numbers []int) {
+	for _, n := range graph.Order(c.node) {
+		if n.Op == graph.Input {
+			numbers = append(numbers, n.View.Offset)
+		}
+	}
+	return numbers
+}
+
+// Split returns c as x + y, x − y, x * y or x / y. If it is none of these, the operator is 0.
+func (c Coefficient) Split() (x Coefficient, operator rune, y Coefficient) {
+	operator = map[graph.Op]rune{graph.Add: '+', graph.Sub: '-', graph.Mul: '*', graph.Sqr: '*', graph.Div: '/'}[c.node.Op]
+	if operator == 0 {
+		return x, 0, y
+	}
+	return Coefficient{c.node.Args[0]}, operator, Coefficient{c.node.Args[len(c.node.Args)-1]}
+}
+
+// Enclose evaluates c, and asks for the options in it.
+func (c Coefficient) Enclose(p ball.Prec, option func(number int) ball.Real) ball.Real {
+	numbers := c.Options()
+	options := make([]ball.Real, 1+slices.Max(append(numbers, 0)))
+	for _, i := range numbers {
+		options[i] = option(i)
+	}
+	m := graph.NewMachine(graph.Balls(p), []*graph.Node{c.node}, 0, len(options))
+	m.Run(graph.Direction, options)
+	return m.Value(0)[0]
+}
+
+// CompileMethods returns the methods of a text, which may use its constants and functions. It needs no players.
+func CompileMethods(name, text string, load Loader) (_ []*Method, err error) {
+	if isBinary(text) {
+		return nil, fmt.Errorf("%s: this is a binary file, not the text of a method", name)
+	}
 	defer catch(&err)
-	return p.compiler().method(only(source, text, (*parser).method)), nil
+	parser := newParser(name, text)
+	s := parser.script()
+	if s.methods == nil {
+		place{src: parser.src}.refuse("a method reads `method mine() { z = z - lr*v(z) }`", "this file defines no method")
+	}
+	return newCompiler(graph.New(), newScope(s, load)).defineMethods(s.methods), nil
 }
 
-func (c *compiler) method(t *callTerm) *Call {
-	if len(t.args) > 0 {
-		t.args[0].start().refuse("write "+t.name+"(lr = 0.1)", "an option needs its name")
-	}
-	call, given := &Call{Name: t.name, Place: Place{t.place}}, map[string]bool{}
-	for _, k := range t.keywords {
-		if given[k.name] {
-			k.fail("`%s` is given twice", k.name)
+func (c *compiler) defineMethods(blocks []*methodBlock) (methods []*Method) {
+	first := map[string]place{}
+	for _, b := range blocks {
+		if other, twice := first[b.name]; twice {
+			b.refuse("rename one of them", "the method `%s` is defined twice, first on line %d", b.name, other.line())
 		}
-		given[k.name] = true
-		call.Options = append(call.Options, c.option(k))
+		first[b.name], methods = b.place, append(methods, c.defineMethod(b))
 	}
-	return call
-}
-
-// optionPrec is the least precision at which an option that is not rational is enclosed.
-const optionPrec = 256
-
-func (c *compiler) option(k binding) Option {
-	o, what := Option{Name: k.name}, "`"+k.name+"`"
-	v := c.numberOrList(k.value, what)
-	isRange, rational := ranges(v.Node), false
-	if !isRange {
-		if o.Values, rational = c.exact(k.value, v); rational {
-			return o
-		}
-	}
-	for i, x := range graph.Evaluate(graph.Balls(optionPrec), v.Node) {
-		lo, _ := x.Lower().Exact()
-		hi, _ := x.Upper().Exact()
-		var enclose func(ball.Prec) ball.Real
-		switch {
-		case !x.Finite():
-			k.fail("%s has no bound%s", what, map[bool]string{true: " on this range"}[isRange])
-		case isRange:
-			o.Values, o.Upper = append(o.Values, lo), append(o.Upper, hi)
-			continue
-		case x.IsExact():
-		case x.Radius() > 1e-15*x.Abs().Lo():
-			k.value.start().refuse("write it as a decimal or a fraction", "%s cannot be told from 0", what)
-		default:
-			lo, _ = new(big.Rat).SetString(strconv.FormatFloat(x.Float64(), 'g', -1, 64))
-			var known sync.Map // by precision
-			enclose = func(p ball.Prec) ball.Real {
-				x, ok := known.Load(p)
-				if !ok {
-					x, _ = known.LoadOrStore(p, graph.Evaluate(graph.Balls(max(p, optionPrec)), v.Node)[i].At(p))
-				}
-				return x.(ball.Real)
-			}
-		}
-		o.Values, o.Irrational = append(o.Values, lo), append(o.Irrational, enclose)
-	}
-	return o
-}
-
-// ParseOption reads the values of one option, such as "0.05,0.4" or "1/sqrt(8)". source is shown in errors.
-func ParseOption(name, source, text string) (_ *Option, err error) {
-	defer catch(&err)
-	t := numberList(source, text)
-	return new(newCompiler(graph.New(), &scope{}).option(binding{nameTerm{place: t.start(), name: name}, t})), nil
-}
-
-// Numbers reads exact numbers, such as "0.1", "1/3", "0.05,0.4" or "[0.05, 0.4]". source is shown in errors.
-func Numbers(source, text string) (values []*big.Rat, err error) {
-	defer catch(&err)
-	return newCompiler(graph.New(), &scope{}).rationals(numberList(source, text), source), nil
-}
-
-func numberList(source, text string) term {
-	return only(source, text, func(p *parser) term {
-		items := commaList(p, p.expression)
-		if len(items) == 1 {
-			return items[0]
-		}
-		return &listTerm{items[0].start(), items}
-	})
-}
-
-// numberOrList evaluates a constant number or a list of them.
-func (c *compiler) numberOrList(t term, what string) value {
-	v := c.constant(t, what)
-	if v.form == matrix {
-		t.start().fail("%s takes a number or a list of them, not %s", what, v)
-	}
-	return v
-}
-
-// rationals evaluates a number or a list of them, exactly.
-func (c *compiler) rationals(t term, what string) []*big.Rat {
-	values, ok := c.exact(t, c.numberOrList(t, what))
-	if !ok {
-		t.start().refuse("write it as a decimal or a fraction", "%s must be a rational number", what)
-	}
-	return values
+	return methods
 }

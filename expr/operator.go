@@ -113,3 +113,10 @@ func (c *compiler) transpose(v value, numpy bool) value {
 	}
 	return result
 }
+
+// mirrored is −op(−a, −b), which turns a maximum into a minimum.
+func (c *compiler) mirrored(op graph.Op, a, b value) value {
+	return c.negate(c.elementwise(op, c.negate(a), c.negate(b)))
+}
+
+func (c *compiler) negate(v value) value { return v.like(c.g.Neg(v.Node)) }

@@ -9,9 +9,6 @@ func (p *Program) Point(source, text string) (_ []float64, err error) {
 	return p.compiler().point(p, only(source, text, (*parser).bindings)).Floats(), nil
 }
 
-// compiler returns a compiler for further text in the scope of p, which it leaves unchanged.
-func (p *Program) compiler() *compiler { return newCompiler(p.Graph.Extend(), p.names).withRows() }
-
 // locate compiles at or search, or the point that replaces them.
 func (c *compiler) locate(p *Program, r parsedGame) {
 	switch s := r.script; {
