@@ -60,9 +60,9 @@ func dataPlace(name string) place { return place{src: &source{name: name, isData
 
 func (p place) line() int { return 1 + strings.Count(p.src.text[:p.offset], "\n") }
 
-func (p place) errorf(format string, args ...any) *Error {
+func (p place) errorf(hint, format string, args ...any) *Error {
 	if p.src.isData {
-		return &Error{File: p.src.name, Message: fmt.Sprintf(format, args...)}
+		return &Error{File: p.src.name, Message: fmt.Sprintf(format, args...), Hint: hint}
 	}
 	start := strings.LastIndexByte(p.src.text[:p.offset], '\n') + 1
 	line, _, _ := strings.Cut(p.src.text[start:], "\n")
@@ -72,18 +72,15 @@ func (p place) errorf(format string, args ...any) *Error {
 		Column:  1 + utf8.RuneCountInString(p.src.text[start:p.offset]),
 		Message: fmt.Sprintf(format, args...),
 		Source:  line,
+		Hint:    hint,
 	}
 }
 
 // fail ends the compilation. Each entry point turns it into an error with catch.
-func (p place) fail(format string, args ...any) { panic(p.errorf(format, args...)) }
+func (p place) fail(format string, args ...any) { p.refuse("", format, args...) }
 
 // refuse is fail with a hint.
-func (p place) refuse(hint, format string, args ...any) {
-	e := p.errorf(format, args...)
-	e.Hint = hint
-	panic(e)
-}
+func (p place) refuse(hint, format string, args ...any) { panic(p.errorf(hint, format, args...)) }
 
 // catch recovers from fail, and from nothing else.
 func catch(err *error) {
@@ -101,7 +98,5 @@ type Place struct{ at place }
 
 // Refuse returns an *Error at the place. The hint may be empty.
 func (p Place) Refuse(hint, format string, args ...any) error {
-	e := p.at.errorf(format, args...)
-	e.Hint = hint
-	return e
+	return p.at.errorf(hint, format, args...)
 }

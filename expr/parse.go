@@ -37,8 +37,10 @@ type parser struct {
 	transcript       *strings.Builder // if set, receives the tokens that are passed
 }
 
-func newParser(name, text string) *parser {
-	p := &parser{scanner: scanner{place: place{src: newSource(name, text)}}, used: map[string]bool{}}
+func newParser(name, text string) *parser { return parserAt(place{src: newSource(name, text)}) }
+
+func parserAt(at place) *parser {
+	p := &parser{scanner: scanner{place: at}, used: map[string]bool{}}
 	p.tok = p.next()
 	p.ahead = p.next()
 	return p

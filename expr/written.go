@@ -19,9 +19,8 @@ func (p *Program) Replaced() []string {
 
 // transcriber returns a parser that starts at a place and records what it reads, on one line and without comments.
 func transcriber(at place) *parser {
-	p := &parser{scanner: scanner{place: at}, used: map[string]bool{}, transcript: new(strings.Builder)}
-	p.tok = p.next()
-	p.ahead = p.next()
+	p := parserAt(at)
+	p.transcript = new(strings.Builder)
 	return p
 }
 
