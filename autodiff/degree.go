@@ -51,7 +51,7 @@ func degree(n *graph.Node, degrees map[*graph.Node]int) int64 {
 	if highest == 0 {
 		return 0
 	}
-	first, last := int64(degrees[n.Args[0]]), int64(degrees[n.Args[len(n.Args)-1]])
+	first, last := int64(degrees[n.Args[0]]), int64(degrees[n.Last()])
 	switch n.Op {
 	case graph.Add, graph.Sub, graph.Reshape, graph.Gather, graph.Scatter, graph.Concat:
 		return highest

@@ -52,7 +52,7 @@ func (f *Field) domainSummary(restricted []*graph.Node) (sums []*graph.Node) {
 	g := f.graph.Extend()
 	for _, n := range restricted {
 		sums = append(sums, g.SumTo(n, graph.Scalar()))
-		if _, whole := n.Args[len(n.Args)-1].Int(); n.Stage != graph.Constant && (n.Op == graph.Sqrt || n.Op == graph.Pow && !whole) {
+		if _, whole := n.Last().Int(); n.Stage != graph.Constant && (n.Op == graph.Sqrt || n.Op == graph.Pow && !whole) {
 			sums = append(sums, g.SumTo(g.Apply(graph.Log, n.Args[0]), graph.Scalar()))
 		}
 	}
@@ -79,7 +79,7 @@ func (f *Field) restricted() (nodes, roots []*graph.Node) {
 	for _, n := range graph.Order(bodies...) {
 		if n.Restricted() {
 			nodes = append(nodes, n)
-			roots = append(roots, n, n.Args[0], n.Args[len(n.Args)-1])
+			roots = append(roots, n, n.Args[0], n.Last())
 		}
 	}
 	return nodes, roots

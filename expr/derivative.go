@@ -102,7 +102,7 @@ func (in invocation) withinDomain(d, f *graph.Node) *graph.Node {
 		case slopeOnKink(n):
 			in.refuse("move them off it, or use a smooth function such as softplus", "this derivative does not exist, as the constants lie on a kink")
 		case ranged && n.Stage == graph.Constant && isKinkSlope(n): // no enclosure over a range that holds the kink
-			d = in.g.Add(d, in.g.SumTo(in.g.Apply(graph.Kink, n.Args[len(n.Args)-1]), graph.Scalar()))
+			d = in.g.Add(d, in.g.SumTo(in.g.Apply(graph.Kink, n.Last()), graph.Scalar()))
 		}
 	}
 	if !restricted {
@@ -121,6 +121,6 @@ func slopeOnKink(n *graph.Node) bool {
 	if !isKinkSlope(n) {
 		return false
 	}
-	at := n.Args[len(n.Args)-1]
+	at := n.Last()
 	return at.IsZero() || slices.Contains(at.Floats(), 0)
 }

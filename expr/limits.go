@@ -64,8 +64,7 @@ func (c *compiler) admit(n *graph.Node) {
 	if c.numbers += size; c.numbers > MaxNumbers {
 		c.here.fail("the game's vectors and matrices together are past the limit of %d numbers", MaxNumbers)
 	}
-	const nodeBytes = 500
-	if c.bytes += nodeBytes; n.Stage == graph.Constant {
+	if c.bytes += graph.NodeBytes; n.Stage == graph.Constant {
 		c.bytes += 8 * float64(size)
 	}
 	if c.admitBytes != nil {

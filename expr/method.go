@@ -65,13 +65,7 @@ type Term struct {
 type Coefficient struct{ node *graph.Node }
 
 // Rational returns c, which must not be changed, if it is a rational constant, and else nil.
-func (c Coefficient) Rational() *big.Rat {
-	if c.node.Op != graph.Number {
-		return nil
-	}
-	values, _ := graph.Exact(c.node)
-	return values[0]
-}
+func (c Coefficient) Rational() *big.Rat { return c.node.Rat() }
 
 // Option returns the number of the option that c is, or −1.
 func (c Coefficient) Option() int {
@@ -97,7 +91,7 @@ func (c Coefficient) Split() (x Coefficient, operator rune, y Coefficient) {
 	if operator == 0 {
 		return x, 0, y
 	}
-	return Coefficient{c.node.Args[0]}, operator, Coefficient{c.node.Args[len(c.node.Args)-1]}
+	return Coefficient{c.node.Args[0]}, operator, Coefficient{c.node.Last()}
 }
 
 // Enclose evaluates c, and asks for the options in it.

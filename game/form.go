@@ -111,7 +111,7 @@ func (known forms) of(n *graph.Node) (form, bool) {
 }
 
 func (known forms) elementwise(n *graph.Node) (form, bool) {
-	first, last := n.Args[0], n.Args[len(n.Args)-1]
+	first, last := n.Args[0], n.Last()
 	a, okA := known.broadcast(first, n.Shape)
 	b, okB := known.broadcast(last, n.Shape)
 	switch {

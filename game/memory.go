@@ -23,8 +23,8 @@ const (
 	muchData, dataPerEntry = 1 << 18, 16
 	// muchTangent is the same for the derivatives of the nodes that vary, beyond tangentPerEntry.
 	muchTangent, tangentPerEntry = 1 << 23, 64
-	// The memory of a node of the bodies, and of one of v with those that it gives rise to in three derivatives.
-	nodeBytes, fieldNodeBytes = 500, 3000
+	// fieldNodeBytes is the memory of a node of v, with those that it gives rise to in three derivatives.
+	fieldNodeBytes = 3000
 )
 
 // size counts what a game's graph holds.
@@ -74,7 +74,7 @@ func ballBytes(p ball.Prec) float64 {
 
 // admitField refuses a game whose field does not fit in memory.
 func (g *Game) admitField() error {
-	bytes := nodeBytes * (g.size.nodes + g.size.fieldNodes)
+	bytes := graph.NodeBytes * (g.size.nodes + g.size.fieldNodes)
 	if !g.light() {
 		bytes += g.floatBytes(g.field.ValueFootprint())
 	}
@@ -92,7 +92,7 @@ func (g *Game) floatBytes(f graph.Footprint) float64 {
 
 // baseBytes is the memory of the game with evaluators of v and of products with H.
 func (g *Game) baseBytes() float64 {
-	graphs := nodeBytes*g.size.nodes + fieldNodeBytes*g.size.fieldNodes
+	graphs := graph.NodeBytes*g.size.nodes + fieldNodeBytes*g.size.fieldNodes
 	if g.light() || !memory.Fits(g.ctx, graphs) { // measuring builds one of them
 		return graphs + 8*g.size.numbers
 	}

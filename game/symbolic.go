@@ -54,10 +54,8 @@ func (p product) like(q product) bool {
 func constantProduct(n *graph.Node, diagonal bool) product {
 	switch {
 	case n.Op == graph.Number:
-		if r, ok := graph.Exact(n); ok {
-			return product{coefficient: r[0]}
-		}
-	case n.Op == graph.Mul && n.Args[0].Op == graph.Number:
+		return product{coefficient: n.Rat()}
+	case n.Scaled():
 		return constantProduct(n.Args[0], true).times(constantProduct(n.Args[1], diagonal))
 	case n.Op == graph.Gather && diagonal && n.Args[0].Size() == 1:
 		return constantProduct(n.Args[0], true)

@@ -23,15 +23,15 @@ func cancels(g *graph.Graph, sum *graph.Node) bool {
 		case w.Num().BitLen()+w.Denom().BitLen() > maxWeightBits:
 			return false
 		case n.Op == graph.Number:
-			constant.Add(constant, new(big.Rat).Mul(w, numberValue(n)))
+			constant.Add(constant, new(big.Rat).Mul(w, n.Rat()))
 		case n.Op == graph.Add:
 			add(n.Args[0], w)
 			add(n.Args[1], w)
 		case n.Op == graph.Sub:
 			add(n.Args[0], w)
 			add(n.Args[1], new(big.Rat).Neg(w))
-		case scaled(n):
-			add(n.Args[1], new(big.Rat).Mul(w, numberValue(n.Args[0])))
+		case n.Scaled():
+			add(n.Args[1], new(big.Rat).Mul(w, n.Args[0].Rat()))
 		default:
 			return false
 		}
@@ -58,7 +58,7 @@ func factorOut(g *graph.Graph, n *graph.Node, args []*graph.Node) *graph.Node {
 		switch {
 		case arg.Op == graph.Number:
 			factor, linear[i] = g.Mul(factor, arg), g.Int(1)
-		case scaled(arg):
+		case arg.Scaled():
 			factor, linear[i] = g.Mul(factor, arg.Args[0]), arg.Args[1]
 		}
 	}
@@ -66,11 +66,4 @@ func factorOut(g *graph.Graph, n *graph.Node, args []*graph.Node) *graph.Node {
 		slices.Reverse(args)
 	}
 	return g.Mul(factor, g.Rebuild(n, args))
-}
-
-func scaled(n *graph.Node) bool { return n.Op == graph.Mul && n.Args[0].Op == graph.Number }
-
-func numberValue(n *graph.Node) *big.Rat {
-	values, _ := graph.Exact(n)
-	return values[0]
 }

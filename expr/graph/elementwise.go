@@ -118,8 +118,8 @@ func fold(op Op, a, b *Node) *big.Rat {
 
 func bits(r *big.Rat) int { return r.Num().BitLen() + r.Denom().BitLen() }
 
-// scaled reports whether n is a Number times something else.
-func (n *Node) scaled() bool { return n.Op == Mul && n.Args[0].rat != nil }
+// Scaled reports whether n is a Number times something else.
+func (n *Node) Scaled() bool { return n.Op == Mul && n.Args[0].rat != nil }
 
 func (n *Node) negated() bool { return n.Op == Mul && n.Args[0].is(-1) }
 
@@ -149,9 +149,9 @@ func (g *Graph) simplifyProduct(a, b *Node) *Node {
 		return b
 	case a == b:
 		return g.Apply(Sqr, a)
-	case a.scaled() && a.Args[1] == b:
+	case a.Scaled() && a.Args[1] == b:
 		return g.Mul(a.Args[0], g.Apply(Sqr, b))
-	case b.scaled():
+	case b.Scaled():
 		if c := fold(Mul, a, b.Args[0]); c != nil {
 			return g.Mul(g.Number(c), b.Args[1])
 		}

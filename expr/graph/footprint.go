@@ -1,5 +1,8 @@
 package graph
 
+// NodeBytes is about the memory of a node, without its value.
+const NodeBytes = 500
+
 // A Footprint counts the numbers that a Machine holds.
 type Footprint struct {
 	Own    float64 // by that machine alone

@@ -59,7 +59,7 @@ func elementwise[T any](ar Arithmetic[T], n *Node, dst, a, b []T) func() {
 	if whole(a) && whole(b) {
 		return shared(ar, n, len(dst), func(from, to int) { ar.each(n.Op, dst[from:to], span(a, from, to), span(b, from, to)) })
 	}
-	shapeA, shapeB := n.Args[0].Shape, n.last().Shape
+	shapeA, shapeB := n.Args[0].Shape, n.Last().Shape
 	strideA, strideB := BroadcastView(shapeA, n.Shape).RowStride, BroadcastView(shapeB, n.Shape).RowStride
 	return shared(ar, n, n.Rows, func(from, to int) {
 		for i := from; i < to; i++ {

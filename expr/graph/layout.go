@@ -87,7 +87,7 @@ func (l *layout[T]) place(n *Node, s *slot[T]) {
 		s.data, s.kept = l.slots[n.Args[0]].data[n.View.Offset*n.View.Width:][:n.Size()], true
 	case n.Op.Elementwise() && n.Size() == 1:
 		l.allocate(s, 1)
-		m.tapes[n.Stage] = append(m.tapes[n.Stage], instruction{n.Op, s.register, l.slots[n.Args[0]].register, l.slots[n.last()].register})
+		m.tapes[n.Stage] = append(m.tapes[n.Stage], instruction{n.Op, s.register, l.slots[n.Args[0]].register, l.slots[n.Last()].register})
 	case n.Op == Add && l.slots[n.Args[1]].deferred:
 		l.accumulate(n, n.Args[0], n.Args[1])
 	case n.Op == Add && l.slots[n.Args[0]].deferred:

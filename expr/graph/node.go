@@ -86,6 +86,9 @@ func (n *Node) Floats() []float64 {
 	return n.floats
 }
 
+// Rat returns the value of a Number node, which must not be modified, and nil for any other.
+func (n *Node) Rat() *big.Rat { return n.rat }
+
 // Int returns the value of a Number node that is an integer of at most 31 bits.
 func (n *Node) Int() (int, bool) {
 	if n.rat == nil || !n.rat.IsInt() || math.Abs(n.floats[0]) > math.MaxInt32 {
@@ -99,8 +102,8 @@ func (n *Node) is(k int) bool {
 	return ok && value == k
 }
 
-// last is the second argument of a binary operation, or the only one of a unary.
-func (n *Node) last() *Node { return n.Args[len(n.Args)-1] }
+// Last is the second argument of a binary operation, or the only one of a unary.
+func (n *Node) Last() *Node { return n.Args[len(n.Args)-1] }
 
 // Order lists the roots and all that they depend on, arguments first.
 func Order(roots ...*Node) []*Node {

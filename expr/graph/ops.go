@@ -391,7 +391,7 @@ func (g *Graph) Slope(n *Node, i int) *Node {
 	if d == nil {
 		return nil
 	}
-	if s := d(g, n.Args[0], n.last(), n); !s.zero {
+	if s := d(g, n.Args[0], n.Last(), n); !s.zero {
 		return s
 	}
 	return nil
@@ -439,7 +439,7 @@ func (n *Node) Excludes(a, b []ball.Real) bool {
 		rank, ok := ball.Rank(ball.Matrix{Rows: n.Rows, Cols: n.Rows, Data: a})
 		return ok && rank < n.Rows
 	}
-	viewA, viewB := BroadcastView(n.Args[0].Shape, n.Shape), BroadcastView(n.last().Shape, n.Shape)
+	viewA, viewB := BroadcastView(n.Args[0].Shape, n.Shape), BroadcastView(n.Last().Shape, n.Shape)
 	for i := range n.Rows {
 		for j := range n.Cols {
 			if table[n.Op].outside(a[viewA.at(i, j)], b[viewB.at(i, j)]) {
