@@ -2,6 +2,7 @@ package game
 
 import (
 	"math"
+	"math/big"
 	"slices"
 
 	"lacheck/ball"
@@ -101,4 +102,32 @@ func separation(x, y []float64) float64 {
 		d = max(d, math.Abs(x[i]-y[i])/scale(x[i]))
 	}
 	return d
+}
+
+// clamp moves x to the nearest point of b.
+func (b box) clamp(x []float64) {
+	for i := range x {
+		x[i] = min(max(x[i], b[i].Lo()), b[i].Hi())
+	}
+}
+
+// inflate widens x by a multiple of its own width, and by a relative amount.
+func inflate(x box, relative float64) box {
+	return slice.Map(x, func(c ball.Real) ball.Real {
+		width := c.Upper().Sub(c.Lower()).Hi()
+		return c.Widen(ball.Float(2*width + relative*scale(c.Float64())))
+	})
+}
+
+// accuracy is about the number of correct bits in the worst entry of a finite box.
+func (b box) accuracy() int {
+	bits := math.MaxInt32
+	for _, x := range b {
+		if !x.IsExact() {
+			lo, hi := x.Bounds()
+			width := new(big.Float).SetPrec(8).Sub(hi, lo)
+			bits = min(bits, math.Ilogb(scale(x.Float64()))-width.MantExp(nil))
+		}
+	}
+	return bits
 }

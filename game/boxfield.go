@@ -2,7 +2,6 @@ package game
 
 import (
 	"errors"
-	"math"
 
 	"lacheck/autodiff"
 	"lacheck/ball"
@@ -56,22 +55,4 @@ func (g *Game) Costs() (plain, enclosed float64) {
 		return g.operations, g.operations * (2 + n + n*n/2)
 	}
 	return g.operations, 4 * g.operations
-}
-
-// A StrictField is a Field that has no value where the game has none, as 1/x does have where log x has not.
-type StrictField struct {
-	*Field
-	Everywhere bool // the game is proved to be defined
-}
-
-// NewStrictField returns a new evaluator of the game's field within its domain.
-func (g *Game) NewStrictField() StrictField { return StrictField{g.NewField(), g.DefinedEverywhere()} }
-
-// Eval sets dst to v(x), or to NaN outside the domain.
-func (f StrictField) Eval(dst, x []float64) {
-	if f.Field.Eval(dst, x); !f.Everywhere && !f.inDomain(x) {
-		for i := range dst {
-			dst[i] = math.NaN()
-		}
-	}
 }

@@ -109,11 +109,6 @@ func (s *set) hasSupports(sides []side) bool {
 	return true
 }
 
-// unlimited reports that the search may leave its box: an affine field is solved wherever the set reaches.
-func (g *Game) unlimited() bool {
-	return g.Affine() && g.Program.Search == nil && !g.whole().set.bounded()
-}
-
 // searchFaces finds the stationary points on each face.
 func (g *Game) searchFaces(faces [][]side) *Search {
 	search, effort := &Search{Kind: InBox}, float64(facesEffort)
@@ -230,58 +225,4 @@ func (g *Game) isOnlyPoint(p *Point) bool {
 	h = ball.Matrix{Rows: len(f.Free), Cols: len(f.Free), Data: onBalls.reduce(f, h.Data)}
 	onBalls.timesGram(f, h.Data)
 	return eigen.Definite(h.Add(h.T())) == eigen.Positive
-}
-
-// followInSet is Follow for a game with constraints. Each point must keep its face, with room to spare.
-func (g *Game) followInSet(from *Search, examined *int) (points []*Point) {
-	keep := func(along *Game, c certificate) standing {
-		s := along.standingOver(c.box, ball.Plain)
-		if s == strict {
-			points = append(points, along.certifiedPoint(c.final()).lift(s))
-		}
-		return s
-	}
-	for _, p := range from.Points {
-		along := g.onFace(p.Face.sides)
-		if c, ok := along.follow(p); !ok || keep(along, c) != strict {
-			return nil
-		}
-	}
-	staysInRange := func(p *Point) bool {
-		return g.staysInRange(certificate{box: p.enclosed()})
-	}
-	if from.Box != nil && (g.Program.Search != nil || !g.set.bounded()) && !slices.ContainsFunc(points, staysInRange) ||
-		from.Kind == Solved && !g.isOnlyPoint(points[0]) {
-		return nil
-	}
-	if from.Kind != InBox {
-		return points
-	}
-	faces, partial, followed := g.faces(), g.field.PartialBall(), points
-	for _, sides := range faces {
-		along := g.onFace(sides)
-		var known []certificate
-		for _, p := range followed {
-			if slices.Equal(p.Face.sides, sides) {
-				known = append(known, p.certificate(along))
-			}
-		}
-		*examined++
-		roots, all := along.solveFace(partial)
-		if !all && from.Box != nil {
-			roots, all = along.allRoots(known, examined)
-		}
-		if !all {
-			return nil
-		}
-		for _, c := range roots[min(len(known), len(roots)):] {
-			if s := keep(along, c); s != rejected && (s != strict || !c.proved) {
-				return nil
-			}
-		}
-	}
-	if faces == nil {
-		return nil
-	}
-	return points
 }

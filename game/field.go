@@ -141,3 +141,21 @@ func (g *Game) residual(x []float64) (r float64) {
 	g.withFloat(func(f *Field) { r = f.Residual(x) })
 	return r
 }
+
+// A StrictField is a Field that has no value where the game has none, as 1/x does have where log x has not.
+type StrictField struct {
+	*Field
+	Everywhere bool // the game is proved to be defined
+}
+
+// NewStrictField returns a new evaluator of the game's field within its domain.
+func (g *Game) NewStrictField() StrictField { return StrictField{g.NewField(), g.DefinedEverywhere()} }
+
+// Eval sets dst to v(x), or to NaN outside the domain.
+func (f StrictField) Eval(dst, x []float64) {
+	if f.Field.Eval(dst, x); !f.Everywhere && !f.inDomain(x) {
+		for i := range dst {
+			dst[i] = math.NaN()
+		}
+	}
+}

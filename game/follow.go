@@ -54,12 +54,6 @@ func (g *Game) allRoots(known []certificate, examined *int) (_ []certificate, al
 	return s.roots, s.leftover().Hull == nil
 }
 
-// final marks c as one that no precision narrows.
-func (c certificate) final() certificate {
-	c.locate = func(*Game, ball.Prec) box { return c.box }
-	return c
-}
-
 // follow encloses the point that p becomes. With interval constants, the interval Newton test holds for each of their values.
 func (g *Game) follow(p *Point) (certificate, bool) {
 	if g.Dim() == 0 {
@@ -120,8 +114,56 @@ func (g *Game) vanishesAt(x box) bool {
 	return true
 }
 
-// staysInRange reports that a point certainly lies in the search box.
-func (g *Game) staysInRange(c certificate) bool {
-	lo, hi := g.bounds(ball.Double)
-	return slices.EqualFunc(lo, c.box, ball.Real.LessEq) && slices.EqualFunc(c.box, hi, ball.Real.LessEq)
+// followInSet is Follow for a game with constraints. Each point must keep its face, with room to spare.
+func (g *Game) followInSet(from *Search, examined *int) (points []*Point) {
+	keep := func(along *Game, c certificate) standing {
+		s := along.standingOver(c.box, ball.Plain)
+		if s == strict {
+			points = append(points, along.certifiedPoint(c.final()).lift(s))
+		}
+		return s
+	}
+	for _, p := range from.Points {
+		along := g.onFace(p.Face.sides)
+		if c, ok := along.follow(p); !ok || keep(along, c) != strict {
+			return nil
+		}
+	}
+	staysInRange := func(p *Point) bool {
+		return g.staysInRange(certificate{box: p.enclosed()})
+	}
+	if from.Box != nil && (g.Program.Search != nil || !g.set.bounded()) && !slices.ContainsFunc(points, staysInRange) ||
+		from.Kind == Solved && !g.isOnlyPoint(points[0]) {
+		return nil
+	}
+	if from.Kind != InBox {
+		return points
+	}
+	faces, partial, followed := g.faces(), g.field.PartialBall(), points
+	for _, sides := range faces {
+		along := g.onFace(sides)
+		var known []certificate
+		for _, p := range followed {
+			if slices.Equal(p.Face.sides, sides) {
+				known = append(known, p.certificate(along))
+			}
+		}
+		*examined++
+		roots, all := along.solveFace(partial)
+		if !all && from.Box != nil {
+			roots, all = along.allRoots(known, examined)
+		}
+		if !all {
+			return nil
+		}
+		for _, c := range roots[min(len(known), len(roots)):] {
+			if s := keep(along, c); s != rejected && (s != strict || !c.proved) {
+				return nil
+			}
+		}
+	}
+	if faces == nil {
+		return nil
+	}
+	return points
 }

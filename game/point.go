@@ -16,14 +16,14 @@ type Point struct {
 	Residual float64 // see Field.Residual
 	Away     bool    // with Options.NoRefine: Residual is more than rounding would explain
 	// Rough is ErrEdge or ErrKink, unless the game is defined, and v continuously differentiable,
-	// on a whole neighbourhood of the point. It is ErrWeakBound where the projection has a kink.
+	// on a whole neighbourhood of the point. With constraints it may also be ErrWeakBound or ErrLeavesBound.
 	// Nothing follows from H at a rough point.
 	Rough error
 	// Face is that of the constraints on which the point lies, or nil without any.
 	// H is then the Jacobian along the face, in the coordinates Face.Free.
 	Face *Face
 
-	game        *Game // that of Face, in whose coordinates the two functions answer
+	game        *Game // that of Face, in whose coordinates certificate and deviation answer
 	certificate func(*Game) certificate
 	deviation   func(*Game) []float64 // see newton.deviation; nil for a point taken as given
 }

@@ -2,7 +2,6 @@ package game
 
 import (
 	"math"
-	"math/big"
 	"slices"
 
 	"lacheck/ball"
@@ -27,6 +26,12 @@ type certificate struct {
 	rough    error // see Point.Rough
 	system   subsystem
 	locate   func(*Game, ball.Prec) box // if set, gives the point at any precision, in place of Newton steps on system
+}
+
+// final marks c as one that no precision narrows.
+func (c certificate) final() certificate {
+	c.locate = func(*Game, ball.Prec) box { return c.box }
+	return c
 }
 
 // A subsystem names some equations of v = 0 and as many unknowns. The other
@@ -101,14 +106,6 @@ func (g *Game) isolateRoot(s subsystem, guess []float64, within box, p ball.Prec
 	return certificate{}, false
 }
 
-// inflate widens x by a multiple of its own width, and by a relative amount.
-func inflate(x box, relative float64) box {
-	return slice.Map(x, func(c ball.Real) ball.Real {
-		width := c.Upper().Sub(c.Lower()).Hi()
-		return c.Widen(ball.Float(2*width + relative*scale(c.Float64())))
-	})
-}
-
 // refine narrows a proved box to about p bits. The root never leaves N(x) ∩ x,
 // so it is the same root at every precision.
 func (g *Game) refine(c certificate, p ball.Prec) certificate {
@@ -133,17 +130,4 @@ func (g *Game) refine(c certificate, p ball.Prec) certificate {
 		}
 	}
 	return c
-}
-
-// accuracy is about the number of correct bits in the worst entry of a finite box.
-func (b box) accuracy() int {
-	bits := math.MaxInt32
-	for _, x := range b {
-		if !x.IsExact() {
-			lo, hi := x.Bounds()
-			width := new(big.Float).SetPrec(8).Sub(hi, lo)
-			bits = min(bits, math.Ilogb(scale(x.Float64()))-width.MantExp(nil))
-		}
-	}
-	return bits
 }

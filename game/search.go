@@ -7,7 +7,6 @@ import (
 
 	"lacheck/autodiff"
 	"lacheck/ball"
-	"lacheck/expr"
 	"lacheck/expr/graph"
 	"lacheck/internal/slice"
 )
@@ -77,45 +76,6 @@ func (s *searcher) run() *Search {
 	sortPoints(points)
 	left := s.leftover()
 	return &Search{Kind: InBox, Points: points, Complete: left.Hull == nil, Box: s.whole, Left: left}
-}
-
-// bounds returns the corners of the search box.
-func (g *Game) bounds(p ball.Prec) (lo, hi box) {
-	if g.face != nil {
-		lo, hi = g.whole().bounds(p)
-		return pick(g.face, lo), pick(g.face, hi)
-	}
-	if g.set != nil {
-		return g.set.searched(g.Program.Search, p)
-	}
-	if b := g.Program.Search; b != nil {
-		return b.Lo.Enclose(p), b.Hi.Enclose(p)
-	}
-	return slices.Repeat(box{ball.Int(-expr.DefaultBound)}, g.Dim()), slices.Repeat(box{ball.Int(expr.DefaultBound)}, g.Dim())
-}
-
-// searchRange is the search box, rounded outward.
-func (g *Game) searchRange() box {
-	lo, hi := g.bounds(ball.Plain)
-	return lo.hull(hi)
-}
-
-// inRange reports whether a point may lie in the search box, faces included.
-func (g *Game) inRange(c certificate) bool {
-	if g.face != nil {
-		return g.inSearchedPart(c)
-	}
-	if inner := g.searchRange(); inner.contains(inflate(c.box.at(ball.Plain), tightRadius)) {
-		return true
-	}
-	x := g.sharpen(c, widePrec).box
-	lo, hi := g.bounds(widePrec)
-	for i := range x {
-		if x[i].Less(lo[i]) || hi[i].Less(x[i]) {
-			return false
-		}
-	}
-	return true
 }
 
 // record adds an isolated root unless it is known, and returns its index.
@@ -188,13 +148,6 @@ func (s *searcher) roundStarts() [][]float64 {
 		s.whole.clamp(x)
 	}
 	return starts
-}
-
-// clamp moves x to the nearest point of b.
-func (b box) clamp(x []float64) {
-	for i := range x {
-		x[i] = min(max(x[i], b[i].Lo()), b[i].Hi())
-	}
 }
 
 // randomStart draws a point of x. Half of them are pulled towards the origin,

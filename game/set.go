@@ -45,7 +45,7 @@ func (s *set) searched(search *expr.Box, p ball.Prec) (lo, hi box) {
 	if search == nil {
 		return least, most
 	}
-	lo, hi = slices.Clone(search.Lo.Enclose(p)), slices.Clone(search.Hi.Enclose(p))
+	lo, hi = search.Lo.Enclose(p), search.Hi.Enclose(p)
 	for i := range lo {
 		if s.hasLower(i) {
 			lo[i] = ball.Max(lo[i], least[i])
