@@ -70,7 +70,9 @@ type request struct {
 }
 
 // Find is FindContext without a context.
-func (g *Game) Find(o Options) (*Search, error) { return g.FindContext(context.Background(), o) }
+func (g *Game) Find(o Options) (*Search, error) {
+	return g.FindContext(context.WithoutCancel(g.ctx), o)
+}
 
 // FindContext returns the game's stationary points. Other than that of ctx, an error means
 // bad input, such as a start outside the domain or one from which Newton's method reaches none.

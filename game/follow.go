@@ -100,7 +100,7 @@ func (g *Game) vanishesAt(x box) bool {
 		if err != nil {
 			return false
 		}
-		at, err := New(p)
+		at, err := g.Changed(p)
 		if err != nil {
 			return false
 		}

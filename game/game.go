@@ -51,7 +51,7 @@ type shared struct {
 func New(p *expr.Program) (*Game, error) { return NewContext(context.Background(), p) }
 
 // NewContext differentiates p. It fails only if p is past a limit, or its field past the memory of ctx.
-// That budget also serves the methods that take no context.
+// That budget also serves its methods that take no context.
 func NewContext(ctx context.Context, p *expr.Program) (*Game, error) {
 	field, err := autodiff.New(p)
 	if err != nil {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math"
 	"slices"
 
 	"lacheck/autodiff"
@@ -60,6 +61,9 @@ func withPrecision[R any](ctx context.Context, g *Game, work func(*Game) R) (R, 
 		return work(g)
 	})
 }
+
+// unlimited is the context of a method that has no way to report a refusal.
+func unlimited() context.Context { return memory.With(context.Background(), math.MaxInt) }
 
 // ballBytes is the memory of one ball at precision p, with room for the garbage of computing it.
 func ballBytes(p ball.Prec) float64 {

@@ -77,9 +77,9 @@ type Enclosure struct {
 	prec ball.Prec
 }
 
-// Enclose is EncloseContext without a context.
+// Enclose is EncloseContext without a context, and with no limit on memory.
 func (p *Point) Enclose(prec ball.Prec) Enclosure {
-	e, _ := p.EncloseContext(context.Background(), prec)
+	e, _ := p.EncloseContext(unlimited(), prec)
 	return e
 }
 
@@ -111,9 +111,9 @@ func (g *Game) sharpen(c certificate, p ball.Prec) certificate {
 	return g.refine(c, p) // pinning some coordinates widens the others
 }
 
-// Jacobian is JacobianContext without a context.
+// Jacobian is JacobianContext without a context, and with no limit on memory.
 func (e Enclosure) Jacobian() ball.Matrix {
-	h, _ := e.JacobianContext(context.Background())
+	h, _ := e.JacobianContext(unlimited())
 	return h
 }
 

@@ -20,13 +20,13 @@ const (
 
 // Uncertainty estimates how far the stationary point is from X in each coordinate, and
 // the 2-norm h of the difference in H, which is +Inf if H may not exist in between.
-// Both are 0 for a point taken as given. They mean nothing once ctx has ended.
-func (p *Point) Uncertainty(ctx context.Context) (x []float64, h float64) {
+// Both are 0 for a point taken as given. It fails if ctx ends, or its memory does not suffice.
+func (p *Point) Uncertainty(ctx context.Context) (x []float64, h float64, err error) {
 	x = make([]float64, len(p.X))
 	if p.deviation == nil {
-		return x, 0
+		return x, 0, nil
 	}
-	h, err := withContext(ctx, p.game, func(g *Game) float64 {
+	h, err = withContext(ctx, p.game, func(g *Game) float64 {
 		d := p.deviation(g)
 		x = g.face.embedErrors(slice.Map(d, math.Abs))
 		if g.Affine() || slice.MaxAbs(d) == 0 {
@@ -37,7 +37,7 @@ func (p *Point) Uncertainty(ctx context.Context) (x []float64, h float64) {
 	if err != nil || math.IsNaN(h) {
 		h = math.Inf(1)
 	}
-	return x, h
+	return x, h, err
 }
 
 // jacobianChange estimates the larger ‖H(x ± d) − H(x)‖₂, with a factor 2 to spare, by a step of the power method.
@@ -120,7 +120,7 @@ func (s *newton) deviation() []float64 {
 }
 
 // noise estimates the rounding error in each entry of v, as that of a central difference over
-// a tiny move. It also sets s.slope. Where that error is large, an enclosure of v takes over.
+// a tiny move. It also sets s.slope. Where that error is large, an enclosure of v takes over if it fits the memory.
 func (s *newton) noise() []float64 {
 	n := len(s.x)
 	noise, move, linear, behind := make([]float64, n), make([]float64, n), make([]float64, n), make([]float64, n)
@@ -139,12 +139,16 @@ func (s *newton) noise() []float64 {
 		}
 	}
 	var v box
+	enclose := func(g *Game) bool {
+		v = g.encloseField(pointBox(s.x), ball.Plain)
+		return true
+	}
 	for i := range noise {
 		if noise[i] <= 1e-2*noiseProbe*s.slope[i] {
 			continue
 		}
-		if v == nil {
-			v = s.field.game.encloseField(pointBox(s.x), ball.Plain)
+		if v == nil && !s.field.game.ifItFits(enclose) {
+			break
 		}
 		noise[i] = v[i].Radius()
 	}

@@ -26,7 +26,10 @@ func TestUncertaintyCoversASingularRoot(t *testing.T) {
 	for _, loss := range losses {
 		for _, o := range []Options{{}, {MatrixFree: true}} {
 			p := only(t, findWith(t, rotated+"min x[n]: "+loss, o))
-			x, h := p.Uncertainty(t.Context())
+			x, h, err := p.Uncertainty(t.Context())
+			if err != nil {
+				t.Fatal(err)
+			}
 			root, field := slices.Repeat([]float64{math.Sqrt2}, len(x)), p.game.NewField()
 			var change mat.Dense
 			change.Sub(field.Jacobian(root), field.Jacobian(p.X))
@@ -56,7 +59,7 @@ func TestUncertaintyIsSmallOtherwise(t *testing.T) {
 		"r@r + z^2; at x = 2":                                       0,
 	} {
 		for _, o := range []Options{{}, {MatrixFree: true}, {NoRefine: true}} {
-			x, h := only(t, findWith(t, rotated+"min x[n]: "+loss, o)).Uncertainty(t.Context())
+			x, h, _ := only(t, findWith(t, rotated+"min x[n]: "+loss, o)).Uncertainty(t.Context())
 			if floats.Max(x) > 1e-11 || h > most || o.NoRefine && floats.Max(x)+h > 0 {
 				t.Errorf("%s, %+v: estimated %g and %g", loss, o, floats.Max(x), h)
 			}
@@ -93,7 +96,7 @@ func TestNearMissIsNeverProved(t *testing.T) {
 func TestUncertaintyIsSmallOnALargeManifold(t *testing.T) {
 	for seed := range 4 {
 		text := fmt.Sprintf("c = randn(300, seed = %d)/2; min x[300]: logsumexp(x) - softmax(c)@x; at x = 1.1*c", seed)
-		if x, h := only(t, findWith(t, text, Options{MatrixFree: true})).Uncertainty(t.Context()); floats.Max(x)+h > 1e-11 {
+		if x, h, _ := only(t, findWith(t, text, Options{MatrixFree: true})).Uncertainty(t.Context()); floats.Max(x)+h > 1e-11 {
 			t.Errorf("seed %d: estimated %g and %g", seed, floats.Max(x), h)
 		}
 	}

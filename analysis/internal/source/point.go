@@ -43,11 +43,12 @@ type gamePoint struct {
 	measure    sync.Once
 	xError     []float64 // of an unproved point
 	hError     float64
+	unmeasured error // why those two are not known
 }
 
-func (p *gamePoint) uncertainty(ctx context.Context) (x []float64, h float64) {
-	p.measure.Do(func() { p.xError, p.hError = p.point.Uncertainty(ctx) })
-	return p.xError, p.hError
+func (p *gamePoint) uncertainty(ctx context.Context) (x []float64, h float64, err error) {
+	p.measure.Do(func() { p.xError, p.hError, p.unmeasured = p.point.Uncertainty(ctx) })
+	return p.xError, p.hError, p.unmeasured
 }
 
 func (p *gamePoint) X() []float64 { return p.point.X }
@@ -65,7 +66,10 @@ func (p *gamePoint) Locate(ctx context.Context, a Accuracy) (place Place, err er
 		place.NotSmooth = p.point.Rough.Error()
 	}
 	if !a.Prove {
-		errors, h := p.uncertainty(ctx)
+		errors, h, err := p.uncertainty(ctx)
+		if err != nil {
+			return place, err
+		}
 		for i, x := range p.point.X {
 			place.X = append(place.X, ball.Around(x, errors[i]))
 		}
@@ -131,7 +135,7 @@ func (p *gamePoint) Estimate(ctx context.Context, _ bool) (*mat.Dense, error) {
 	progress.Tell(ctx, "differentiating")
 	h, err := p.game.Jacobian(ctx, p.at)
 	if err == nil {
-		_, noise := p.uncertainty(ctx)
+		_, noise, _ := p.uncertainty(ctx) // +Inf after an error, which Locate reports
 		p.classify.Do(func() {
 			p.residue = p.roundingResidue(h)
 			p.class = p.game.EstimateClass(h, noise+p.residue)
@@ -161,7 +165,7 @@ func (p *gamePoint) roundingResidue(h *mat.Dense) float64 {
 }
 
 func (p *gamePoint) Noise(ctx context.Context, a Accuracy) eigen.Noise {
-	_, h := p.uncertainty(ctx)
+	_, h, _ := p.uncertainty(ctx) // +Inf after an error, which Locate reports
 	return eigen.Noise{Relative: a.Noise, Absolute: h + p.residue}
 }
 
