@@ -22,19 +22,14 @@ func refine(ctx context.Context, a ball.Matrix, p ball.Prec) Spectrum {
 	if a.Rows <= fewRows {
 		return refineBasis(ctx, a, p)
 	}
-	first, done := refineByResiduals(ctx, a, p)
-	if done || ctx.Err() != nil {
-		return first.at(p + guardBits)
+	best, done := refineByResiduals(ctx, a, p)
+	if ctx.Err() == nil && (best == nil || exponent(best.totalWidth()) > -stepBits) { // near a defective matrix, other bases do better
+		best = narrower(best, searchBases(ctx, a.WithPrec(ball.Plain)))
 	}
-	if first == nil {
-		first = searchBases(ctx, a.WithPrec(ball.Plain))
+	if !done && ctx.Err() == nil && longSteps(ctx, a.Rows, p) > maxStalls {
+		best = narrower(best, refineBasis(ctx, a, p))
 	}
-	if longSteps(ctx, a.Rows, p) > maxStalls {
-		if second := refineBasis(ctx, a, p); second.totalWidth().Less(first.totalWidth()) {
-			return second
-		}
-	}
-	return first.at(p + guardBits)
+	return best.at(p + guardBits)
 }
 
 // longSteps is how many steps of refineBasis take about five minutes, or 0 if they do not fit the
@@ -70,9 +65,7 @@ func refineBasis(ctx context.Context, a ball.Matrix, p ball.Prec) Spectrum {
 		if timesPow2(s.totalWidth(), 1).Less(best.totalWidth()) {
 			stalls = 0
 		}
-		if s.totalWidth().Less(best.totalWidth()) {
-			best = s
-		}
+		best = narrower(best, s)
 	}
 	return best
 }

@@ -47,9 +47,7 @@ func refineByResiduals(ctx context.Context, a ball.Matrix, p ball.Prec) (best Sp
 		}
 		if uncertain || size-stepBits <= -int(p) || stalls == maxStalls {
 			s, _ := m.spectrum()
-			if best == nil || s.totalWidth().Less(best.totalWidth()) {
-				best = s
-			}
+			best = narrower(best, s)
 			if done = exponent(s.totalWidth()) <= -int(p) || uncertain && m.explains(s, p); done || stalls == maxStalls {
 				break
 			}

@@ -94,3 +94,14 @@ func TestLongSingularValuesOfALargerMatrix(t *testing.T) {
 		}
 	}
 }
+
+func TestLongNumbersAreNoWorseThanFloat64(t *testing.T) {
+	for seed := range 6 {
+		p := newPlanted(append(simpleRoots(8), plant{at("1/9", "0"), 2 + seed%3})...).shear(seeded(seed), 30)
+		a := blurred(seeded(seed), p.a.at(130), 0x1p-40)
+		long, plain := mustHold(t, a, p.roots).totalWidth(), mustHold(t, a.WithPrec(ball.Plain), p.roots).totalWidth()
+		if !long.Less(timesPow2(plain, 1)) {
+			t.Errorf("seed %d: the widths add up to %v, and to %v in float64", seed, long, plain)
+		}
+	}
+}

@@ -43,8 +43,14 @@ func searchBases(ctx context.Context, a ball.Matrix) Spectrum {
 			return best
 		}
 	}
-	if plain, _ := untransformed(a).spectrum(); best == nil || plain.totalWidth().Less(best.totalWidth()) {
-		return plain
+	plain, _ := untransformed(a).spectrum()
+	return narrower(best, plain)
+}
+
+// narrower returns s if there is no best so far, or s is narrower.
+func narrower(best, s Spectrum) Spectrum {
+	if best == nil || s.totalWidth().Less(best.totalWidth()) {
+		return s
 	}
 	return best
 }
