@@ -9,6 +9,8 @@ import (
 	"testing"
 
 	"gonum.org/v1/gonum/mat"
+
+	"lacheck/ball"
 )
 
 // The matrices are exact: short binary fractions in a Hadamard basis.
@@ -35,6 +37,20 @@ func TestLargestValueOfAGradedMatrixHasRoomInItsBox(t *testing.T) {
 		i := slices.IndexFunc(e.Values(), func(z complex128) bool { return cmplx.Abs(z-want) < 1e-9 })
 		if off, radius := cmplx.Abs(e.Values()[i]-want), e.Spectrum([]int{i}, 0)[i].Re.Radius(); !(off < radius/2) {
 			t.Errorf("angle %.1f: off by %g, with an estimate of %g", angle, off, radius)
+		}
+	}
+}
+
+// Rounding errors of equal entries do not cancel.
+func TestSymmetricMatrixOfOnesHasItsValuesInTheirBoxes(t *testing.T) {
+	for _, n := range []int{33, 160, 260} {
+		ones := mat.NewDense(n, n, slices.Repeat([]float64{1}, n*n))
+		if class := EstimateDefiniteWithin(ones, 0); class != Unknown {
+			t.Errorf("n = %d: a singular matrix with no negative value has class %v", n, class)
+		}
+		s := mustEstimate(t, ones).Spectrum(nil, 0)
+		if zeros := count(s, Value.HasZero); zeros != n-1 || !s[n-1].Re.Contains(ball.Int(n)) {
+			t.Errorf("n = %d: %d boxes hold 0, and the last is %v", n, zeros, s[n-1].Re)
 		}
 	}
 }
