@@ -52,6 +52,9 @@ func (b *backlog) updateRows(i0, i1 int) {
 	}
 }
 
+// reaches reports whether an update may be due in a row, which is then above the last square.
+func (b *backlog) reaches(row int) bool { return len(b.due) > 0 && row < b.due[len(b.due)-1].first }
+
 // finish does all that is due.
 func (b *backlog) finish() { b.during(b.h.Rows, 0, func() {}) }
 

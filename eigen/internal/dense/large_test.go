@@ -8,6 +8,8 @@ import (
 	"testing"
 
 	"gonum.org/v1/gonum/mat"
+
+	"lacheck/internal/kernel"
 )
 
 // A normal matrix has conditions of 1, so each value must lie within the backward error that package eigen assumes.
@@ -82,5 +84,30 @@ func TestLargeBlocksDoNotDependOnTheThreads(t *testing.T) {
 	}
 	if trace := mat.Trace(product(a, a, a)); cmplx.Abs(cubes-complex(trace, 0)) > 1e-7 {
 		t.Errorf("the cubes of the values add up to %v, and the trace of A³ is %v", cubes, trace)
+	}
+}
+
+// A chain leaves the entries above its frames in the backlog, and a block of order 2 can hold one of them.
+func TestBlockAcrossTwoFramesWaitsForTheBacklog(t *testing.T) {
+	const n = 100
+	for start := range 2 {
+		r := newRandom()
+		a := build(n, n, func(i, j int) float64 { return when(i <= j+1, r.NormFloat64()) })
+		values := func(finished bool) []complex128 {
+			q := qr{h: kernel.Of(mat.DenseCopyOf(a).RawMatrix())}
+			if q.sweepChain(0, n, make([]bulge, 2), mostHeld); finished {
+				q.backlog.finish()
+			}
+			for i := 1 + start; i < n; i += 2 { // as if the sweep had split all the blocks off
+				q.h.Set(i, i-1, 0)
+			}
+			if err := q.run(background); err != nil {
+				t.Fatal(err)
+			}
+			return q.values()
+		}
+		if got, want := values(false), values(true); !(farthest(got, want) < 1e-12) {
+			t.Errorf("a value is off by %g", farthest(got, want))
+		}
 	}
 }

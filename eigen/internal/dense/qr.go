@@ -43,7 +43,7 @@ func (q *qr) run(ctx context.Context) error {
 		}
 		lo := q.blockStart(hi)
 		if hi-lo <= 2 {
-			if q.h.Cols > q.h.Rows {
+			if q.h.Cols > q.h.Rows || q.backlog.reaches(lo) {
 				q.backlog.finish()
 			}
 			q.splitIfReal(lo)
