@@ -131,8 +131,8 @@ func estimateDefinite(a *mat.Dense, c float64) Definiteness {
 		}
 	}
 	raw := a.RawMatrix()
-	entry := func(i, j int) float64 { return raw.Data[i*raw.Stride+j]/2 + raw.Data[j*raw.Stride+i]/2 }
-	if hasNegativeMinor(diagonal, func(i, j int) bool { return entry(i, j) != 0 }) {
+	entry := func(i, j int) float64 { return raw.Data[i*raw.Stride+j] }
+	if hasNegativeMinor(diagonal, func(i, j int) bool { return entry(i, j) != -entry(j, i) }) {
 		return Indefinite
 	}
 	scaled, d := mat.NewDense(n, n, nil), slice.Map(equilibration(diagonal), func(e int) float64 { return math.Ldexp(1, e) })
@@ -140,7 +140,11 @@ func estimateDefinite(a *mat.Dense, c float64) Definiteness {
 		for i := range d {
 			row := scaled.RawRowView(i)
 			for j := range row {
-				row[j] = entry(i, j) * d[i] * d[j]
+				if sum := entry(i, j) + entry(j, i); math.Abs(sum) < 1 { // halving a subnormal number would round it
+					row[j] = sum * d[i] * d[j] / 2
+				} else { // the sum may have overflowed
+					row[j] = (entry(i, j)/2 + entry(j, i)/2) * d[i] * d[j]
+				}
 			}
 			row[i] = (a.At(i, i)+c)*d[i]*d[i] - lowered
 		}

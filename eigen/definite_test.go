@@ -4,6 +4,8 @@ import (
 	"math/big"
 	"testing"
 
+	"gonum.org/v1/gonum/mat"
+
 	"lacheck/ball"
 )
 
@@ -34,5 +36,21 @@ func TestSquareTrustsNoFactor(t *testing.T) {
 	a.Set(1, 0, ball.Int(3))
 	if exceedsASquare(a) || !exceedsASquare(ball.Identity(2)) {
 		t.Fail()
+	}
+}
+
+func TestEstimatedDefinitenessAtTheEndsOfTheRange(t *testing.T) {
+	for _, c := range []struct {
+		entries [4]float64
+		want    Definiteness
+	}{{[4]float64{3, 5, 5, 8}, Indefinite}, {[4]float64{3, 3, 3, 4}, Positive}, {[4]float64{0, 1, 1, 1}, Indefinite}, {[4]float64{1, 8, -8, 1}, Positive}} {
+		for _, unit := range []float64{0x1p-1074, 1, 0x1.8p1020} {
+			a := mat.NewDense(2, 2, c.entries[:])
+			var scaled mat.Dense
+			scaled.Scale(unit, a)
+			if got := EstimateDefiniteWithin(&scaled, 0); got != c.want {
+				t.Errorf("%v times %g: got %v, want %v", c.entries, unit, got, c.want)
+			}
+		}
 	}
 }
