@@ -321,8 +321,8 @@ func TestSymmetricValuesOfHardTridiagonalMatrices(t *testing.T) {
 		for i := range diagonal {
 			diagonal[i], beside[i] = entry(float64(i))
 		}
-		got, ok := symmetricValues(diagonal, beside[:n-1])
-		if !ok || !lapack64.Dsterf(n, diagonal, beside) {
+		got, err := symmetricValues(background, diagonal, beside[:n-1])
+		if err != nil || !lapack64.Dsterf(n, diagonal, beside) {
 			t.Fatal(name, "did not converge")
 		}
 		for i, want := range diagonal {

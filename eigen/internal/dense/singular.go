@@ -16,7 +16,7 @@ const (
 	gramOrder    = 64   // from this order on, A'A is worth trying
 	gramAccuracy = 1e-9 // the relative error accepted from it
 
-	iterationError = 100 * epsilon // relative, of LAPACK's bidiagonal and tridiagonal iterations
+	iterationError = 100 * epsilon // relative, of the bidiagonal and tridiagonal iterations
 )
 
 // Singular returns the singular values of a, descending, with an error estimate for each.

@@ -1,6 +1,7 @@
 package dense
 
 import (
+	"context"
 	"math"
 	"slices"
 )
@@ -10,7 +11,7 @@ import (
 // It is the QR algorithm without square roots (Pal, Walker and Kahan). A step of that waits for
 // two divisions, so several shifts follow each other down the matrix. What is small or
 // slow to converge goes to LAPACK.
-func symmetricValues(diagonal, beside []float64) (values []float64, ok bool) {
+func symmetricValues(ctx context.Context, diagonal, beside []float64) ([]float64, error) {
 	const smallBlock, patience = 64, 8
 	d, squares := slices.Clone(diagonal), make([]float64, len(diagonal))
 	for i, x := range beside {
@@ -21,6 +22,9 @@ func symmetricValues(diagonal, beside []float64) (values []float64, ok bool) {
 		slices.Reverse(squares[:n-1])
 	}
 	for hi, stalls := len(d), 0; hi > 0; stalls++ {
+		if err := ctx.Err(); err != nil {
+			return nil, err
+		}
 		lo := hi - 1
 		for lo > 0 && squares[lo-1] > negligible*negligible+epsilon*epsilon/4*math.Abs(d[lo-1]*d[lo]) {
 			lo--
@@ -30,19 +34,19 @@ func symmetricValues(diagonal, beside []float64) (values []float64, ok bool) {
 		}
 		if hi-lo < smallBlock || stalls > patience {
 			if !smallValues(d[lo:hi], squares[lo:hi]) {
-				return nil, false
+				return nil, errNoConvergence
 			}
 			hi, stalls = lo, 0
 			continue
 		}
 		shifts, corner := [shiftCount]float64(d[hi-shiftCount:hi]), [shiftCount]float64(squares[hi-shiftCount:hi])
 		if !smallValues(shifts[:], corner[:]) {
-			return nil, false
+			return nil, errNoConvergence
 		}
 		sweepTogether(d[lo:hi], squares[lo:hi], shifts)
 	}
 	slices.Sort(d)
-	return d, true
+	return d, nil
 }
 
 // smallValues overwrites d with the eigenvalues, and spoils the squares of the entries beside it.

@@ -59,14 +59,7 @@ func (t *tridiagonal) ofSweep(i int) []float64 {
 
 // values returns the eigenvalues, ascending.
 func (t *tridiagonal) values(ctx context.Context) ([]float64, error) {
-	if err := ctx.Err(); err != nil {
-		return nil, err
-	}
-	values, ok := symmetricValues(t.diagonal, t.beside)
-	if !ok {
-		return nil, errNoConvergence
-	}
-	return values, nil
+	return symmetricValues(ctx, t.diagonal, t.beside)
 }
 
 // vectors returns orthonormal eigenvectors for the given eigenvalues, as rows, by inverse
