@@ -15,6 +15,9 @@ type Matrix struct {
 // New returns a matrix of zeros.
 func New(rows, cols int) Matrix { return Shape(make([]float64, rows*cols), rows, cols) }
 
+// Padded is New with rows an odd number of cache lines apart, so that a column spreads over the whole cache.
+func Padded(rows, cols int) Matrix { return New(rows, (cols+7)&^7|8).ColRange(0, cols) }
+
 // Shape views the start of data as a row-major matrix.
 func Shape(data []float64, rows, cols int) Matrix {
 	return Matrix{data[:rows*cols], rows, cols, cols, 1}

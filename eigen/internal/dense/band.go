@@ -49,7 +49,7 @@ func toBand(ctx context.Context, a matrix) band {
 type bandSpace struct{ wv, vw, vt, y, t, square, inner matrix }
 
 func newBandSpace(w, m int) *bandSpace {
-	return &bandSpace{padded(2*w, m), kernel.New(m, 2*w), kernel.New(m, w), kernel.New(m, w), kernel.New(w, w), kernel.New(w, w), kernel.New(w, w)}
+	return &bandSpace{kernel.Padded(2*w, m), kernel.New(m, 2*w), kernel.New(m, w), kernel.New(m, w), kernel.New(w, w), kernel.New(w, w), kernel.New(w, w)}
 }
 
 // factor finds Q = I - V T V' that makes panel·Q lower triangular. It writes that triangle

@@ -17,7 +17,7 @@ const (
 // deflation (Braman, Byers and Mathias) on the block [lo, hi).
 func (q *qr) deflateAndSweep(ctx context.Context, lo, hi int) error {
 	if q.window.Data == nil {
-		q.window = padded(maxWindow+1, 2*maxWindow+8)
+		q.window = kernel.Padded(maxWindow+1, 2*maxWindow+8)
 	}
 	order := min(maxWindow, int(2.2*math.Sqrt(float64(hi-lo))))
 	kept, err := q.deflate(ctx, lo, hi, order)

@@ -31,9 +31,3 @@ func square(a *mat.Dense) (matrix, error) {
 	}
 	return m, nil
 }
-
-// padded returns a matrix of zeros whose rows are an odd number of cache lines apart,
-// so that a column spreads over the whole cache.
-func padded(rows, cols int) matrix {
-	return kernel.New(rows, (cols+7)&^7|8).ColRange(0, cols)
-}

@@ -35,7 +35,7 @@ func Eigen(ctx context.Context, a *mat.Dense, toSample bool) (*Eigenvalues, erro
 		return nil, err
 	}
 	if h.RowStep%128 == 0 { // a column would fall on a few cache sets
-		h = padded(h.Rows, h.Cols)
+		h = kernel.Padded(h.Rows, h.Cols)
 		kernel.Copy(h, kernel.Of(a.RawMatrix()))
 	}
 	if toSample && h.Rows >= SampledFrom {

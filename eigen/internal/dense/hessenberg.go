@@ -20,7 +20,7 @@ func hessenberg(ctx context.Context, h matrix) {
 		return
 	}
 	width := min(hessenbergPanel, max(8, n/8), n-2)
-	space := padded(5*width+1, h.Cols)
+	space := kernel.Padded(5*width+1, h.Cols)
 	for k := 0; k < n-2; k += width {
 		p := newPanel(h, k, min(width, n-2-k), space)
 		for i := range p.width {

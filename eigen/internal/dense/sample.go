@@ -44,7 +44,7 @@ func (e *Eigenvalues) Sample(ctx context.Context) (gaps, conditions []float64, e
 		select {
 		case space = <-spaces:
 		default:
-			space = padded(n+1, min(n, batch)+1)
+			space = kernel.Padded(n+1, min(n, batch)+1)
 		}
 		for start := part * batch; start < n; start += parts * batch {
 			lo, hi := WholePairs(e.normalized, start), WholePairs(e.normalized, start+batch)

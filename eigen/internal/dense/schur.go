@@ -37,7 +37,7 @@ func SortedSchur(ctx context.Context, a kernel.Matrix) (Schur, error) {
 // withBasis lays out [A, I], which the QR algorithm turns into [T, Z'].
 func withBasis(a matrix) (q qr, t, zt matrix) {
 	n := a.Rows
-	q.h = padded(n, 2*n)
+	q.h = kernel.Padded(n, 2*n)
 	t, zt = q.h.ColRange(0, n), q.h.ColRange(n, 2*n)
 	kernel.Copy(t, a)
 	zt.SetIdentity()

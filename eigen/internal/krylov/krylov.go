@@ -56,7 +56,7 @@ func Leading(ctx context.Context, apply func(dst, u []float64), n, m int, noise 
 		return Result{}, err
 	}
 	size := min(basisSize(n, m), int(memory.Budget(ctx)/8/float64(n))-besides)
-	s := &search{arnoldi: newArnoldi(ctx, apply, kernel.New(size+1, (n+7)&^7|8).ColRange(0, n)), wanted: m, uncertainty: noise, progress: progress}
+	s := &search{arnoldi: newArnoldi(ctx, apply, kernel.Padded(size+1, n)), wanted: m, uncertainty: noise, progress: progress}
 	if err := s.run(); err != nil {
 		return Result{}, err
 	}
