@@ -63,7 +63,10 @@ func exceedsASquare(a ball.Matrix) bool {
 	for _, x := range a.Data {
 		widest = max(widest, x.Hi()-x.Lo())
 	}
-	u := shifted(a.Mid(), -float64(n)*(2*widest+float64(n)*0x1p-50))
+	u, lowered := a.Mid(), float64(n)*(2*widest+float64(n)*0x1p-50)
+	for i := range n {
+		u.Set(i, i, u.At(i, i)-lowered)
+	}
 	if _, ok := lapack64.Potrf(asSymmetric(u).RawSymmetric()); !ok {
 		return false
 	}
@@ -106,15 +109,6 @@ func EstimateDefiniteWithin(a *mat.Dense, absolute float64) Definiteness {
 		return Indefinite
 	}
 	return Unknown
-}
-
-// shifted returns a + cI.
-func shifted(a *mat.Dense, c float64) *mat.Dense {
-	b := mat.DenseCopyOf(a)
-	for i := range min(b.RawMatrix().Rows, b.RawMatrix().Cols) {
-		b.Set(i, i, b.At(i, i)+c)
-	}
-	return b
 }
 
 // estimateDefinite is Definite with estimated errors. It reads the symmetric
