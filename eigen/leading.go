@@ -9,20 +9,10 @@ import (
 
 	"gonum.org/v1/gonum/mat"
 
-	"lacheck/eigen/internal/dense"
 	"lacheck/eigen/internal/krylov"
 	"lacheck/internal/progress"
 	"lacheck/internal/slice"
 )
-
-// Approximate returns the eigenvalues of a, which it may overwrite, with no error estimate.
-func Approximate(a *mat.Dense) ([]complex128, error) {
-	e, err := dense.Eigen(context.Background(), a, false)
-	if err != nil {
-		return nil, err
-	}
-	return e.Values, nil
-}
 
 // AdmitLeading returns the error with which [Leading] refuses a search that does not fit the memory.
 func AdmitLeading(ctx context.Context, n, m int) error { return krylov.Admit(ctx, n, m) }
