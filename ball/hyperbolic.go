@@ -18,6 +18,9 @@ func (x Real) Tanh() Real {
 	return x.increasing(func(x Real) Real { return x.odd(tanhPoint) }, Real{lo: -1, hi: 1})
 }
 
+// Sech2 returns 1/cosh²x, the slope of Tanh. It uses x once, so it is tight on any interval.
+func (x Real) Sech2() Real { return one.Div(x.Cosh().Sqr()) }
+
 // halfExps returns e^x/2 and e^−x/2.
 func halfExps(x Real) (rising, falling Real) {
 	k, m := expParts(x)

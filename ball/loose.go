@@ -90,24 +90,18 @@ func (x Real) LooseCosh() Real {
 	if !x.loose(looseReach) {
 		return x.Cosh()
 	}
-	return x.sizes().rising(func(x float64) float64 {
+	return x.Abs().rising(func(x float64) float64 {
 		e := expFloat(x)
 		return (e + 1/e) / 2
 	}, 0, 1, math.MaxFloat64)
 }
-
-// sizes is Abs for a defined Plain x.
-func (x Real) sizes() Real { return Real{lo: max(x.lo, -x.hi, 0), hi: max(-x.lo, x.hi)} }
-
-// Sech2 returns 1/cosh²x, the slope of Tanh. It uses x once, so it is tight on any interval.
-func (x Real) Sech2() Real { return one.Div(x.Cosh().Sqr()) }
 
 // LooseSech2 is Sech2, as 4e/(1 + e)² with e = exp(−2|x|). Its error is below (5 + 4)u.
 func (x Real) LooseSech2() Real {
 	if !x.loose(looseReach) {
 		return x.Sech2()
 	}
-	return x.sizes().Neg().rising(func(x float64) float64 {
+	return x.Abs().Neg().rising(func(x float64) float64 {
 		e := expFloat(2 * x)
 		return 4 * e / ((1 + e) * (1 + e))
 	}, 0, 0, 1)
