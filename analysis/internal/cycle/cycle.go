@@ -82,6 +82,12 @@ func (c polynomial) Alpha(k int) ([]theorems.Range, theorems.Verdict) {
 	return []theorems.Range{r}, verdict
 }
 
+// Possible is the range of Alpha, which is the exact set.
+func (c polynomial) Possible(k int) []theorems.Range {
+	ranges, _ := c.Alpha(k)
+	return ranges
+}
+
 func (c polynomial) Outcome(stages []schedule.Stage) (theorems.Outcome, func() []complex128, error) {
 	return c.Schedule(stages), func() []complex128 {
 		return slice.Map(c.spectrum, func(v eigen.Value) complex128 { return schedule.OnEigenvalue(stages, 1+v.Complex128()) })

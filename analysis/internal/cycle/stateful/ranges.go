@@ -1,6 +1,7 @@
 package stateful
 
 import (
+	"lacheck/ball"
 	"lacheck/internal/slice"
 	"lacheck/theorems"
 )
@@ -86,6 +87,15 @@ func (p *Problem) Alpha(k int) ([]theorems.Range, theorems.Verdict) {
 	}
 	r, _ := p.proved(only(k), 0)
 	return r.ranges(p.scale(k)), r.verdict()
+}
+
+// Possible returns ranges of α outside which the goal is certainly missed at period k. Samples rule out none.
+func (p *Problem) Possible(k int) []theorems.Range {
+	if p.Sampled() {
+		return []theorems.Range{{Min: ball.Int(0), Max: ball.Int(1)}}
+	}
+	r, _ := p.proved(only(k), 0)
+	return slice.Map(r.joined(), func(s span) theorems.Range { return p.scale(k).alphaRange(s.from, s.to) })
 }
 
 // refinements returns how many steps a one-dimensional search may take: fewer
