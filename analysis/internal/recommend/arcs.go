@@ -35,6 +35,20 @@ func (z mode) power(k float64) power {
 // excess returns |1 − α + αλᵏ|² − 1.
 func (w power) excess(alpha float64) float64 { return alpha * (alpha*w.norm - 2*w.re) }
 
+// worstExcess is the largest excess of some powers, and at least −1. It is convex in α.
+func worstExcess(powers []power, alpha float64) float64 {
+	excess := -1.0
+	for _, w := range powers {
+		excess = max(excess, w.excess(alpha))
+	}
+	return excess
+}
+
+// logRateOf returns ln of the rate a step of a cycle whose squared radius is 1 + excess, or is too small to tell.
+func logRateOf(excess float64, k int) float64 {
+	return math.Log1p(max(excess, -1+0x1p-53)) / 2 / float64(k)
+}
+
 // An arc is the way of an eigenvalue from one sample to the next, taken as straight in ln λ.
 type arc [2]mode
 

@@ -20,13 +20,7 @@ func (p *Problem) Others() (choices []Choice) {
 			alphas = append(alphas, best)
 		}
 		shares := slice.Map(alphas, func(alpha int) float64 { return float64(alpha) / thousand })
-		logRates := slice.Map(shares, func(alpha float64) float64 {
-			excess := -1 + 0x1p-53
-			for _, w := range powers {
-				excess = max(excess, w.excess(alpha))
-			}
-			return math.Log1p(excess) / 2 / float64(k)
-		})
+		logRates := slice.Map(shares, func(alpha float64) float64 { return logRateOf(worstExcess(powers, alpha), k) })
 		if !p.isPolynomial() && p.ctx.Err() == nil {
 			logRates = p.cycleOf(p.samples...).Surface().LogRates(k, shares)
 		}

@@ -34,11 +34,13 @@ type Problem struct {
 	pieces []linearize.Piece
 	margin float64
 
-	samples []linearize.Block // only with kept or reset state
 	arcs    []arc
-	spans   []span  // the same
 	baseLog float64 // ln of the base method's worst radius
 	last    int     // the longest period that is allowed, and of any use
+
+	// These are only for kept or reset state.
+	samples []linearize.Block
+	spans   []span
 
 	sketched bool // the rate of the latest setting is that of a sketch
 	wholes   parallel.Memo[*linearize.Whole, *whole]

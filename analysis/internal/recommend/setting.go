@@ -67,17 +67,11 @@ func (p *Problem) minimize(k int, level float64, powers *[]power) (logRate float
 			}
 		}
 	}
-	worst := func(alpha int) float64 {
-		excess := -1.0
-		for _, w := range *powers {
-			excess = max(excess, w.excess(float64(alpha)/thousand))
-		}
-		return excess
-	}
+	worst := func(alpha int) float64 { return worstExcess(*powers, float64(alpha)/thousand) }
 	first, last := int(from*thousand+1e-9), min(thousand-1, int(to*thousand)+1)
 	alpha = first + sort.Search(last-first, func(i int) bool { return worst(first+i+1) >= worst(first+i) }) // it is convex
 	if excess := worst(alpha); excess < allowed {
-		return math.Log1p(max(excess, -1+0x1p-53)) / 2 / period, alpha
+		return logRateOf(excess, k), alpha
 	}
 	return math.Inf(1), 0
 }
