@@ -45,6 +45,7 @@ With no setting, the claim is that a theorem or corollary applies for some k.
 	}
 	r, f := newRequest(cmd), addFormatFlag(cmd)
 	addStartsFlag(cmd, r, "prove convergence from")
+	cmd.Flags().Lookup("k").Usage = "with --alpha, check the setting that takes `K` steps between syncs"
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		if err := r.checkSetting(); err != nil {
 			return err

@@ -50,7 +50,7 @@ sample runs, and says where the other starts go.`,
 }
 
 func newBasinPlot() *cobra.Command {
-	cmd := newFigureCommand("basin", "Draw the starts from which Lookahead and the base method converge, over two variables", "--example nonlinear --from x=-3:3,y=-3:3 --k 50 --alpha 0.3")
+	cmd := newFigureCommand("basin", "The starts from which Lookahead and the base method converge, over two variables", "--example nonlinear --from x=-3:3,y=-3:3 --k 50 --alpha 0.3")
 	return drawWith(cmd, newBasinRequest(cmd), func(ctx context.Context, in analysis.Input, o analysis.Options) (*figure.Figure, error) {
 		b, err := analysis.BasinContext(ctx, in, o, analysis.BasinOptions{Cells: true, Base: true, NeedPlane: true})
 		if err != nil {

@@ -55,7 +55,7 @@ gives the spacing. The result is an estimate, never a proof.`,
 }
 
 func newDiagnosisPlot() *cobra.Command {
-	cmd := newFigureCommand("diagnose", "The periodogram of a training log's steps, and one logged number", "log.csv")
+	cmd := newFigureCommand("diagnose", "The share of a training run's motion at each period, and one logged number", "log.csv")
 	cmd.Use = "diagnose LOG -o FILE"
 	r := newLogRequest(cmd)
 	path := addOutputFlag(cmd, new(analysis.Options), "write the figure to `FILE`, .svg or .png", string(figure.SVG), string(figure.PNG))

@@ -99,7 +99,7 @@ func addMethodFlags(cmd *cobra.Command, o *analysis.Options) {
 func addAnalysisFlags(cmd *cobra.Command, o *analysis.Options) {
 	addMethodFlags(cmd, o)
 	cmd.Flags().BoolVar(&o.NoRefine, "no-refine", false, "analyze the given point as it is, even if it is not stationary")
-	cmd.Flags().Var((*counts)(&o.K), "k", "the steps between syncs: one period `K` for a setting, or several to list α for, as in 5,19,33 or 1:10")
+	cmd.Flags().Var((*counts)(&o.K), "k", "take `K` steps between syncs; without --alpha, list the α that help at each K, as in 5,19,33 or 1:10")
 	cmd.Flags().StringVar(&o.Alpha, "alpha", "", "with one --k, check the setting whose sync keeps the `SHARE` α of the move, between 0 and 1")
 	addScheduleFlag(cmd, o)
 	addMarginFlag(cmd, o)
@@ -109,7 +109,7 @@ func addAnalysisFlags(cmd *cobra.Command, o *analysis.Options) {
 	cmd.Flags().Var((*count)(&o.Digits), "digits", fmt.Sprintf("print `N` correct digits, up to %d", analysis.MaxDigits))
 	cmd.Flags().BoolVar(&o.Prove, "prove", false, "prove the results even for a large input, where errors are otherwise estimated")
 	cmd.Flags().Var((*count)(&o.Top), "top", "compute only the `M` eigenvalues of largest modulus, without forming the Jacobian")
-	cmd.Flags().StringVar((*string)(&o.Goal), "goal", "", "`converge` asks only that Lookahead converges, not that it beats a base method that already does")
+	cmd.Flags().StringVar((*string)(&o.Goal), "goal", "", "ask only that Lookahead `converge`, not that it beat a base method that already does")
 	cmd.Flags().BoolVar(&o.Transverse, "transverse", false, "assume that the neutral directions (eigenvalue 1) lie along a manifold of equilibria, and judge only the others")
 	complete(cmd, "goal", string(theorems.Converge))
 }

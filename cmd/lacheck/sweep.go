@@ -51,6 +51,9 @@ func newSweep() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "sweep [GAME]",
 		Short: "Repeat the analysis as a constant or an option varies, and find where the answer changes",
+		Long: `Sweep repeats the analysis as a constant of the game or an option of the method varies,
+and finds where the answer changes. If a constant and an option are both called NAME,
+that name means the constant, and method.NAME the option.`,
 		Example: `  lacheck sweep --example dirac-gan --vary gamma=0:2
   lacheck sweep --example xy --method ogd --vary lr=0.01:1 --log --values 9
   lacheck sweep --example nonlinear --vary momentum=-0.5,0,0.5 --k 50 --alpha 0.3

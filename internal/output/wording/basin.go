@@ -222,7 +222,7 @@ var nearThePoint = strings.NewReplacer("It shrinks", "Near the point it shrinks"
 // grounds gives the reason for a claim's verdict, without its subject.
 func grounds(ctx context.Context, h *report.Heading, p *report.Point, c *report.Claim) string {
 	single := ranging(p.From.Box) == 0
-	starts, sampled := "every start", fmt.Sprintf("all %d sampled starts", c.Samples)
+	starts, sampled := "every given start", fmt.Sprintf("all %d sampled starts", c.Samples)
 	if single {
 		starts, sampled = "the start", "the start in a floating-point run"
 	}

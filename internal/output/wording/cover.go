@@ -17,7 +17,7 @@ func ExplainCover(r *report.Report, verdict theorems.Verdict, problem string) {
 	at, ranges := Values(r.For.Parameters), everyValue(r.For.Parameters)
 	switch verdict {
 	case theorems.Holds:
-		r.Reason = fmt.Sprintf("%s, %s (%s on %s)", ranges, claim(r), r.For.Evidence, Count(r.For.Pieces, "piece"))
+		r.Reason = fmt.Sprintf("%s, %s (%s)", ranges, claim(r), r.For.Evidence)
 	case theorems.Fails:
 		r.Reason = "at " + at + ", " + r.Reason
 	default:

@@ -53,13 +53,13 @@ func finding(d *report.Diagnosis) []string {
 		}
 		return lines
 	case report.HasLookahead:
-		lines := []string{fmt.Sprintf("The run already shows a Lookahead period: every %d steps it is pulled back.", d.Lookahead.K)}
+		lines := []string{fmt.Sprintf("The run seems to use Lookahead already: every %d steps it is pulled back.", d.Lookahead.K)}
 		if len(d.Modes) > 0 {
 			lines = append(lines, "From sync to sync it still turns, "+withPeriods(d.Modes)+".")
 		}
 		return append(lines, "Those syncs change the period, so no setting is suggested. To get one, log a run without Lookahead.")
 	case report.TooShort:
-		return []string{"The log is too short to tell whether the run turns. No period " + periods + " stands out clearly, and a longer one would need three turns to show. Log more steps, or more weights."}
+		return []string{"The log is too short to tell whether the run turns. No period " + periods + " stands out clearly, and a longer one would not fit into the log three times. Log more steps, or more weights."}
 	case report.TooSparse:
 		return []string{fmt.Sprintf("The log is too sparse to tell whether the run turns. It changes too much in the %s steps from row to row, "+
 			"so a fast rotation would look like noise or like a slower one (aliasing). Log every step for a while.", Plain(d.Log.Every))}

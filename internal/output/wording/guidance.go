@@ -126,7 +126,7 @@ func baseAtWorst(p *report.Point, terms Terms) string {
 // lacking says why nothing is recommended.
 func lacking(p *report.Point) []string {
 	why := map[report.Lack]string{
-		report.NothingToGain: "there is nothing to gain, as none was found that beats the base method at worst when the gradient field may be weaker or stronger",
+		report.NothingToGain: "none was found that beats the base method, if each is taken at its worst over weaker and stronger gradient fields",
 		report.TooMuchGrowth: "those that help let an eigenvalue grow more than tenfold within a cycle",
 		report.TooFragile:    "none was found that survives a small error in the gradient field, with α from 0.001 to 0.999 and at most tenfold growth within a cycle",
 		report.NothingHelps:  "none is known to help",

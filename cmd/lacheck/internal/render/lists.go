@@ -42,9 +42,10 @@ func Tests(outcomes []golden.Outcome) Document {
 	d := Document{{Table: games}}
 	if len(moved.Rows) > 0 {
 		d = append(d, Section{Table: moved})
+		notes = append(notes, "If the changes are intended, run the same command with --update.")
 	}
 	if slices.ContainsFunc(outcomes, func(o golden.Outcome) bool { return o.Result == golden.Missing }) {
-		notes = append(notes, "lacheck test --update writes the golden files.")
+		notes = append(notes, "To write the golden files, run the same command with --update.")
 	}
 	return d.withNotes(notes)
 }
