@@ -121,7 +121,7 @@ func verdictChecks(t *testing.T) (checks []check) {
 		{xy, options{For: []string{"lr=0.1:0.2"}, K: []int{5}, Alpha: "0.5"}, "For every lr", "5 0.5"},
 		{xy, options{From: "x=-1:1,y=-1:1"}, "converges (proved)", "5 0.5, 5 0.9 ?"},
 		{cubic, options{From: "x=1.5:1.6,y=0"}, "no ranges for your starts", "5 0.5 ?, 5 0.9 ?"},
-		{cubic, options{From: "x=0:0.001,y=0", K: []int{20}, Alpha: "0.5"}, "every start", "20 0.5"},
+		{cubic, options{From: "x=0:0.001,y=0", K: []int{20}, Alpha: "0.5"}, "every given start", "20 0.5"},
 		{game("min x max y: sin(x)*y; search x in [-1, 4], y in [-1, 1]"), options{}, "for this point alone", "5 0.5, 5 0.9"},
 		{xy, options{At: "x=1,y=1", NoRefine: true}, "not stationary", "5 0.5"},
 		{listed, options{KMax: 70}, "undecided", "5 0.5 ?, 5 0.9 ?, 63 0.5"},
