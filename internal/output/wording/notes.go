@@ -82,7 +82,8 @@ func pointNotes(ctx context.Context, h *report.Heading, p *report.Point) []strin
 		add(true, fmt.Sprintf("The point is taken as given, with a largest %s entry of %.3g. The theorems speak of stationary points only.", ResidualName(h), *p.Residual))
 	}
 	if p.Nash != nil && *p.Nash == string(game.NotNash) && p.Stationary == theorems.Holds {
-		stabilized := r.Stable != theorems.Holds && (len(r.Windows) > 0 || r.Best != nil || p.Recommended != nil && p.Recommended.Drift == nil)
+		given := r.Setting != nil && r.Setting.Verdict == theorems.Holds
+		stabilized := r.Stable != theorems.Holds && (given || len(r.Windows) > 0 || r.Best != nil || p.Recommended != nil && p.Recommended.Drift == nil)
 		add(stabilized, "Lookahead would stabilize a point that is not a Nash equilibrium: a player could improve on it alone.")
 		add(r.Stable == theorems.Holds, "The base method "+TermsFor(p, r).Below+" at a point that is not a Nash equilibrium: a player could improve on it alone.")
 		minimax := p.Minimax != nil && *p.Minimax == string(game.Strict) // a solution, if the first player moves first
