@@ -135,3 +135,14 @@ func TestASampledRangeReachesItsEnd(t *testing.T) {
 		t.Errorf("the ranges are %v", ranges)
 	}
 }
+
+// Without a proof too, a block of intervals stands for all its members. Its first parameter sets the radius, 1 + αd.
+func TestAWideBlockIsNotTakenForItsMiddle(t *testing.T) {
+	p := sample{mat.DenseCopyOf(mat.NewDiagDense(6, []float64{0.5, -0.5, -0.5, 0.1, 0.1, 0.1})), 3, false}.problem(t, ball.Plain)
+	b := p.blocks[0].Block
+	b.D.Set(0, 0, ball.Interval(-0.75, -0.25))
+	outcome, _ := New(t.Context(), p.base, []Block{b}, p.state, false).Schedule([]theorems.Stage{{K: 1, Alpha: ball.Float(0.5)}})
+	if !outcome.Radius.Contains(ball.Interval(0.625, 0.875)) {
+		t.Errorf("the radius is %v", outcome.Radius)
+	}
+}

@@ -91,9 +91,10 @@ func (b *block) syncBalls(e ball.Matrix, alpha, gamma ball.Real) ball.Matrix {
 	return m
 }
 
-// spectrum returns that of the block's cycle over its target, less I.
+// spectrum returns that of the block's cycle over its target, less I. Plain float64 serves only
+// a block without width: one of intervals may stand for a range of J, which its middle does not.
 func (p *Problem) spectrum(b *block, stages []schedule.Stage) (eigen.Spectrum, error) {
-	if p.prove || b.sync.Carried <= maxHurwitz {
+	if p.prove || b.sync.Carried <= maxHurwitz || !b.D.IsExact() {
 		m := algebra[ball.Matrix]{b.power, compose, b.syncBalls}.pass(p, stages)
 		if !b.Complex || m.Rows <= 2 || m.IsExact() || !m.Finite() { // an exact matrix can settle a tie
 			return eigen.EncloseContext(p.ctx, m, eigen.General)
