@@ -79,8 +79,8 @@ func Settle(c Cycle, p Periods) Periods {
 // Sketch returns a stand-in for searches on a cycle with large blocks, whose rates are only close to the true ones.
 // It returns the cycle itself, and false, if that needs or has none.
 func Sketch(c Cycle) (Cycle, bool) {
-	if c, ok := c.(withState); ok && c.Sketch() != nil {
-		c.Problem = c.Sketch()
+	if c, ok := c.(withState); ok && c.StandIn() != nil {
+		c.Problem = c.StandIn()
 		return c, true
 	}
 	return c, false

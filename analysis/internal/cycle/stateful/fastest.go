@@ -11,19 +11,21 @@ import (
 )
 
 // Fastest returns, of the given admissible periods, the one whose best α has
-// the lowest rate per base step. Where there is a sketch, that rate may be the sketch's.
+// the lowest rate per base step. Under [Problem.StandIn], that rate is the sketch's.
 func (p *Problem) Fastest(periods []int) (theorems.Optimum, bool) {
 	if len(periods) == 0 {
 		return theorems.Optimum{}, false
 	}
 	p = p.coarse
 	if sketch := p.Sketch(); sketch != nil {
-		const mostRows = 24 // up to which the true cycle chooses between the sketch's period and its neighbours
 		best, found := sketch.Fastest(periods)
-		if !found || len(periods) == 1 || p.mostRows() > mostRows {
+		if p.costly() {
 			return best, found
+		} else if found {
+			if periods = p.rivals(&best, periods); periods == nil {
+				return best, true
+			}
 		}
-		periods = slices.DeleteFunc(slices.Clone(periods), func(k int) bool { return k < best.K-1 || k > best.K+1 })
 	}
 	k, _, found := p.fastestPeriod(p.contenders(periods))
 	if !found {
@@ -35,6 +37,22 @@ func (p *Problem) Fastest(periods []int) (theorems.Optimum, bool) {
 		return p.logRate(k, pr.logRadius(pr.sc.position(x).Float64()))
 	})
 	return theorems.Optimum{K: k, Alpha: alpha, LogRate: logRate}, alpha.Positive()
+}
+
+// rivals gives a sketch's optimum its true rate, and returns the periods that the true cycle must search again:
+// all of them if the sketch is far off there, and else none or the nearest.
+func (p *Problem) rivals(best *theorems.Optimum, periods []int) []int {
+	const slight, large = 0.001, 0.02     // shares of the log rate
+	const cheapPeriod, cheapSpan = 12, 24 // rows up to which one period, or the nearest, are always searched
+	sketched := best.LogRate
+	best.LogRate = p.LogRates(best.K, []float64{best.Alpha.Float64()})[0]
+	switch off := math.Abs(best.LogRate/sketched - 1); {
+	case !(off <= large && best.LogRate < p.logUnitRate):
+		return periods
+	case off <= slight && (p.mostRows() > cheapSpan || p.mostRows() > cheapPeriod && len(periods) == 1):
+		return nil
+	}
+	return slices.DeleteFunc(slices.Clone(periods), func(k int) bool { return k < best.K-1 || k > best.K+1 })
 }
 
 func (p *Problem) fastestPeriod(periods []int) (k int, logRate float64, found bool) {

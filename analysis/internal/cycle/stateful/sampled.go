@@ -108,7 +108,7 @@ func (p *Problem) Stride() int { return p.coarse.stride }
 // Costly samples are taken just inside and outside each range of the sketch, and in its middle.
 func (pr probe) places(k int) (places []float64, steps int) {
 	reach := pr.sampledReach()
-	if sketch := pr.Sketch(); sketch != nil && pr.costly() {
+	if sketch := pr.StandIn(); sketch != nil {
 		for _, s := range sketch.sampled(k).stretches() {
 			from, to := s.from.Float64(), s.to.Float64()
 			if gap := (to - from) / 200; from > 0 {
@@ -118,6 +118,9 @@ func (pr probe) places(k int) (places []float64, steps int) {
 			}
 		}
 		if slices.Sort(places); places != nil {
+			if least := coarseGrid[0] * reach; places[0] > least { // the first sample speaks for all t below it
+				places = slices.Insert(places, 0, least)
+			}
 			return places, 0
 		}
 	}

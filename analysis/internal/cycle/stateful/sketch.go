@@ -17,25 +17,32 @@ import (
 // Nothing rests on it. It is nil if there is no large block, or if the stand-in is seen to be poor.
 func (p *Problem) Sketch() *Problem { return p.coarse.sketch() }
 
+// StandIn returns the sketch where samples are too costly to correct what it proposes, and else nil.
+func (p *Problem) StandIn() *Problem {
+	if !p.costly() {
+		return nil
+	}
+	return p.Sketch()
+}
+
 func (p *Problem) newSketch() *Problem {
 	if p.mostRows() <= maxHurwitz {
 		return nil
 	}
 	var all []Block
+	checked := false // further large blocks are the same J at other strengths of the field
 	for _, b := range p.blocks {
 		modes := []Block{b.Block}
 		if b.D.Rows > maxHurwitz {
-			if modes = p.modes(b.Block); modes == nil || b.D.Rows <= mostCheckedRows && !p.agree(b, modes) {
+			if modes = p.modes(b.Block); modes == nil || !checked && !p.agree(b, modes) {
 				return nil
 			}
+			checked = p.costly()
 		}
 		all = append(all, modes...)
 	}
 	return New(p.ctx, p.base, all, p.state, false)
 }
-
-// Up to mostCheckedRows, a search can do without a sketch, so the sketch is first compared with the block.
-const mostCheckedRows = 64
 
 // agree reports that at a few settings, a block and its modes have nearly the same rate.
 func (p *Problem) agree(b *block, modes []Block) bool {
