@@ -133,7 +133,7 @@ const (
 	MinimaxOpen Doubt = "minimax"   // nor can the first player's, once the second responds
 	Unproved    Doubt = "unproved"  // the point could not be proved to exist
 	Estimated   Doubt = "estimated" // no proof was tried at this size
-	NoMemory    Doubt = "memory"    // a proof would not fit in the memory
+	NoMemory    Doubt = "memory"    // a proof might not fit in the memory
 	Memory      Doubt = "precision" // the precision was not raised, as the next would not fit the memory
 	MuchData    Doubt = "data"      // the precision was not raised, as the game has much data
 	Rounding    Doubt = "rounding"  // some verdicts would not survive the rounding of the data's type

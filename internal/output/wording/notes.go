@@ -99,7 +99,7 @@ func pointNotes(ctx context.Context, h *report.Heading, p *report.Point) []strin
 	add(p.Evidence == report.Outline, outlined)
 	add(doubts(report.Unproved), "The point could not be proved to exist, so the numerical errors are estimates.")
 	add(doubts(report.Estimated), "Above 200 variables the numerical errors are estimated, not proved; {Options.Prove} proves bounds on them.")
-	add(doubts(report.NoMemory), "A proof for this much data would not fit in the memory, so the numerical errors are estimates. {Options.Memory} raises the budget.")
+	add(doubts(report.NoMemory), "A proof for this much data might not fit in the memory, so the numerical errors are estimates. {Options.Prove} tries one anyway, and {Options.Memory} raises the budget.")
 	add(doubts(report.Memory), "A higher precision would not fit the memory budget, which leaves some digits or verdicts open. {Options.Memory} raises the budget.")
 	add(doubts(report.MuchData), "With this much data the bounds use float64 alone, which leaves some digits or verdicts open. {Options.Digits} raises the precision, and can take minutes.")
 	add(slices.ContainsFunc(p.Theorems(), func(t *report.Theorem) bool { return t.Narrowed }),
