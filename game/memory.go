@@ -123,6 +123,14 @@ func (g *Game) FitsProof(ctx context.Context) bool {
 	return g.light() || memory.Fits(ctx, g.baseBytes()+g.field.BallFootprint().Own*ballBytes(ball.Plain))
 }
 
+// AdmitBoxFields refuses so many evaluators from [Game.NewBoxField] at once, unless they fit in the memory of ctx.
+func (g *Game) AdmitBoxFields(ctx context.Context, count int) error {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	each := g.field.BallFootprint().Own * ballBytes(ball.Plain)
+	return memory.Admit(ctx, "following boxes of starts in this game", g.baseBytes()+g.reserved+float64(count)*each)
+}
+
 // admit abandons work that needs so many bytes beyond baseBytes, unless they fit.
 func (g *Game) admit(work string, bytes float64) {
 	if err := memory.Admit(g.ctx, work, g.baseBytes()+bytes); err != nil {

@@ -47,3 +47,11 @@ func TestMethodsWithoutAnErrorAreNotRefused(t *testing.T) {
 		t.Errorf("got %v and %v", e.X, h)
 	}
 }
+
+func TestBoxFieldsKeepToTheBudget(t *testing.T) {
+	const cores = 500 // each of which would hold a vector of 100,000 balls, and its derivative
+	whole, inPieces := compile(t, acrossSamples), compile(t, "u = randn(200000, seed = 1); min x: mean(cosh(x*u)); at x = 0")
+	if one, many, small := whole.AdmitBoxFields(t.Context(), 1), whole.AdmitBoxFields(t.Context(), cores), inPieces.AdmitBoxFields(t.Context(), cores/10); one != nil || many == nil || small != nil {
+		t.Errorf("got %v, %v and %v", one, many, small)
+	}
+}

@@ -3,6 +3,7 @@ package basin
 import (
 	"cmp"
 	"context"
+	"runtime"
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
@@ -69,7 +70,18 @@ func pose(ctx context.Context, job assess.Job, from string) (q *question, err er
 	if len(q.report.Points) > 0 {
 		q.point = &q.report.Points[q.index]
 	}
-	return q, ctx.Err()
+	return q, cmp.Or(ctx.Err(), q.admit())
+}
+
+// admit refuses enclosures that do not fit in the memory. With starts to examine, each core has its own.
+func (q *question) admit() error {
+	switch {
+	case q.point == nil || q.global() || q.cannotEnclose() != "":
+		return nil
+	case q.starts == nil:
+		return q.game.AdmitBoxFields(q.ctx, 1)
+	}
+	return q.game.AdmitBoxFields(q.ctx, runtime.GOMAXPROCS(0))
 }
 
 // choosePoint prefers a point that the run from the middle of the starts reaches, then a stable one, then a near one.
