@@ -63,7 +63,7 @@ func (e *experiment) ending(r *report.Run, h *history, seen *wording.Observation
 
 // otherPoint returns a stationary point at which x has arrived, given its distance from the known one.
 func (e *experiment) otherPoint(x []float64, distance float64) []float64 {
-	if e.Point == nil || e.job.Top > 0 {
+	if e.Point == nil || e.byProducts {
 		return nil
 	}
 	points, _, err := e.game.Find(e.ctx, game.Options{Start: x})

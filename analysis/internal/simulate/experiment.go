@@ -50,6 +50,8 @@ type experiment struct {
 	every    int
 	formulas []formula
 
+	byProducts bool // the Jacobian is not formed
+
 	stages    []schedule.Stage   // of the Lookahead run
 	predicted [2]*report.Number  // the rate without and with it
 	moments   [2]*report.Moments // the same, with noise

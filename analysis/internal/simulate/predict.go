@@ -27,7 +27,7 @@ func (e *experiment) predict(keepStart bool) {
 		near = make([]float64, e.game.Dim())
 	}
 	point := source.Nearest(found.Points, near)
-	e.Point, e.job.Top = point.X(), found.Top
+	e.Point, e.byProducts = point.X(), found.Top > 0
 	if e.Start == nil || !keepStart && floats.Distance(e.Start, e.Point, 2) < startOffset*scaleOf(e.Point) {
 		e.Start = e.beside(e.Point)
 	}
