@@ -33,8 +33,8 @@ func answersOf(p *report.Point) answers {
 	} else if r.Goal != theorems.UnknownGoal {
 		goal = string(r.Goal)
 	}
-	for _, e := range p.Eigenvalues { // all that may be the largest must agree
-		if p.Transverse != nil && e.Neutral || p.Noise.Multiplies() || !e.Modulus.Enclosure().Overlaps(r.Radius.Enclosure()) {
+	for _, e := range p.Eigenvalues { // all that may be the largest must agree, and an outline need not list them
+		if p.Transverse != nil && e.Neutral || p.Noise.Multiplies() || p.Evidence == report.Outline || !e.Modulus.Enclosure().Overlaps(r.Radius.Enclosure()) {
 			continue
 		}
 		own := answer(theorems.Zero(e.Im.Enclosure()), "real", "complex")
