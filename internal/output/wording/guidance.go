@@ -25,6 +25,15 @@ func thousandfold(rate report.Number, k int) string {
 	return "one step"
 }
 
+// bounded is thousandfold after a word such as "about ", or after "at most " if the rate may be much faster.
+func bounded(word string, rate report.Number, k int) string {
+	fastest := steps(report.Notation(0).Value(rate.Enclosure().Lower()))
+	if max(float64(k), math.Ceil(fastest)) < 0.8*steps(rate) {
+		word = "at most "
+	}
+	return word + thousandfold(rate, k)
+}
+
 // grouped writes a whole number with commas between its thousands.
 func grouped(n float64) string {
 	if n >= 1e12 {
@@ -60,7 +69,7 @@ func headline(ctx context.Context, method string, asked float64, p *report.Point
 	}
 	lines := []string{
 		"Recommended: " + c.Name() + ".",
-		fmt.Sprintf("It shrinks %s by a factor of 1,000 in about %s, %s.", subject, thousandfold(c.Rate, c.K), worstCase(c)) + settles(c),
+		fmt.Sprintf("It shrinks %s by a factor of 1,000 in %s, %s.", subject, bounded("about ", c.Rate, c.K), worstCase(c)) + settles(c),
 		fmt.Sprintf("Without Lookahead, %s %s.", method, pace(r.Radius, 1, r.Stable, terms)+baseAtWorst(p, terms)),
 	}
 	if u := p.Usual; u != nil && u.Rate != nil && u.Name() != c.Name() {
@@ -80,8 +89,8 @@ func headline(ctx context.Context, method string, asked float64, p *report.Point
 	}
 	switch s := p.Schedule; {
 	case s != nil && len(s.Stages) > 1:
-		lines = append(lines, fmt.Sprintf("The schedule %s takes about %s, %s. At worst that is %.3g times fewer steps than the single setting takes.",
-			s.Schedule(), thousandfold(s.Rate, s.K), worstCase(s), steps(c.WorstRate)/steps(s.WorstRate))+settles(s))
+		lines = append(lines, fmt.Sprintf("The schedule %s takes %s, %s. At worst that is %.3g times fewer steps than the single setting takes.",
+			s.Schedule(), bounded("about ", s.Rate, s.K), worstCase(s), steps(c.WorstRate)/steps(s.WorstRate))+settles(s))
 	case s != nil:
 		lines = append(lines, "No schedule was found that beats it.")
 	case p.Gain > 0:
@@ -103,7 +112,7 @@ func worstCase(c *report.Recommendation) string {
 func pace(rate *report.Number, k int, stable theorems.Verdict, terms Terms) string {
 	switch {
 	case stable == theorems.Holds:
-		return "takes " + thousandfold(*rate, k)
+		return "takes " + bounded("", *rate, k)
 	case ball.Int(1).Less(rate.Enclosure()):
 		return terms.Above
 	case rate.Enclosure().IsExact():
