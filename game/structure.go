@@ -22,6 +22,12 @@ func (g *Game) Bilinear() bool {
 	return g.bilinear.get(func() bool { return g.ifItFits((*Game).isBilinear) })
 }
 
+// LooksBilinear reports that a large game passes a quick test of [Game.Bilinear], whose proof it may be too large for.
+func (g *Game) LooksBilinear() bool {
+	const alwaysDecided = 1000 // variables
+	return g.Dim() > alwaysDecided && len(g.Program.Players) == 2 && g.Affine() && g.passesBilinearProbe()
+}
+
 // Potential reports whether the graph shows that H is symmetric everywhere.
 func (g *Game) Potential() bool {
 	first := g.Program.Players[0]
@@ -120,7 +126,7 @@ func (g *Game) bilinearBySymbols() bool {
 
 // bilinearByEntries compares the entries of H exactly.
 func (g *Game) bilinearByEntries() bool {
-	if g.Dim()*g.Dim() > expr.MaxTensor || !g.small() && !g.looksBilinear() {
+	if g.Dim()*g.Dim() > expr.MaxTensor || !g.small() && !g.passesBilinearProbe() {
 		return false
 	}
 	for _, p := range []ball.Prec{ball.Plain, ball.Double} {
@@ -149,9 +155,9 @@ func bilinearDefects(h ball.Matrix, m int) box {
 	return defects
 }
 
-// looksBilinear saves forming a large H that is plainly not bilinear: it tests
+// passesBilinearProbe saves forming a large H that is plainly not bilinear: it tests
 // that x'H(x, 0), y'H(0, y) and (x, y)'H(x, y) vanish for one pair x, y.
-func (g *Game) looksBilinear() bool {
+func (g *Game) passesBilinearProbe() bool {
 	n, m := g.Dim(), g.Program.Players[0].Size
 	origin, u, image := make([]float64, n), make([]float64, n), make([]float64, n)
 	random := seeded()

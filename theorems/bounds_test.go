@@ -228,11 +228,11 @@ func TestConvergingIsNotEnoughWhenTheGoalIsUnknown(t *testing.T) {
 func TestEachAssumptionOfACorollaryCounts(t *testing.T) {
 	p := New(pair("0", "0.1", 128), 128)
 	for b, want := range map[Bilinear]Verdict{
-		{true, "gd", true, true, p}:  Holds,
-		{false, "gd", true, true, p}: Fails,
-		{true, "eg", true, true, p}:  Fails,
-		{true, "gd", false, true, p}: Fails,
-		{true, "gd", true, false, p}: Undecided,
+		{true, false, "gd", true, true, p}:  Holds,
+		{false, false, "gd", true, true, p}: Fails,
+		{true, false, "eg", true, true, p}:  Fails,
+		{true, false, "gd", false, true, p}: Fails,
+		{true, false, "gd", true, false, p}: Undecided,
 	} {
 		if got := b.Corollary7().Verdict; got != want {
 			t.Errorf("%+v: %s, want %s", b, got, want)

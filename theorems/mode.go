@@ -16,6 +16,8 @@ type mode struct {
 	log      ball.Real   // ln |λ|
 	angle    ball.Real   // |arg λ|
 	critical Verdict     // whether at least one member is critical
+
+	mayBeEmpty bool // it is part of an outline, and no eigenvalue is known to lie in it
 }
 
 // groupModes folds a spectrum into the upper half-plane and merges equal enclosures.

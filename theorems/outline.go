@@ -8,24 +8,20 @@ import (
 )
 
 // Outline changes the problem to that of an outline. The first so many entries of the spectrum may hold no eigenvalue, and
-// each of the others holds one. All together cover the spectrum, or the boundary of a set that does. leads says that
-// the others include the eigenvalue of largest modulus, and least bounds that modulus from below.
+// each of the others holds one. All together cover the spectrum, or the boundary of a set that does.
+// least bounds the radius from below.
 //
 // The radius, the goal and the theorems are then right. Of periods and settings, only a verdict that holds is.
-func (p *Problem) Outline(r Rules, possible int, leads bool, least float64) {
-	isKnown := func(m *mode) bool { return slices.Max(m.members) >= possible }
+func (p *Problem) Outline(r Rules, possible int, least float64) {
 	log, norm := logOfNonNegative(ball.Float(least)), ball.Float(least).Sqr()
 	for _, m := range p.modes {
-		if isKnown(m) {
+		if m.mayBeEmpty = slices.Max(m.members) < possible; !m.mayBeEmpty {
 			log, norm = ball.Max(log, m.log), ball.Max(norm, m.norm)
 		}
 	}
-	if !leads {
-		log, norm = ball.Hull(log, p.log), ball.Hull(norm, p.norm)
-	}
-	p.setRadius(r, log, norm)
+	p.setRadius(r, ball.Hull(log, p.log), ball.Hull(norm, p.norm))
 	for _, m := range p.critical {
-		if !isKnown(m) {
+		if m.mayBeEmpty {
 			m.critical = Undecided
 			p.blind = p.blind || p.Goal == Accelerate // the slowest eigenvalue may lie within the boundary
 		}

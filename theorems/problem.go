@@ -160,7 +160,7 @@ func (p *Problem) certainlyCritical(has func(*mode) bool) *mode {
 			return m
 		}
 	}
-	if all {
+	if all && !p.critical[0].mayBeEmpty { // or else it would be named as an eigenvalue
 		return p.critical[0]
 	}
 	return nil

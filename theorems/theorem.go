@@ -109,9 +109,11 @@ func (p *Problem) fillInterval(r *Result) {
 	for _, m := range p.critical {
 		thetaMin, thetaMax = ball.Min(thetaMin, m.angle), ball.Max(thetaMax, m.angle)
 	}
-	for _, extreme := range []ball.Real{thetaMin, thetaMax} {
-		if p.certainlyCritical(func(m *mode) bool { return m.angle.Overlaps(extreme) }) == nil {
+	for _, extreme := range []*ball.Real{&thetaMin, &thetaMax} {
+		if m := p.certainlyCritical(func(m *mode) bool { return m.angle.Overlaps(*extreme) }); m == nil {
 			r.Narrowed = true
+		} else if !m.angle.Same(*extreme) { // the mode at the very end may not be critical
+			*extreme = ball.Hull(*extreme, m.angle)
 		}
 	}
 	r.Beta1, r.Beta2 = Betas(p.log.Abs(), thetaMin, thetaMax)

@@ -86,6 +86,9 @@ func (m *Matrix) T() *Matrix {
 	return m.mapped(m.Cols, m.Rows, func(e entry) entry { return entry{e.col, e.row, e.value} })
 }
 
+// SymmetricPart returns (m + mᵀ)/2.
+func (m *Matrix) SymmetricPart() *Matrix { return m.part(1) }
+
 // part returns (m + sign·mᵀ)/2.
 func (m *Matrix) part(sign float64) *Matrix {
 	return m.mapped(m.Rows, m.Cols, func(e entry) entry { return entry{e.row, e.col, e.value / 2} },

@@ -49,7 +49,7 @@ func (m *Matrix) Outline(ctx context.Context, first int, noise float64, loose bo
 	// For an eigenvalue a + ib of S + K with the unit eigenvector x, (K − ib)x = −(S − a)x is orthogonal to x.
 	// So σmin(K)² ≤ b² + r², where r is half the spread of S.
 	re = re.Widen(ball.Float(noise))
-	return cover(numericalRange(ctx, symmetric, skew, noise, rectangle(re, lessSpread(skew.singularBands(ctx, noise), re.Radius())))), false
+	return cover(numericalRange(ctx, symmetric, skew, noise, rectangle(re, lessSpread(span(skew.singularBands(ctx, noise)), re.Radius())))), false
 }
 
 // offAxis bounds the imaginary parts of a matrix that is symmetric but for skew, and an error that is taken to keep the symmetry.
@@ -89,8 +89,9 @@ func (s Saddle) halves() (middle, d ball.Real) {
 // boundary surrounds the complex eigenvalues of every h, and covers the real ones, which lie between p and q.
 func (s Saddle) boundary() []Box {
 	middle, d := s.halves()
-	boxes := cover(rectangle(middle, lessSpread(s.Sigmas, d.Hi())))
-	if all := ball.Hull(s.P, s.Q); s.Sigmas[0].Lo() <= d.Hi() {
+	sigma := s.compressed(1)
+	boxes := cover(rectangle(middle, lessSpread(sigma, d.Hi())))
+	if all := ball.Hull(s.P, s.Q); sigma.Lo() <= d.Hi() {
 		boxes = append(boxes, coverEdge(complex(all.Lo(), 0), complex(all.Hi(), 0), bandCount/4)...)
 	}
 	return boxes

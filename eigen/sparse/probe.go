@@ -28,14 +28,15 @@ func Probe(ctx context.Context, apply func(dst, u []float64), n, most int) (m *M
 	if width > widest || width*n > most {
 		return nil, 0
 	}
-	size := p.missing()
+	size, _ := p.missing()
+	inRow := size
 	for range mostRounds {
 		found := p.round(ctx, max(8, width))
 		if len(p.known.entries)+len(found) > most || ctx.Err() != nil {
 			break
 		}
 		p.known = newMatrix(n, n, append(found, p.known.entries...))
-		if rest = p.missing(); rest <= rounding*size {
+		if inRow, rest = p.missing(); inRow <= rounding*size {
 			return p.known, rest
 		} else if len(found) == 0 {
 			if width = 4 * max(8, width); width > widest { // some rows are longer than the columns
@@ -43,7 +44,7 @@ func Probe(ctx context.Context, apply func(dst, u []float64), n, most int) (m *M
 			}
 		}
 	}
-	if rest > 0 && rest <= 1e-9*size && ctx.Err() == nil { // entries too small to name their columns
+	if rest > 0 && inRow <= 1e-9*size && ctx.Err() == nil { // entries too small to name their columns
 		return p.known, rest
 	}
 	return nil, 0
@@ -67,19 +68,19 @@ func (p *prober) unknown(dst, u []float64) {
 	}
 }
 
-// missing estimates the 2-norm of the unknown entries, with room to spare. It takes them to be few in a row.
-func (p *prober) missing() (norm float64) {
+// missing estimates, with room to spare, the length of the longest row of unknown entries, and the 2-norm of them all.
+func (p *prober) missing() (row, norm float64) {
 	u, image := make([]float64, p.known.Rows), make([]float64, p.known.Rows)
 	for range 2 {
 		for i := range u {
 			u[i] = math.Copysign(1+p.random.Float64(), p.random.Float64()-0.5)
 		}
 		if p.unknown(image, u); !slice.Finite(image) {
-			return math.NaN()
+			return math.NaN(), math.NaN()
 		}
-		norm = max(norm, 4*slice.MaxAbs(image))
+		row, norm = max(row, 4*slice.MaxAbs(image)), max(norm, 4*floats.Norm(image, 2))
 	}
-	return norm
+	return row, norm
 }
 
 // typicalColumn returns the second largest number of entries in a few columns.

@@ -11,10 +11,11 @@ import (
 // A Saddle outlines H = [[P, A], [−Aᵀ, Q]], with P and Q symmetric, by the matrices h = [[p, σ], [−σ, q]].
 //
 // An eigenvector (x, y) compresses H to such an h with the same eigenvalue, where p and q are Rayleigh quotients.
-// Across x, Ay is −Px, which is no longer than half the spread r of P. So σ² is at least σmin(A)² − r².
+// Across x, Ay is −Px, so σ² ≥ σmin(A)² − (r|x|/|y|)², where r is half the spread of P. Across y, the same holds
+// with s|y|/|x| for Q. Whatever the ratio of the lengths, σ² ≥ σmin(A)² − rs.
 type Saddle struct {
 	P, Q   ball.Real
-	Sigmas []Band
+	Sigmas []Band // of A; unless Exact, one that holds them all
 	// Exact says that P and Q are multiples of I, so that H is a sum of such h, and of p or q for each variable left over.
 	Exact bool
 }
@@ -36,9 +37,11 @@ func steps(n, entries int, work float64) int {
 func (m *Matrix) Saddle(ctx context.Context, first int, noise float64) (s Saddle, ok bool) {
 	second, size := m.Rows-first, m.Norm()
 	symmetric, skew := m.part(1), m.part(-1)
-	noise += rounding*size + symmetric.slice(0, first, first, second).Norm() +
+	noise += rounding * size
+	departure := symmetric.slice(0, first, first, second).Norm() +
 		max(skew.slice(0, first, 0, first).Norm(), skew.slice(first, second, first, second).Norm())
-	if noise > negligible*size {
+	departs := departure > noise
+	if noise += departure; noise > negligible*size {
 		return s, false
 	}
 	s.P, s.Q = symmetric.slice(0, first, 0, first).extent(ctx), symmetric.slice(first, second, first, second).extent(ctx)
@@ -47,19 +50,29 @@ func (m *Matrix) Saddle(ctx context.Context, first int, noise float64) (s Saddle
 		noise = sensitivity * (noise + spread)
 		s.Exact, s.Sigmas = true, a.singularBands(ctx, noise)
 	} else {
-		s.Sigmas = []Band{{Real: lessSpread(a.singularBands(ctx, noise), s.P.Radius()+noise)}}
+		s.Sigmas = []Band{{Real: span(a.singularBands(ctx, noise))}}
 		if first != second {
 			s.Sigmas[0].Real = ball.Hull(s.Sigmas[0].Real, ball.Int(0))
 		}
 	}
 	s.P, s.Q = s.P.Widen(ball.Float(noise)), s.Q.Widen(ball.Float(noise))
-	return s, true
+	_, d := s.halves()
+	hasReal := s.Exact && (first != second || s.Sigmas[0].Lo() < d.Lo())
+	return s, !(departs && hasReal) // the least departure can make real eigenvalues complex
 }
 
-// lessSpread returns the range of the bands, with its lower end σ lowered to √(σ² − r²).
-func lessSpread(bands []Band, r float64) ball.Real {
-	least := bands[0].Lo()
-	return ball.Interval(math.Sqrt(max(least-r, 0))*math.Sqrt(least+r), bands[len(bands)-1].Hi())
+// span holds all the bands.
+func span(bands []Band) ball.Real { return ball.Hull(bands[0].Real, bands[len(bands)-1].Real) }
+
+// lessSpread lowers the lower end σ of an interval to √(σ² − r²), or to 0.
+func lessSpread(sigma ball.Real, r float64) ball.Real {
+	r = min(r, sigma.Lo())
+	return ball.Interval(math.Sqrt(sigma.Lo()-r)*math.Sqrt(sigma.Lo()+r), sigma.Hi())
+}
+
+// compressed holds the σ of every h, for eigenvectors in which the second player sees x times a factor of at least seen.
+func (s Saddle) compressed(seen float64) ball.Real {
+	return lessSpread(span(s.Sigmas), math.Sqrt(s.P.Radius())*math.Sqrt(s.Q.Radius()/seen))
 }
 
 // extent holds the eigenvalues of a symmetric matrix.
@@ -115,13 +128,16 @@ type Part struct {
 	Sigma Band
 }
 
-// Parts covers the matrices h with small boxes.
-func (s Saddle) Parts() (parts []Part) {
+// Parts covers with small boxes the matrices h to which the eigenvectors of alternating gradient steps compress H,
+// for all step sizes up to lr. The second player sees λx, so the bound on σ² is σmin(A)² − rs/|λ|.
+func (s Saddle) Parts(lr float64) (parts []Part) {
 	if s.Exact {
 		return slice.Map(s.Sigmas, func(b Band) Part { return Part{s.P, s.Q, b} })
 	}
 	const mostParts = 1500
-	sigma := s.Sigmas[0].Real
+	// λ² − (a + d − c)λ + ad = 0, where a and d are at least kept, and 0 ≤ c ≤ (lr σ)². So |λ| ≥ min(kept, kept²/c).
+	kept := max(0, 1-lr*max(0, s.P.Hi(), s.Q.Hi()))
+	sigma := s.compressed(kept / max(1, math.Pow(lr*span(s.Sigmas).Hi(), 2)/max(kept, 0x1p-500)))
 	step := max(sigma.Hi(), s.P.Abs().Hi(), s.Q.Abs().Hi()) / bandCount
 	count := func(x ball.Real) int { return 1 + int(2*x.Radius()/step) }
 	for count(s.P)*count(s.Q)*count(sigma) > mostParts {

@@ -224,7 +224,7 @@ func TestPartsHoldTheEigenvaluesOfAlternatingSteps(t *testing.T) {
 				entries = append(entries, entry{int32(i), int32(column), z[i]})
 			}
 		}
-		parts := s.Parts()
+		parts := s.Parts(eta)
 		for _, z := range eigenvalues(t, newMatrix(h.Rows, h.Rows, entries)) {
 			lambda := ball.Complex{Re: ball.Around(real(z), 1e-12), Im: ball.Around(imag(z), 1e-12)}
 			factor := func(x ball.Real) ball.Complex {
@@ -236,5 +236,55 @@ func TestPartsHoldTheEigenvaluesOfAlternatingSteps(t *testing.T) {
 				t.Errorf("seed %d: no part has the eigenvalue %v", seed, z)
 			}
 		}
+	}
+}
+
+// With A = I and the step sizes 0.1 and 0.001, an eigenvector is mostly in x, and its σ² is well below 1 − r².
+func TestPartsAllowForUnequalStepSizes(t *testing.T) {
+	const r, s = 0.04, 4
+	h := newMatrix(4, 4, []entry{{0, 1, r}, {1, 0, r}, {2, 2, s}, {3, 3, -s}, {0, 2, 1}, {1, 3, 1}, {2, 0, -1}, {3, 1, -1}})
+	turn := func(lr ...float64) *mat.Dense {
+		var j mat.Dense
+		j.Mul(mat.NewDiagDense(4, lr), h.dense())
+		j.Sub(mat.NewDiagDense(4, []float64{1, 1, 1, 1}), &j)
+		return &j
+	}
+	j, e, vectors := turn(0, 0, 0.001, 0.001), mat.Eigen{}, mat.CDense{}
+	j.Mul(j, turn(0.1, 0.1, 0, 0))
+	e.Factorize(j, mat.EigenRight)
+	e.VectorsTo(&vectors)
+	saddle, _ := h.Saddle(t.Context(), 2, 0)
+	for i := range 4 {
+		v := func(row int) complex128 { return vectors.At(row, i) }
+		length := func(row int) float64 { return math.Hypot(cmplx.Abs(v(row)), cmplx.Abs(v(row+1))) }
+		sigma := cmplx.Abs(cmplx.Conj(v(0))*v(2)+cmplx.Conj(v(1))*v(3)) / length(0) / length(2)
+		if least := saddle.Parts(0.1)[0].Sigma.Lo(); least > sigma || least < 0.85 {
+			t.Errorf("the parts start at σ = %v, and an eigenvector has %v", least, sigma)
+		}
+	}
+}
+
+// The eigenvalues of [[−1, ε], [−ε, −1]] are not real.
+func TestSlightRotationIsNotTakenAsReal(t *testing.T) {
+	m := newMatrix(3, 3, []entry{{0, 0, -1}, {1, 1, -1}, {0, 1, 1e-9}, {1, 0, -1e-9}, {2, 2, 1}})
+	boxes, _ := m.Outline(t.Context(), 2, 0, true)
+	if !slices.ContainsFunc(boxes, func(b Box) bool { return holds(b, -1+1e-9i) }) {
+		t.Errorf("−1 + 1e-9i is in none of %v", boxes)
+	}
+}
+
+// A block of m × m entries ε has the norm mε, though no row of it is longer than √m·ε.
+func TestProbeMeasuresAFaintBlock(t *testing.T) {
+	const rows, faint = 400, 1e-16
+	got, rest := Probe(t.Context(), func(dst, u []float64) {
+		clear(dst)
+		sum := mat.Sum(mat.NewVecDense(rows, u[:rows]))
+		for i := range rows {
+			dst[i] = faint * sum
+		}
+		copy(dst[rows:], u[rows:])
+	}, 20_000, 1e6)
+	if got == nil || rest < rows*faint {
+		t.Errorf("the rest is %g, want at least %g", rest, rows*faint)
 	}
 }

@@ -146,6 +146,9 @@ func (a *attempt) analyze() (err error) {
 		Method: a.Method.Plain(), OneStepSize: a.Method.OneStepSize(),
 		RankKnown: !slices.ContainsFunc(spectrum, func(v eigen.Value) bool { return v.HasZero() && !v.Norm.IsZero() }),
 	}
+	if g, typed := a.Source.(*source.Game); typed && !bilinear.Is {
+		bilinear.MayBe = !g.Info().Constrained && g.LooksBilinear()
+	}
 	p.Corollary7, p.Corollary8 = a.theorem(bilinear.Corollary7(), spec.Spectrum), a.theorem(bilinear.Corollary8(), spec.Spectrum)
 	if l.Face != nil {
 		p.Corollary7 = a.theorem(theorems.OnAssumptions(theorems.Given("the game is bilinear, without constraints", false, "the game has constraints")), nil)
@@ -188,7 +191,7 @@ func (a *attempt) listEigenvalues(s cycle.Spec) {
 	list, neutral := make([]report.Eigenvalue, len(s.Spectrum)), linearize.Neutral(s.Spectrum)
 	for i, polar := range s.Problem.Eigenvalues() {
 		list[i] = a.notation().Eigenvalue(s.Spectrum[i], polar)
-		if list[i].Neutral = neutral(s.Spectrum[i]); list[i].Neutral && i >= s.Possible {
+		if list[i].Neutral = s.Evidence != report.Outline && neutral(s.Spectrum[i]); list[i].Neutral { // a band may only come near 1
 			a.answer.Neutral++
 		}
 	}

@@ -117,7 +117,7 @@ func rateOf(log float64) ball.Real { return theorems.Complement(ball.Float(-math
 // recommendation bounds the worst rate of a choice. It returns nil if that does not qualify.
 func (j Job) recommendation(a *Answer, p *recommend.Problem, c recommend.Choice, margin *big.Rat) *report.Recommendation {
 	nominal, err := j.setting(a.focusCycle(), c.Stages, false)
-	if err != nil || nominal.Rate == nil {
+	if err != nil || nominal.Rate == nil || a.Evidence == report.Outline && !nominal.Rate.Enclosure().Less(ball.Int(1)) {
 		return nil
 	}
 	bound, verdict := ball.Undefined(), theorems.Undecided

@@ -27,8 +27,8 @@ type outlined struct {
 
 func newOutlined(ctx context.Context, s Spec) Cycle {
 	s.Evidence, s.Leading = report.Numerical, nil
-	if !s.IsPolynomial() && s.Leads { // the last block has only eigenvalues
-		s.Blocks = s.Blocks[:len(s.Blocks)-1]
+	if last := len(s.Blocks) - 1; !s.IsPolynomial() && s.Blocks[last].D.Rows == 0 { // it has only eigenvalues
+		s.Blocks = s.Blocks[:last]
 	}
 	c := outlined{Cycle: New(ctx, s), tight: s.Possible == 0, ctx: ctx, spec: s}
 	if known := slices.DeleteFunc(slices.Clone(s.Blocks), func(b linearize.Block) bool { return b.Possible }); len(known) > 0 {

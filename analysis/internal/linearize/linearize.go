@@ -33,9 +33,8 @@ type Linearization struct {
 	Unseen   float64 // for partial evidence, a bound on the other eigenvalues' modulus
 
 	// For an outline, the first Possible eigenvalues of the blocks may not be there.
-	// Leads says that the last block holds those of largest modulus, and nothing else.
+	// A last block without D holds eigenvalues that a search found, which the others cover too.
 	Possible int
-	Leads    bool
 	// AtLeast, for an outline that need not be tight, bounds the radius of a schedule's cycle from below.
 	AtLeast func(schedule.Schedule) float64
 
@@ -60,7 +59,7 @@ func (l Linearization) Route() Route { return l.route }
 func (l Linearization) Pose(r theorems.Rules, spectrum eigen.Spectrum, prec ball.Prec) *theorems.Problem {
 	p := r.Pose(spectrum, l.Unseen, prec)
 	if l.Possible > 0 {
-		p.Outline(r, l.Possible, l.Leads, l.least)
+		p.Outline(r, l.Possible, l.least)
 	}
 	return p
 }

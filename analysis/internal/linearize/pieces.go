@@ -71,7 +71,7 @@ func (l Linearization) piecesAlongFace(scales ball.Real) (pieces []Piece, err er
 		switch {
 		case b.scaled != nil:
 			pieces = append(pieces, smallPiece(scales, b.D.Rows, b.scaled))
-		case l.Leads && i == len(l.Blocks)-1: // the outline holds its eigenvalues too
+		case s.kind == fromEntries && b.mu == nil: // the outline holds its eigenvalues too
 		case s.kind == singular && b.sigma != nil && b.Null == nil:
 			sigmas = append(sigmas, b.sigma.At(ball.Plain).Mul(scales))
 		case b.mu != nil && b.Null == nil:

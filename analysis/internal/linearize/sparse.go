@@ -28,13 +28,16 @@ type sparseJacobian struct {
 const bytesPerEntry, bytesPerRow = 200, 300
 
 // sparseBlocks takes the spectrum of a sparse H from its components, or outlines it. It reports whether it could.
-// Where J can be formed, an outline serves only if it is tight, and leaves no doubt of the goal or of a null direction.
+// Where J can be formed, an outline serves only if it is tight, and leaves no doubt of a theorem or of a null direction.
 func (s step) sparseBlocks(l *Linearization) (found bool, err error) {
 	h, err := s.point.sparse.Get(struct{}{}, func() (h sparseJacobian, _ error) {
 		progress.Tell(s.ctx, "finding the entries of the Jacobian")
 		field, x := s.jacobian().Field()
 		most := min((memory.Budget(s.ctx)-bytesPerRow*float64(s.dim))/bytesPerEntry, float64(s.dim)*float64(s.dim)/16)
 		h.Matrix, h.rest = sparse.Probe(s.ctx, func(dst, u []float64) { field.Product(dst, x, u) }, s.dim, int(most))
+		if h.Matrix != nil && s.jacobian().Symmetric() { // so that rounding does not hide that its eigenvalues are real
+			h.Matrix = h.SymmetricPart()
+		}
 		return h, s.ctx.Err()
 	})
 	if err != nil || h.Matrix == nil {
@@ -61,8 +64,7 @@ func (s step) sparseBlocks(l *Linearization) (found bool, err error) {
 		return false, err
 	}
 	isPossible := func(b Block) bool { return b.Possible }
-	if all := Spectrum(blocks, false); s.kind != leading && (slices.ContainsFunc(blocks, isPossible) ||
-		slices.ContainsFunc(all, eigen.Value.HasZero) || theorems.New(all, ball.Plain).Goal == theorems.UnknownGoal) {
+	if s.kind != leading && (slices.ContainsFunc(blocks, isPossible) || leavesDoubt(Spectrum(blocks, false))) {
 		return false, nil
 	}
 	possible, known := slices.DeleteFunc(slices.Clone(blocks), func(b Block) bool { return !b.Possible }), slices.DeleteFunc(blocks, isPossible)
@@ -71,6 +73,11 @@ func (s step) sparseBlocks(l *Linearization) (found bool, err error) {
 		s.boundFromBelow(l, h.Matrix)
 	}
 	return true, s.ctx.Err()
+}
+
+func leavesDoubt(spectrum eigen.Spectrum) bool {
+	p := theorems.New(spectrum, ball.Plain)
+	return slices.ContainsFunc(spectrum, eigen.Value.HasZero) || p.Theorem4().Verdict == theorems.Undecided || p.Theorem5().Verdict == theorems.Undecided
 }
 
 // componentBlocks decomposes the components of a row-scaled H. It returns nil if that is more work than an outline.
@@ -120,16 +127,34 @@ func (s step) eigenOutline(h *sparse.Matrix, noise float64) (blocks []Block, _ e
 		if box.Im.Positive() {
 			values = append(values, box.Conjugate())
 		}
-		own, err := eigenBlocks(s.Method, values)
+		own, err := s.boxBlocks(values, box.Known)
 		if err != nil {
 			return nil, err
 		}
-		for _, b := range own {
-			b.Possible, b.mostNull = !box.Known, 0
-			blocks = append(blocks, b)
-		}
+		blocks = append(blocks, own...)
 	}
 	return blocks, nil
+}
+
+func (s step) boxBlocks(boxes eigen.Spectrum, known bool) ([]Block, error) {
+	blocks, err := eigenBlocks(s.Method, boxes)
+	for i := range blocks {
+		b := &blocks[i]
+		b.Possible, b.mostNull, b.Halves = !known, 0, func() ([]Block, error) {
+			first, second := b.mu.Complex, b.mu.Complex
+			if first.Re.Radius() > first.Im.Radius() {
+				first.Re, second.Re = halve(first.Re)
+			} else {
+				first.Im, second.Im = halve(first.Im)
+			}
+			return s.boxBlocks(eigen.Spectrum{eigen.NewValue(first), eigen.NewValue(second)}, false)
+		}
+	}
+	return blocks, err
+}
+
+func halve(x ball.Real) (lower, upper ball.Real) {
+	return ball.Interval(x.Lo(), x.Float64()), ball.Interval(x.Float64(), x.Hi())
 }
 
 // saddleOutline runs a method on the small matrices that outline a saddle. Unless H is their sum, that
@@ -139,7 +164,7 @@ func (s step) saddleOutline(h *sparse.Matrix, noise float64) (blocks []Block, _ 
 	if !ok || !saddle.Exact && (s.kind != leading || !s.Method.TakesPlainTurns()) {
 		return nil, nil
 	}
-	for _, part := range saddle.Parts() {
+	for _, part := range saddle.Parts(2 * s.Method.LargestStep() * s.Method.LargestGain()) { // no margin doubles the field
 		b, err := s.saddleBlock(part)
 		if err != nil {
 			return nil, err
@@ -163,8 +188,8 @@ func (s step) saddleBlock(part sparse.Part) (Block, error) {
 		return s.Method.SaddleBlock(part.P.Mul(t), part.Q.Mul(t), part.Sigma.Mul(t))
 	})
 	b.Possible, b.Halves = !part.Sigma.Known, func() ([]Block, error) {
-		lower, upper, middle := part, part, part.Sigma.Float64()
-		lower.Sigma, upper.Sigma = sparse.Band{Real: ball.Interval(part.Sigma.Lo(), middle)}, sparse.Band{Real: ball.Interval(middle, part.Sigma.Hi())}
+		lower, upper := sparse.Part{P: part.P, Q: part.Q}, sparse.Part{P: part.P, Q: part.Q}
+		lower.Sigma.Real, upper.Sigma.Real = halve(part.Sigma.Real)
 		first, err := s.saddleBlock(lower)
 		second, failure := s.saddleBlock(upper)
 		return []Block{first, second}, cmp.Or(err, failure)
@@ -183,7 +208,8 @@ func scalingBlock(at func(t ball.Real) (dynamics.Block, error)) (Block, error) {
 	return b, err
 }
 
-// boundFromBelow adds to an outline the eigenvalues of largest modulus if a short search finds them, and else a bound on that modulus.
+// boundFromBelow adds to an outline a lower bound on the radius, and the eigenvalues that a short search finds.
+// Those need not be the largest: the search settles on one that stands apart long before it reaches the edge of a band.
 func (s step) boundFromBelow(l *Linearization, h *sparse.Matrix) {
 	const inSearch, inBound = 3e7, 2e8 // products, times the rows or the entries that each reads
 	origin := make([]float64, s.dim)
@@ -204,11 +230,10 @@ func (s step) boundFromBelow(l *Linearization, h *sparse.Matrix) {
 			stop()
 		}
 	}}, origin, schedule.Schedule{})
-	if l.Leads = err == nil && !slices.ContainsFunc(values, Wide(values)); l.Leads {
+	if err == nil && !slices.ContainsFunc(values, Wide(values)) {
 		l.Blocks = append(l.Blocks, Block{Block: dynamics.Block{Values: values}})
-	} else {
-		l.least = l.AtLeast(schedule.Schedule{})
 	}
+	l.least = l.AtLeast(schedule.Schedule{})
 }
 
 // A sparseField is v(x) = Hx, for a method that takes no transposed product.
