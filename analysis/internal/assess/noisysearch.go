@@ -107,9 +107,9 @@ func (n *noisy) fillTable(exact []report.AlphaRow, sameGoal bool) {
 			row.Verdict = theorems.Fails
 		} else if alpha, _, found := search.At(k, level); found {
 			first, last := search.Range(k, alpha, level)
-			if best := n.confirmed([]schedule.Stage{{K: k, Alpha: noise.Alpha(alpha)}}); best != nil && search.Err == nil {
+			if best := n.confirmed([]schedule.Stage{{K: k, Alpha: schedule.Thousandths(alpha)}}); best != nil && search.Err == nil {
 				w := n.notation()
-				row = report.AlphaRow{K: k, Min: new(w.Exact(noise.Alpha(first))), Max: new(w.Exact(noise.Alpha(last))), Verdict: theorems.Holds, Best: best}
+				row = report.AlphaRow{K: k, Min: new(w.Exact(schedule.Thousandths(first))), Max: new(w.Exact(schedule.Thousandths(last))), Verdict: theorems.Holds, Best: best}
 			}
 		}
 		if n.note(search); search.Err == nil || n.K != nil {

@@ -93,18 +93,6 @@ func (c *cycles[M]) run(k int) M {
 	return c.steps
 }
 
-// power joins k copies of x, by squaring.
-func power[M any](x M, k int, join func(M, M) M) M {
-	if k == 1 {
-		return x
-	}
-	half := power(x, k/2, join)
-	if half = join(half, half); k%2 == 1 {
-		return join(half, x)
-	}
-	return half
-}
-
 // weights returns the diagonals S₀ and S₁ of a sync δ ← S₀ δ₀ + S₁ δ.
 func weights[T any](ar arithmetic[T], size, averaged int, alpha ball.Real) (slow, fast []T) {
 	slow, fast = make([]T, size), make([]T, size)

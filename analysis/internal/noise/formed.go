@@ -3,6 +3,7 @@ package noise
 import (
 	"math"
 
+	"lacheck/analysis/internal/schedule"
 	"lacheck/ball"
 	"lacheck/eigen"
 	"lacheck/internal/kernel"
@@ -43,7 +44,7 @@ func (f formed[T]) then(next formed[T]) formed[T] {
 	return formed[T]{f.arithmetic, f.arithmetic.mul(next.mean, f.mean), f.arithmetic.mul(next.second, f.second)}
 }
 
-func (f formed[T]) repeat(k int) formed[T] { return power(f, k, formed[T].then) }
+func (f formed[T]) repeat(k int) formed[T] { return schedule.Repeat(f, k, formed[T].then) }
 
 // sync is S₀ ⊗ S₀ + S₀ ⊗ S₁Ḡ + S₁Ḡ ⊗ S₀ + (S₁ ⊗ S₁) E[G ⊗ G].
 func (f formed[T]) sync(averaged int, alpha ball.Real) formed[T] {

@@ -7,6 +7,7 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
+	"lacheck/analysis/internal/schedule"
 	"lacheck/ball"
 	"lacheck/internal/kernel"
 	"lacheck/internal/slice"
@@ -71,9 +72,9 @@ const usualTerms, mostTerms = 20, 36
 func (o operator) repeat(k int) operator {
 	const oneByOne = 8 // steps
 	if !o.random {
-		return power(o, k, operator.then)
+		return schedule.Repeat(o, k, operator.then)
 	}
-	return operator{o.onFloats, power(o.mean, k, o.mul), func(x dense, one float64) dense {
+	return operator{o.onFloats, schedule.Repeat(o.mean, k, o.mul), func(x dense, one float64) dense {
 		for left, steps := k, 0; left > 0 && !o.spent(); left -= steps {
 			if steps = 1; left <= oneByOne {
 				x = o.apply(x, one)
@@ -115,7 +116,7 @@ func (o operator) leap(x dense, one float64, k int) (_ dense, steps int) {
 		basis, scale = append(basis, next), cmp.Or(scale, length)
 		small.row(m + 1)[m], small.row(m + 1)[m+1] = length, 1 // until L is applied to it, the last vector stays
 		for steps = k; ; steps = steps * 3 / 4 {
-			sum := power(small.corner(m+2, m+2), steps, o.mul)
+			sum := schedule.Repeat(small.corner(m+2, m+2), steps, o.mul)
 			weights := slice.Map(slice.Count(1, m+1), func(i int) float64 { return sum.at(i, 0) })
 			// The last two weights estimate the error. Large ones would lose over four digits in the sum.
 			complete := steps <= m+1 || length == 0 || m > 0 && max(math.Abs(weights[m]), math.Abs(weights[m-1])/30) <= rounding*max(1, o.slack)*scale

@@ -3,7 +3,6 @@ package noise
 import (
 	"cmp"
 	"math"
-	"math/big"
 	"slices"
 	"sort"
 
@@ -106,9 +105,6 @@ func trial(k, thousandths int) []schedule.Stage {
 	return []schedule.Stage{{K: k, Alpha: ball.Float(float64(thousandths) / thousand)}}
 }
 
-// Alpha returns an exact number of thousandths.
-func Alpha(thousandths int) ball.Real { return schedule.Rate(big.NewRat(int64(thousandths), thousand)) }
-
 // At returns the best α at a period, if its log rate is below a level. It minimizes the worst of a few
 // places, which costs little and bounds the rate from below, and adds a place as long as another is worse there.
 func (s *Search) At(k int, level float64) (thousandths int, logRate float64, found bool) {
@@ -201,7 +197,7 @@ func (s *Search) improve(start theorems.Optimum, last int, allowed func(k int) b
 			}
 			tried[k] = true
 			if alpha, log, ok := s.At(k, best.LogRate); ok {
-				best, found = theorems.Optimum{K: k, Alpha: Alpha(alpha), LogRate: log}, true
+				best, found = theorems.Optimum{K: k, Alpha: schedule.Thousandths(alpha), LogRate: log}, true
 			}
 		}
 		return best, found

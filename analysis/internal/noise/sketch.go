@@ -9,6 +9,7 @@ import (
 	"gonum.org/v1/gonum/cmplxs"
 	"gonum.org/v1/gonum/floats"
 
+	"lacheck/analysis/internal/schedule"
 	"lacheck/ball"
 	"lacheck/internal/kernel"
 	"lacheck/internal/slice"
@@ -78,7 +79,7 @@ func (s sketch) then(next sketch) sketch {
 	return sketch{s.onFloats, mean, s.mul(next.second, s.second)}
 }
 
-func (s sketch) repeat(k int) sketch { return power(s, k, sketch.then) }
+func (s sketch) repeat(k int) sketch { return schedule.Repeat(s, k, sketch.then) }
 
 func (s sketch) sync(_ int, alpha ball.Real) sketch {
 	a := alpha.Float64()

@@ -6,7 +6,6 @@ import (
 	"context"
 	"errors"
 	"math"
-	"math/big"
 
 	"lacheck/analysis/internal/cycle"
 	"lacheck/analysis/internal/linearize"
@@ -87,7 +86,7 @@ type Choice struct {
 func (c Choice) logRadius() float64 { return c.LogRate * float64(theorems.Steps(c.Stages)) }
 
 func stage(k, thousandths int) schedule.Stage {
-	return schedule.Stage{K: k, Alpha: schedule.Rate(big.NewRat(int64(thousandths), thousand))}
+	return schedule.Stage{K: k, Alpha: schedule.Thousandths(thousandths)}
 }
 
 // cycleOf returns the cycle on some blocks, without their null directions.

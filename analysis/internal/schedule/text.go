@@ -23,6 +23,9 @@ func Rate(alpha *big.Rat) ball.Real {
 	return ball.Rat(alpha, ball.Double+ball.Prec(alpha.Denom().BitLen()))
 }
 
+// Thousandths returns the exact α = n/1000. The searches for a setting take their α from those.
+func Thousandths(n int) ball.Real { return Rate(big.NewRat(int64(n), 1000)) }
+
 // Parse reads
 //
 //	stages = stage { "," stage }
