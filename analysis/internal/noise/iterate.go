@@ -39,14 +39,6 @@ func orthonormalize(x dense, basis []dense, partner dense, partners []dense) boo
 	return length > 1e-14*before
 }
 
-func combination(weights []float64, terms ...dense) dense {
-	c := newMatrix[float64](terms[0].rows, terms[0].cols)
-	for i, term := range terms {
-		kernel.AddScaled(c.data, weights[i], term.data)
-	}
-	return c
-}
-
 // An eigenpair is an estimate of T(X) = μX, with |X| = 1.
 type eigenpair struct {
 	value, residual float64
@@ -188,11 +180,6 @@ func (o operator) staysBelow(m *modes, sigma float64, e eigenpair, interior dens
 		}
 	}
 	return false
-}
-
-func isPositive(a dense) bool {
-	var factor mat.Cholesky
-	return slice.Finite(a.data) && factor.Factorize(mat.NewSymDense(a.rows, a.data))
 }
 
 // steady estimates the steady E |δ|² of the first n coordinates, for a stable map whose growth is at most that.

@@ -1,8 +1,6 @@
 package noise
 
 import (
-	"context"
-
 	"lacheck/ball"
 	"lacheck/internal/kernel"
 	"lacheck/internal/slice"
@@ -56,28 +54,6 @@ func mapMatrix[From, To any](a matrix[From], f func(From) To) matrix[To] {
 func scaled[T any](ar arithmetic[T], s T, a matrix[T]) matrix[T] {
 	return mapMatrix(a, func(x T) T { return ar.times(s, x) })
 }
-
-// A budget is the work that is left, in multiplications. Counting them, and not time, makes results the same on every machine.
-type budget struct {
-	ctx  context.Context
-	left float64
-	// slack is how many times the usual error an operator may make for now. An iteration
-	// raises it as its residual falls, since each later vector then counts for less.
-	slack     float64
-	workspace // of the draw that is being applied
-}
-
-// What a product costs besides its multiplications, and how many times more it does on balls.
-const callCost, entryCost, ballCost = 4000, 40, 20
-
-// passCost is that of an entry in a sum of matrices.
-const passCost = 8
-
-func productCost(rows, inner, cols int) float64 {
-	return callCost + float64(rows*cols)*float64(entryCost+inner)
-}
-
-func (b *budget) spent() bool { return b.left <= 0 || b.ctx.Err() != nil }
 
 type onFloats struct{ *budget }
 

@@ -13,8 +13,6 @@ import (
 	"lacheck/internal/slice"
 )
 
-type dense = matrix[float64]
-
 // An operator is a map on second moments that is never formed. It acts on symmetric matrices in float64.
 type operator struct {
 	onFloats
@@ -144,24 +142,4 @@ func (o operator) sync(averaged int, alpha ball.Real) operator {
 		}
 		return fold(halve(y))
 	}, o.random}.simplified()
-}
-
-// congruence returns a X aᵀ for a symmetric X.
-func (f onFloats) congruence(a, x dense) dense {
-	return fold(halve(f.addUpper(newMatrix[float64](a.rows, a.rows), 1, view(f.mul(a, x)), view(a).T())))
-}
-
-func norm(a dense) float64 { return math.Sqrt(kernel.Dot(a.data, a.data)) }
-
-func identity(n int) dense {
-	a := newMatrix[float64](n, n)
-	view(a).SetIdentity()
-	return a
-}
-
-func trace(a dense, n int) (total float64) {
-	for i := range n {
-		total += a.at(i, i)
-	}
-	return total
 }
