@@ -238,3 +238,19 @@ func (n *noisy) smallestBatch(exact *report.Number) int {
 		work = process.Left()
 	}
 }
+
+// firstWork is what one try at a recommendation may take. It is little where the question is about something else.
+func (n *noisy) firstWork() float64 {
+	if n.Given != nil || n.Brief {
+		return extraWork
+	}
+	return askedWork / 10
+}
+
+// searchWork is what a search may take beyond its first try. Each of many in a row has less.
+func (n *noisy) searchWork() float64 {
+	if n.Brief {
+		return extraWork / 20
+	}
+	return extraWork
+}
