@@ -29,15 +29,6 @@ func SweepContext(ctx context.Context, in Input, o Options, so SweepOptions) (*S
 	return NewModel(in).Sweep(ctx, o, so)
 }
 
-// BasinOptions direct [BasinContext]. The zero value is ready to use.
-type BasinOptions struct {
-	Cells bool // list the proved cells
-	Base  bool // find the base method's basin too
-
-	// NeedPlane makes it an error, before any start is tried, unless exactly two variables range.
-	NeedPlane bool
-}
-
 // BasinContext says from where a setting converges: a proved ball around the stationary point, and the proved and
 // the sampled share of the box Options.From, or of the game's search box. By default the setting is the recommended one.
 func BasinContext(ctx context.Context, in Input, o Options, bo BasinOptions) (*Basin, error) {

@@ -14,11 +14,7 @@ import (
 	"lacheck/internal/option"
 	"lacheck/internal/output/wording"
 	"lacheck/internal/progress"
-	"lacheck/report"
 )
-
-// A Diagnosis is the result of [DiagnoseContext].
-type Diagnosis = report.Diagnosis
 
 // A Log is a record of a training run, with a row for each logged step: a file, or a matrix in memory.
 type Log struct {

@@ -8,5 +8,5 @@
 //
 // [Simulate] runs the real dynamics, [Compare] ranks the base methods, and [Sweep]
 // repeats the analysis as one value varies. [BasinContext] says from how far a
-// setting converges.
+// setting converges, and [Diagnose] estimates from a log whether a run turns.
 package analysis

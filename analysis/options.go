@@ -1,17 +1,9 @@
 package analysis
 
 import (
-	"cmp"
-	"context"
-	"math/big"
-	"slices"
-	"strings"
-
-	"lacheck/analysis/internal/assess"
 	"lacheck/analysis/internal/linearize"
-	"lacheck/analysis/internal/schedule"
+	"lacheck/analysis/internal/noise"
 	"lacheck/analysis/internal/simulate"
-	"lacheck/analysis/internal/source"
 	"lacheck/analysis/internal/sweep"
 	"lacheck/dynamics"
 	"lacheck/internal/option"
@@ -89,6 +81,35 @@ type CompareOptions struct {
 	NoTuning bool     // do not search for step sizes
 }
 
+// SweepOptions say what [Sweep] varies.
+type SweepOptions struct {
+	// Vary is NAME=FROM:TO or NAME=A,B,C. The name is a constant of the game or else an option
+	// of the method. method.NAME always means the option, and NAME[1] the second player's value of it.
+	// Values may be formulas such as 2*pi/3; one that is not rational is rounded to 15 digits.
+	Vary string
+	// Vary2 is a second thing to vary, in the same form, and makes the series a grid.
+	Vary2 string
+
+	Values int  // how many in each range: by default 21, or 11 in a grid
+	Log    bool // space each range of positive numbers by a constant factor
+
+	// Map asks only where on a grid the methods converge, and how fast. The default grid is finer. A given setting is only
+	// checked for convergence, and no other is looked for. Without one, or Options.KMax, only some periods are tried.
+	Map bool
+}
+
+// BasinOptions direct [BasinContext]. The zero value is ready to use.
+type BasinOptions struct {
+	Cells bool // list the proved cells
+	Base  bool // find the base method's basin too
+
+	// NeedPlane makes it an error, before any start is tried, unless exactly two variables range.
+	NeedPlane bool
+}
+
+// WholeSample, as Options.Batch, gives a game with a sample the exact gradients of its mean.
+const WholeSample = "all"
+
 // Limits.
 const (
 	MaxDigits = 1000               // for Options.Digits
@@ -97,6 +118,7 @@ const (
 	MaxStages = 16                 // for Options.Stages
 	MaxMemory = 100_000            // for Options.Memory
 	MaxTop    = 500                // for Options.Top
+	MaxBatch  = noise.MaxBatch     // for Options.Batch
 	MaxDense  = linearize.MaxDense // rows of a Jacobian that is formed; past it only the top is computed
 
 	MaxSteps      = simulate.MaxSteps      // for SimulateOptions.Steps
@@ -107,60 +129,3 @@ const (
 
 // An OptionError is bad input that one option is at fault for. Its field Option is the Go name, such as "Options.KMax".
 type OptionError = option.Error
-
-// question reads and checks what is asked at a point.
-func (o Options) question(ctx context.Context) (q assess.Question, err error) {
-	errs := []error{within(ctx, "{Options.Digits}", o.Digits, MaxDigits), within(ctx, "{Options.KMax}", o.KMax, MaxKMax), within(ctx, "{Options.Memory}", o.Memory, MaxMemory),
-		within(ctx, "{Options.Top}", o.Top, MaxTop), within(ctx, "{Options.Stages}", o.Stages, MaxStages), within(ctx, "the length of {Options.K}", len(o.K), MaxRows)}
-	for _, k := range o.K {
-		if k < 1 || k > theorems.MaxK {
-			errs = append(errs, option.Errorf(ctx, "{Options.K}"+outOfRange, k, theorems.MaxK))
-		}
-	}
-	q = assess.Question{K: slices.Clone(o.K), KMax: o.KMax, Digits: o.Digits, Prove: o.Prove, Top: o.Top, NoRefine: o.NoRefine,
-		Converge: o.Goal == theorems.Converge, Transverse: o.Transverse, Stages: o.Stages, WholeSample: o.Batch == WholeSample}
-	q.Noise, err = o.level(ctx)
-	errs = append(errs, err)
-	if margin, err := source.Numbers(ctx, "{Options.Margin}", o.Margin); len(margin) == 1 && margin[0].Sign() >= 0 && margin[0].Cmp(big.NewRat(9, 10)) <= 0 {
-		q.Margin = margin[0]
-	} else if o.Margin != "" {
-		errs = append(errs, err, option.Errorf(ctx, "{Options.Margin} must be one number from 0 to 0.9, as in 0.2 for 20%%, not %s", strings.TrimSpace(o.Margin)))
-	}
-	if o.Goal != "" && !q.Converge {
-		errs = append(errs, option.Errorf(ctx, "{Options.Goal} can only be converge, not %q; without it the goal follows from the base method's radius", o.Goal))
-	}
-	if q.State, err = dynamics.ParsePolicy(string(cmp.Or(o.State, dynamics.Keep))); err != nil {
-		errs = append(errs, &OptionError{Option: "Options.State", Err: err})
-	}
-	alpha, err := source.Numbers(ctx, "{Options.Alpha}", o.Alpha)
-	switch err = cmp.Or(append(errs, err, source.ValidatePoint(ctx, "{Options.At}", o.At))...); {
-	case err != nil:
-	case o.Top > 0 && (o.Prove || o.Digits > 0):
-		err = option.Errorf(ctx, "{Options.Top} computes part of the spectrum, so it cannot go with {Options.Prove} or {Options.Digits}")
-	case o.Schedule != "" && alpha != nil:
-		err = option.Errorf(ctx, "{Options.Schedule} takes the place of {Options.K} and {Options.Alpha}; give one or the other")
-	case o.Schedule != "":
-		if q.Given, err = schedule.Parse(o.Schedule); err != nil {
-			err = option.Errorf(ctx, "{Options.Schedule}: %w", err)
-		}
-	case alpha == nil:
-	case len(o.K) != 1:
-		err = option.Errorf(ctx, "{Options.Alpha} needs one period beside it, as in {Options.K} 5 {Options.Alpha} 0.5")
-	case len(alpha) > 1 || alpha[0].Sign() <= 0 || alpha[0].Cmp(big.NewRat(1, 1)) >= 0:
-		err = option.Errorf(ctx, "{Options.Alpha} must be one number above 0 and below 1, not %s", strings.TrimSpace(o.Alpha))
-	default:
-		q.Given = []schedule.Stage{{K: o.K[0], Alpha: schedule.Rate(alpha[0])}}
-	}
-	q.VerdictOnly = o.VerdictOnly && q.Given != nil && o.KMax == 0 && o.Margin == "" && o.Stages == 0
-	return q, err
-}
-
-const outOfRange = " is %d, but must lie between 1 and the limit of %d"
-
-// within checks a count that is 0 where it is not given.
-func within(ctx context.Context, name string, value, limit int) error {
-	if value < 0 || value > limit {
-		return option.Errorf(ctx, name+outOfRange, value, limit)
-	}
-	return nil
-}

@@ -28,6 +28,9 @@ type (
 	Range          = report.Range
 	Equilibria     = report.Equilibria
 	Advice         = report.Advice
+	Noise          = report.Noise
+	NoiseLevel     = report.NoiseLevel
+	Moments        = report.Moments
 	Simulation     = report.Simulation
 	Run            = report.Run
 	Ending         = report.Ending
@@ -48,6 +51,7 @@ type (
 	Fate           = report.Fate
 	Starts         = report.Starts
 	Claim          = report.Claim
+	Diagnosis      = report.Diagnosis
 )
 
 // Their constants.
@@ -65,8 +69,10 @@ const (
 	Diverging         = report.Diverging
 	Stopped           = report.Stopped
 	Resting           = report.Resting
+	Wandering         = report.Wandering
 	Unsettled         = report.Unsettled
 	AskAnalysis       = report.AskAnalysis
+	AskActive         = report.AskActive
 	AskGoal           = report.AskGoal
 	AskLeading        = report.AskLeading
 	AskTheorem4       = report.AskTheorem4
