@@ -42,9 +42,6 @@ const (
 	NoContraction Gap = "contraction" // none could be proved around the point
 )
 
-// Resting is the ending of a sample that stays, from sync to sync, at a place that is not known to be stationary.
-const Resting Ending = "resting"
-
 // A Sample is a start, and how its run ends in float64.
 type Sample struct {
 	Start  []float64
@@ -70,9 +67,6 @@ type Starts struct {
 	PassedOver  *Claim `json:"passed_over,omitempty"` // about the setting that is best near the point, if it is not recommended
 	Tried       int    `json:"tried"`                 // settings that were run in search of a recommendation
 }
-
-// NoneFromStarts is the [Lack] of a setting that converges from the starts of Options.From.
-const NoneFromStarts Lack = "none from these starts"
 
 // A Claim is that one setting converges from every start of a box. Its Summary has one sentence.
 type Claim struct {

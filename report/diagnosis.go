@@ -1,8 +1,5 @@
 package report
 
-// FromLog is the evidence of a [Diagnosis]: statistics of one run, with no bound on their error.
-const FromLog Evidence = "estimated"
-
 // A Diagnosis says whether a logged run turns, and what to try. Periods are in base steps.
 type Diagnosis struct {
 	Schema      int         `json:"schema"`

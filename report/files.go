@@ -67,23 +67,3 @@ func (r *Run) WriteCheckpoint(w io.Writer) error {
 	}
 	return matfile.WriteNPZ(w, members)
 }
-
-// Coordinates names each scalar of a point, as in x, b[0] and W[0,1].
-func (h *Heading) Coordinates() []string {
-	var names []string
-	for _, v := range h.Variables {
-		switch len(v.Shape) {
-		case 0:
-			names = append(names, v.Name)
-		case 1:
-			for i := range v.Shape[0] {
-				names = append(names, fmt.Sprintf("%s[%d]", v.Name, i))
-			}
-		default:
-			for i := range v.Shape[0] * v.Shape[1] {
-				names = append(names, fmt.Sprintf("%s[%d,%d]", v.Name, i/v.Shape[1], i%v.Shape[1]))
-			}
-		}
-	}
-	return names
-}

@@ -10,7 +10,7 @@ import (
 type Recommendation struct {
 	Plan
 	Rate      Number           `json:"rate"`       // a step, for the field as it is
-	WorstRate Number           `json:"worst_rate"` // an upper bound, unless the evidence is Sampled
+	WorstRate Number           `json:"worst_rate"` // an upper bound, unless the evidence is Sampled or Extrapolated
 	Margin    float64          `json:"margin"`
 	Verdict   theorems.Verdict `json:"verdict"` // on whether the worst rate is below 1 and the base method's worst
 	Evidence  Evidence         `json:"evidence"`
@@ -55,13 +55,14 @@ type Lack string
 
 // The reasons.
 const (
-	NothingToGain Lack = "nothing to gain"     // the base method converges, and no setting is known to beat it over the margin
-	TooMuchGrowth Lack = "too much growth"     // each setting known to help lets an eigenvalue grow over tenfold
-	TooFragile    Lack = "too fragile"         // some setting helps, but none was found that survives the smallest margin
-	NothingHelps  Lack = "nothing helps"       // no setting is known to
-	TooLarge      Lack = "too large"           // to search
-	Uncertain     Lack = "uncertain"           // the spectrum is known only in part, or poorly
-	NoiseUnknown  Lack = "noise unknown"       // the noise radius of the base method is not known
-	NotFollowed   Lack = "not followed"        // through the ranges of Options.For
-	NoneForAll    Lack = "none for all values" // of Options.For, that the search found
+	NothingToGain  Lack = "nothing to gain"        // the base method converges, and no setting is known to beat it over the margin
+	TooMuchGrowth  Lack = "too much growth"        // each setting known to help lets an eigenvalue grow over tenfold
+	TooFragile     Lack = "too fragile"            // some setting helps, but none was found that survives the smallest margin
+	NothingHelps   Lack = "nothing helps"          // no setting is known to
+	TooLarge       Lack = "too large"              // to search
+	Uncertain      Lack = "uncertain"              // the spectrum is known only in part, or poorly
+	NoiseUnknown   Lack = "noise unknown"          // the noise radius of the base method is not known
+	NotFollowed    Lack = "not followed"           // through the ranges of Options.For
+	NoneForAll     Lack = "none for all values"    // of Options.For, that the search found
+	NoneFromStarts Lack = "none from these starts" // of Options.From, among those that were tried
 )

@@ -3,6 +3,7 @@
 package report
 
 import (
+	"fmt"
 	"math/big"
 	"slices"
 
@@ -50,6 +51,26 @@ type Variable struct {
 	Shape []int  `json:"shape"`
 }
 
+// Coordinates names each scalar of a point, as in x, b[0] and W[0,1].
+func (h *Heading) Coordinates() []string {
+	var names []string
+	for _, v := range h.Variables {
+		switch len(v.Shape) {
+		case 0:
+			names = append(names, v.Name)
+		case 1:
+			for i := range v.Shape[0] {
+				names = append(names, fmt.Sprintf("%s[%d]", v.Name, i))
+			}
+		default:
+			for i := range v.Shape[0] * v.Shape[1] {
+				names = append(names, fmt.Sprintf("%s[%d,%d]", v.Name, i/v.Shape[1], i%v.Shape[1]))
+			}
+		}
+	}
+	return names
+}
+
 // A Leftover is the part of a box that may hold further stationary points.
 type Leftover struct {
 	Share float64      `json:"share"` // of the box's volume
@@ -64,10 +85,17 @@ const (
 	Proved    Evidence = "proved"    // rigorous error bounds from the formula on
 	Numerical Evidence = "numerical" // float64 with estimated errors
 	Partial   Evidence = "partial"   // as Numerical, on part of the spectrum
-	Sampled   Evidence = "sampled"   // for ranges only: from samples of α
+	Sampled   Evidence = "sampled"   // of ranges, from samples of α; of a recommendation, from samples of the margin
+
+	// Outline is float64 bounds on where the eigenvalues lie. What holds does so within all of those bounds,
+	// and what fails does so at an eigenvalue that is known to be there. Only some known ones are listed.
+	Outline Evidence = "outline"
 
 	// Extrapolated is for a recommendation only: its worst rate takes each λ − 1 to grow in proportion to the field.
 	Extrapolated Evidence = "extrapolated"
+
+	// FromLog is for a [Diagnosis] only: statistics of one run, with no bound on their error.
+	FromLog Evidence = "estimated"
 )
 
 // Weaker returns the evidence that promises less.

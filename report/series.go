@@ -60,7 +60,7 @@ type Question string
 const (
 	AskAnalysis Question = "analysis"           // possible, impossible
 	AskActive   Question = "active bounds"      // as in "upper a, lower b", or none
-	AskGoal     Question = "goal"               // stabilize, accelerate
+	AskGoal     Question = "goal"               // stabilize, accelerate; or already stable, where the goal is to converge
 	AskLeading  Question = "leading eigenvalue" // complex, real
 	AskTheorem4 Question = "Theorem 4"          // holds, fails
 	AskTheorem5 Question = "Theorem 5"          // holds, fails

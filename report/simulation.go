@@ -74,6 +74,7 @@ const (
 	Converged   Ending = "converged"   // at Simulation.Point or, without one, at some stationary point
 	Approaching Ending = "approaching" // closing in on Simulation.Point
 	Elsewhere   Ending = "elsewhere"   // at another stationary point
+	Resting     Ending = "resting"     // of a [Sample]: from sync to sync at one place, which is not known to be stationary
 	Cycling     Ending = "cycle"       // coming back to where it was
 	Diverging   Ending = "diverging"   // moving away from Simulation.Point
 	Stopped     Ending = "stopped"     // by overflow, or by an implicit step without a solution
