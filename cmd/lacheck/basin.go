@@ -10,11 +10,6 @@ import (
 	"lacheck/cmd/lacheck/internal/render"
 )
 
-// addStartsFlag registers Options.From.
-func addStartsFlag(cmd *cobra.Command, r *request, purpose string) {
-	cmd.Flags().StringVar(&r.options.From, "from", "", purpose+" these `STARTS`: a value or a range for each variable, as in x=2.4:2.6,y=-1")
-}
-
 // newBasinRequest registers what directs a basin on cmd.
 func newBasinRequest(cmd *cobra.Command) *request {
 	r := new(request)
