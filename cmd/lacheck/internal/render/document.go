@@ -4,15 +4,9 @@ package render
 
 import (
 	"cmp"
-	"fmt"
-	"io"
 	"slices"
-	"strconv"
-	"strings"
 
-	"lacheck/cmd/lacheck/internal/printable"
 	"lacheck/internal/slice"
-	"lacheck/report"
 )
 
 // A Document is a result as a reader sees it, in no format yet.
@@ -57,6 +51,14 @@ func (t *Table) ForPeople() *Table {
 	return &people
 }
 
+// insertColumn puts a new column at a place, with a cell for each row.
+func (t *Table) insertColumn(place int, header string, cell func(row int) Cell) {
+	t.Header = slices.Insert(t.Header, place, header)
+	for i := range t.Rows {
+		t.Rows[i] = slices.Insert(t.Rows[i], place, cell(i))
+	}
+}
+
 // forPeople labels the tables, and puts each caption above the first table that has it.
 func (d Document) forPeople() Document {
 	shown := map[string]bool{"": true}
@@ -69,67 +71,4 @@ func (d Document) forPeople() Document {
 		}
 		return s
 	})
-}
-
-// A Cell is text or a number.
-type Cell struct {
-	Text   string // for people
-	Number string // the same at full precision, for programs; empty for text
-}
-
-func text(s string) Cell { return Cell{Text: s} }
-
-func integer(n int) Cell { return Cell{strconv.Itoa(n), strconv.Itoa(n)} }
-
-// number returns an empty cell for nil.
-func number(n *report.Number) Cell {
-	if n == nil {
-		return Cell{}
-	}
-	return Cell{n.String(), n.Decimal()}
-}
-
-// A Format is a way to write results.
-type Format string
-
-// JSON writes the result itself. Every other format writes its Document.
-const JSON Format = "json"
-
-const csvFormat Format = "csv"
-
-var writers = map[Format]func(io.Writer, Document) error{
-	"table":    writeText,
-	csvFormat:  writeCSV,
-	"markdown": writeMarkdown,
-	"latex":    writeLaTeX,
-}
-
-// Formats lists the formats' names.
-func Formats() []string {
-	names := []string{string(JSON)}
-	for f := range writers {
-		names = append(names, string(f))
-	}
-	slices.Sort(names)
-	return names
-}
-
-// ParseFormat returns the format with the given name.
-func ParseFormat(name string) (Format, error) {
-	if !slices.Contains(Formats(), name) {
-		return "", fmt.Errorf("unknown format %q; the formats are %s", name, strings.Join(Formats(), ", "))
-	}
-	return Format(name), nil
-}
-
-// Write writes a result in the format.
-func Write[R any](w io.Writer, f Format, result R, layout func(R) Document) error {
-	if f == JSON {
-		return printable.JSON(w, result)
-	}
-	d := layout(result)
-	if f != csvFormat {
-		d = d.forPeople()
-	}
-	return writers[f](w, escaped(d))
 }

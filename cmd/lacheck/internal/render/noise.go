@@ -29,14 +29,6 @@ func floorOf(s *report.Setting) Cell {
 	return floor(s.Noise)
 }
 
-// insertColumn puts a new column at a place, with a cell for each row.
-func (t *Table) insertColumn(place int, header string, cell func(row int) Cell) {
-	t.Header = slices.Insert(t.Header, place, header)
-	for i := range t.Rows {
-		t.Rows[i] = slices.Insert(t.Rows[i], place, cell(i))
-	}
-}
-
 // withFloors adds those of the base method and of Lookahead to a table that has a line for each row of s.
 func withFloors(t *Table, s *report.Series) *Table {
 	if s.Noise == nil {

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
-	"strconv"
 
 	"lacheck/internal/output/wording"
 	"lacheck/report"
@@ -51,17 +50,11 @@ func withFaces(t *Table, s *report.Series) *Table {
 	return t
 }
 
-// exactly returns a cell with all the digits of x.
-func exactly(x float64) Cell {
-	digits := strconv.FormatFloat(x, 'g', -1, 64)
-	return Cell{digits, digits}
-}
-
 func changes(s *report.Series) *Table {
 	t := &Table{Name: "changes", Header: []string{s.Name, "Change in", "Below", "Above"},
 		Labels: map[string]string{"Change in": "What changes", "Below": "Below that value", "Above": "Above it"}}
 	for _, c := range s.Changes {
-		at := Cell{strconv.FormatFloat(c.At, 'g', 7, 64), exactly(c.At).Number}
+		at := estimate(c.At, 7)
 		if !c.Sharp {
 			at.Text = exactly(c.Low).Text + " to " + exactly(c.High).Text
 		}

@@ -73,14 +73,6 @@ func runs(s *report.Simulation) *Table {
 	return t
 }
 
-// float returns a cell of six digits, or an empty one for nil.
-func float(x *float64) Cell {
-	if x == nil {
-		return Cell{}
-	}
-	return Cell{strconv.FormatFloat(*x, 'g', 6, 64), strconv.FormatFloat(*x, 'g', -1, 64)}
-}
-
 // measuredRate is written as a predicted one is.
 func measuredRate(x *float64) Cell {
 	if x == nil {

@@ -121,8 +121,3 @@ func images(s *report.Setting, most int, name string) *Table {
 }
 
 func complexParts() *Table { return &Table{Header: []string{"Re", "Im"}} }
-
-// estimate returns the cell of a number that has no error bound.
-func estimate(x float64, digits int) Cell {
-	return Cell{fmt.Sprintf("%.*g", digits, x), fmt.Sprint(x)}
-}

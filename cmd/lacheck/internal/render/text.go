@@ -9,34 +9,7 @@ import (
 	"github.com/olekukonko/tablewriter"
 	"github.com/olekukonko/tablewriter/renderer"
 	"github.com/olekukonko/tablewriter/tw"
-
-	"lacheck/cmd/lacheck/internal/printable"
-	"lacheck/internal/slice"
 )
-
-// escaped returns a copy of d without control characters. It comes before the layout, which measures the texts.
-func escaped(d Document) Document {
-	return slice.Map(d, func(s Section) Section {
-		s.Facts = slice.Map(s.Facts, func(f Fact) Fact { return Fact{printable.Line(f.Label), printable.Line(f.Text)} })
-		s.Lines, s.Table = slice.Map(s.Lines, printable.Line), escapedTable(s.Table)
-		return s
-	})
-}
-
-func escapedTable(t *Table) *Table {
-	if t == nil {
-		return nil
-	}
-	safe := *t
-	safe.Header, safe.Details = slice.Map(t.Header, printable.Line), escapedTable(t.Details)
-	safe.Rows = slice.Map(t.Rows, func(row []Cell) []Cell {
-		return slice.Map(row, func(c Cell) Cell {
-			c.Text = printable.Line(c.Text)
-			return c
-		})
-	})
-	return &safe
-}
 
 // writeText writes for a terminal.
 func writeText(w io.Writer, d Document) error {
