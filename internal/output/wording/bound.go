@@ -1,28 +1,17 @@
 package wording
 
 import (
-	"cmp"
 	"fmt"
-	"strings"
 
-	"lacheck/internal/slice"
 	"lacheck/report"
 )
 
 // mostBounds is how many active bounds a sentence spells out.
 const mostBounds = 6
 
-func listBounds(bounds []report.Bound, text func(report.Bound) string) string {
-	texts := slice.Map(bounds[:min(len(bounds), mostBounds)], text)
-	if len(bounds) > mostBounds {
-		texts = append(texts, fmt.Sprintf("and %d more", len(bounds)-mostBounds))
-	}
-	return cmp.Or(strings.Join(texts, ", "), "none")
-}
-
 // Active writes a point's active bounds, as in "a ≤ 1.5 (multiplier 1)", or "none".
 func Active(p *report.Point) string {
-	return listBounds(p.Active, func(b report.Bound) string {
+	return list(p.Active, mostBounds, func(b report.Bound) string {
 		relation := map[string]string{report.Lower: "≥", report.Upper: "≤"}[b.Side]
 		return fmt.Sprintf("%s %s %s (multiplier %s)", b.Variable, relation, p.X[b.Index], b.Multiplier)
 	})
@@ -30,7 +19,7 @@ func Active(p *report.Point) string {
 
 // Face names active bounds without their values, as in "upper a, lower b", or "none".
 func Face(bounds []report.Bound) string {
-	return listBounds(bounds, func(b report.Bound) string { return b.Side + " " + b.Variable })
+	return list(bounds, mostBounds, func(b report.Bound) string { return b.Side + " " + b.Variable })
 }
 
 // ResidualName says what the residual of a point is the largest entry of.

@@ -2,15 +2,11 @@ package wording
 
 import (
 	"fmt"
-	"strconv"
 	"strings"
 
 	"lacheck/internal/slice"
 	"lacheck/report"
 )
-
-// Plain writes a number without an exponent.
-func Plain(x float64) string { return strconv.FormatFloat(x, 'f', -1, 64) }
 
 // ModeShare writes a mode's share of the motion.
 func ModeShare(m report.Mode) string {

@@ -3,9 +3,7 @@
 package wording
 
 import (
-	"cmp"
 	"fmt"
-	"math/big"
 	"slices"
 	"strings"
 
@@ -70,17 +68,6 @@ func Search(s *game.Search) string {
 	return fmt.Sprintf("%s; unfinished: %s%% of %s, within %s, may hold more", found, share, part, describeBox(s.Left.Hull))
 }
 
-// Count writes "no point", "one point" or "2 points".
-func Count(n int, noun string) string {
-	switch n {
-	case 0:
-		return "no " + noun
-	case 1:
-		return "one " + noun
-	}
-	return fmt.Sprintf("%d %ss", n, noun)
-}
-
 func describeBox(box []ball.Real) string {
 	side := func(x ball.Real) string { return fmt.Sprintf("[%.6g, %.6g]", x.Lo(), x.Hi()) }
 	sides := slice.Map(box, side)
@@ -129,17 +116,6 @@ func ShortPoint(h *report.Heading, x []float64) string {
 		return ""
 	}
 	return Point(h.Variables, slice.Map(slice.Map(x, ball.Float), report.Notation(0).Value))
-}
-
-// Runs writes runs of k as "1 to 176, 202 to 359", cut after the given number of them.
-func Runs(runs [][2]int, most int) string {
-	texts := slice.Map(runs[:min(most, len(runs))], func(run [2]int) string {
-		return report.Theorem{K: &[2]*big.Int{big.NewInt(int64(run[0])), big.NewInt(int64(run[1]))}}.Periods()
-	})
-	if len(runs) > most {
-		texts = append(texts, fmt.Sprintf("and %d more", len(runs)-most))
-	}
-	return cmp.Or(strings.Join(texts, ", "), "none")
 }
 
 // MethodWithout writes a method less one option, as in "gd" or "gd(momentum = 0.5)".
