@@ -8,10 +8,7 @@ import (
 	"lacheck/analysis/internal/linearize"
 	"lacheck/analysis/internal/recommend"
 	"lacheck/ball"
-	"lacheck/internal/output/view"
-	"lacheck/internal/output/wording"
 	"lacheck/report"
-	"lacheck/theorems"
 )
 
 // Others are the settings that could be recommended at a point in place of the best one.
@@ -49,30 +46,4 @@ func (o *Others) Guidance(c recommend.Choice) (_ report.Guidance, err error) {
 		err = o.job.compareWithOthers(&a, o.problem, c, o.margin)
 	}
 	return a.Guidance, err
-}
-
-// ReportForRuns is [Job.Report] for a caller that runs the method. Adam needs no frozen second moment for that, and without one its points are only located.
-func (j Job) ReportForRuns(ctx context.Context) (view.Analysis, error) {
-	standIn := j
-	if j.Method.NeedsFreeze() {
-		standIn.Method, _ = j.Method.Freeze(slices.Repeat([]float64{1}, j.Source.Info().Dim))
-	}
-	analyzed, err := standIn.Report(ctx, false)
-	if err != nil || standIn.Method == j.Method {
-		return analyzed, err
-	}
-	r := analyzed.Report
-	for i, p := range r.Points {
-		a := attempt{task: &task{Job: j}, answer: Answer{Point: report.Point{X: p.X, XRange: p.XRange, Residual: p.Residual, Nash: p.Nash,
-			Evidence: p.Evidence, Scope: p.Scope, Stationary: p.Stationary, Verdict: theorems.Undecided}}}
-		a.giveUp("no second moment is given to freeze")
-		r.Points[i], analyzed.Views[i] = a.answer.Point, nil
-	}
-	r.Notes = slices.DeleteFunc(r.Notes, func(note string) bool { return note == wording.Frozen })
-	return analyzed, nil
-}
-
-// Explain writes the sentences of a report, in place of any that it had.
-func (j Job) Explain(ctx context.Context, r *report.Report) {
-	wording.Explain(ctx, r, ball.NearestFloat(j.margins()[0]))
 }

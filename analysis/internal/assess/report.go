@@ -2,6 +2,7 @@ package assess
 
 import (
 	"context"
+	"slices"
 
 	"lacheck/analysis/internal/linearize"
 	"lacheck/analysis/internal/schedule"
@@ -79,4 +80,30 @@ func (j Job) view(a Answer) view.View {
 		Evaluate: func(stages []schedule.Stage) (*report.Setting, error) {
 			return j.setting(c, stages, true)
 		}}
+}
+
+// ReportForRuns is [Job.Report] for a caller that runs the method. Adam needs no frozen second moment for that, and without one its points are only located.
+func (j Job) ReportForRuns(ctx context.Context) (view.Analysis, error) {
+	standIn := j
+	if j.Method.NeedsFreeze() {
+		standIn.Method, _ = j.Method.Freeze(slices.Repeat([]float64{1}, j.Source.Info().Dim))
+	}
+	analyzed, err := standIn.Report(ctx, false)
+	if err != nil || standIn.Method == j.Method {
+		return analyzed, err
+	}
+	r := analyzed.Report
+	for i, p := range r.Points {
+		a := attempt{task: &task{Job: j}, answer: Answer{Point: report.Point{X: p.X, XRange: p.XRange, Residual: p.Residual, Nash: p.Nash,
+			Evidence: p.Evidence, Scope: p.Scope, Stationary: p.Stationary, Verdict: theorems.Undecided}}}
+		a.giveUp("no second moment is given to freeze")
+		r.Points[i], analyzed.Views[i] = a.answer.Point, nil
+	}
+	r.Notes = slices.DeleteFunc(r.Notes, func(note string) bool { return note == wording.Frozen })
+	return analyzed, nil
+}
+
+// Explain writes the sentences of a report, in place of any that it had.
+func (j Job) Explain(ctx context.Context, r *report.Report) {
+	wording.Explain(ctx, r, ball.NearestFloat(j.margins()[0]))
 }
