@@ -1,6 +1,11 @@
 package report
 
-import "lacheck/theorems"
+import (
+	"slices"
+
+	"lacheck/internal/slice"
+	"lacheck/theorems"
+)
 
 // A Basin says from where a setting converges to one stationary point.
 type Basin struct {
@@ -9,6 +14,11 @@ type Basin struct {
 	Box [][2]float64 `json:"box"` // of starts: a range for each variable; nil if none was given
 	Region
 	Base *Region `json:"base,omitempty"` // only with BasinOptions.Base
+}
+
+// Ranging lists the variables of a box of starts that have more than one value.
+func Ranging(box [][2]float64) []int {
+	return slices.DeleteFunc(slice.Count(0, len(box)), func(i int) bool { return box[i][0] == box[i][1] })
 }
 
 // A Region is the starts from which one setting converges. The optimizer's state begins as in any run.

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"math"
-	"slices"
 	"strings"
 
 	"lacheck/analysis/internal/source"
@@ -12,6 +11,7 @@ import (
 	"lacheck/expr"
 	"lacheck/internal/option"
 	"lacheck/internal/slice"
+	"lacheck/report"
 )
 
 // A box has a range for each variable, which may be one value.
@@ -72,9 +72,7 @@ func (b box) balls() []ball.Real {
 }
 
 // axes lists the variables that range.
-func (b box) axes() []int {
-	return slices.DeleteFunc(slice.Count(0, len(b)), func(i int) bool { return b[i][0] == b[i][1] })
-}
+func (b box) axes() []int { return report.Ranging(b) }
 
 func (b box) middle() []float64 {
 	return slice.Map(b, func(side [2]float64) float64 { return side[0] + (side[1]-side[0])/2 })

@@ -36,7 +36,7 @@ func SettingName(plan *report.Plan) string {
 // Starts writes a box of starts as Options.From takes it, or less for one with many coordinates.
 func Starts(h *report.Heading, box [][2]float64) string {
 	if len(box) > mostCoordinates {
-		return fmt.Sprintf("%d variables, %d of them with a range", len(box), ranging(box))
+		return fmt.Sprintf("%d variables, %d of them with a range", len(box), len(report.Ranging(box)))
 	}
 	sides := h.Coordinates()
 	for i, side := range box {
@@ -45,10 +45,6 @@ func Starts(h *report.Heading, box [][2]float64) string {
 		}
 	}
 	return strings.Join(sides, ", ")
-}
-
-func ranging(box [][2]float64) int {
-	return len(slices.DeleteFunc(slices.Clone(box), func(side [2]float64) bool { return side[0] == side[1] }))
 }
 
 // leastShare is the smallest share that is written in digits.
@@ -221,7 +217,7 @@ var nearThePoint = strings.NewReplacer("It shrinks", "Near the point it shrinks"
 
 // grounds gives the reason for a claim's verdict, without its subject.
 func grounds(ctx context.Context, h *report.Heading, p *report.Point, c *report.Claim) string {
-	single := ranging(p.From.Box) == 0
+	single := len(report.Ranging(p.From.Box)) == 0
 	starts, sampled := "every given start", fmt.Sprintf("all %d sampled starts", c.Samples)
 	if single {
 		starts, sampled = "the start", "the start in a floating-point run"

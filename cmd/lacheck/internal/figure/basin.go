@@ -42,7 +42,7 @@ func (s slab) project(x []float64) point { return point{x[s.variables[0]], x[s.v
 
 // Basin shows from where the base method converges, beside from where Lookahead does. Two variables must range.
 func Basin(b *report.Basin) *Figure {
-	axes := slices.DeleteFunc(slice.Count(0, len(b.Box)), func(i int) bool { return b.Box[i][0] == b.Box[i][1] })
+	axes := report.Ranging(b.Box)
 	s, names := slab{[2]int(axes), spanOf(b.Box[axes[0]][:]...), spanOf(b.Box[axes[1]][:]...)}, b.Coordinates()
 	f, regions := &Figure{Title: withHeading(b.Method, &b.Heading), height: 190}, []*report.Region{&b.Region}
 	if b.Setting != nil {

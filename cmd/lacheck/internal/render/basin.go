@@ -2,7 +2,6 @@ package render
 
 import (
 	"slices"
-	"strconv"
 
 	"lacheck/internal/output/wording"
 	"lacheck/internal/slice"
@@ -77,10 +76,7 @@ func cells(h *report.Heading, boxes [][][2]float64, name string) *Table {
 	for _, box := range boxes {
 		var row []Cell
 		for _, side := range box {
-			for _, end := range side {
-				digits := strconv.FormatFloat(end, 'g', -1, 64)
-				row = append(row, Cell{digits, digits})
-			}
+			row = append(row, exactly(side[0]), exactly(side[1]))
 		}
 		t.Rows = append(t.Rows, row)
 	}

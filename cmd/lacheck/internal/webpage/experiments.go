@@ -76,7 +76,7 @@ func (p *Page) add(next part, d render.Document) {
 
 func basinPart(b *report.Basin) (part, render.Document) {
 	p := part{ID: "basin", Heading: "Basin"}
-	if len(slices.DeleteFunc(slices.Clone(b.Box), func(side [2]float64) bool { return side[0] == side[1] })) == 2 {
+	if len(report.Ranging(b.Box)) == 2 {
 		p.draw("basin", "From where each method converges", figure.Basin(b), nil)
 	}
 	if b.Cells = nil; b.Base != nil { // a row for each would drown the page
