@@ -12,10 +12,7 @@ import (
 
 // newBasinRequest registers what directs a basin on cmd.
 func newBasinRequest(cmd *cobra.Command) *request {
-	r := new(request)
-	r.addGame(cmd)
-	addMethodFlags(cmd, &r.options)
-	addSettingFlags(cmd, &r.options)
+	r := newSettingRequest(cmd)
 	addStartsFlag(cmd, r, "examine")
 	cmd.Flags().Lookup("alpha").Usage = "with --k, the `SHARE` α of the move that a sync keeps; by default the setting is the recommended one"
 	hide(cmd, "noise", "batch")

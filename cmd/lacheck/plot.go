@@ -100,13 +100,10 @@ func newViewPlot(name, short, example string, draw func(v *view.View, lastK int)
 }
 
 func newRunPlot(name, short string, draw func(s *analysis.Simulation, field func(dst, x []float64)) (*figure.Figure, error)) *cobra.Command {
-	cmd, r := newFigureCommand(name, short, "--example nonlinear --from x=2.5,y=-1 --k 50 --alpha 0.3"), new(request)
+	cmd := newFigureCommand(name, short, "--example nonlinear --from x=2.5,y=-1 --k 50 --alpha 0.3")
 	var so analysis.SimulateOptions
-	r.addGame(cmd)
-	addMethodFlags(cmd, &r.options)
 	addRunFlags(cmd, &so)
-	addSettingFlags(cmd, &r.options)
-	return drawWith(cmd, r, func(ctx context.Context, in analysis.Input, o analysis.Options) (*figure.Figure, error) {
+	return drawWith(cmd, newSettingRequest(cmd), func(ctx context.Context, in analysis.Input, o analysis.Options) (*figure.Figure, error) {
 		model := analysis.NewModel(in)
 		s, err := model.Simulate(ctx, o, so)
 		if err != nil {

@@ -25,6 +25,15 @@ func newRequest(cmd *cobra.Command) *request {
 	return r
 }
 
+// newSettingRequest registers the flags of a command that runs one setting on a game.
+func newSettingRequest(cmd *cobra.Command) *request {
+	r := new(request)
+	r.addGame(cmd)
+	addMethodFlags(cmd, &r.options)
+	addSettingFlags(cmd, &r.options)
+	return r
+}
+
 // checkSetting is for commands that have no α table, where --k alone would be lost.
 func (r *request) checkSetting() error {
 	if r.options.K != nil && r.options.Alpha == "" {

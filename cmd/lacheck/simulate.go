@@ -31,16 +31,10 @@ point. Lookahead takes --k and --alpha, or else the recommended setting.`,
 		Example: `  lacheck simulate --example nonlinear --from x=2.5,y=-1 --steps 1500 --k 50 --alpha 0.3
   lacheck simulate --example dirac-gan --trajectory run.csv --save-lookahead end.npz`,
 	}
-	var (
-		in    inputFlags
-		o     analysis.Options
-		so    analysis.SimulateOptions
-		files runFiles
-	)
-	in.addGame(cmd)
-	addMethodFlags(cmd, &o)
+	var so analysis.SimulateOptions
+	var files runFiles
+	r := newSettingRequest(cmd)
 	addRunFlags(cmd, &so)
-	addSettingFlags(cmd, &o)
 	cmd.Flags().StringArrayVar(&so.Show, "show", nil, "print the final value of `FORMULA`, such as a name of the game (repeatable)")
 	cmd.Flags().BoolVar(&so.Predict, "predict", false, "analyze even a large game, to predict the rates")
 	cmd.Flags().StringVar(&files.trajectory, "trajectory", "", "write the points of both runs to `FILE`, .csv or .npy")
@@ -49,16 +43,12 @@ point. Lookahead takes --k and --alpha, or else the recommended setting.`,
 	cmd.Flags().StringVar(&files.lookahead, "save-lookahead", "", "write the end of the Lookahead run to the checkpoint `FILE`.npz")
 	f := addFormatFlag(cmd)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		input, err := in.input(cmd, args)
-		if err != nil {
-			return err
-		}
-		if err := files.check(&so); err != nil {
-			return err
-		}
-		o.Outputs = []string{files.trajectory, files.base, files.lookahead}
-		s, err := withProgress(cmd.Context(), func(ctx context.Context) (*analysis.Simulation, error) {
-			return analysis.SimulateContext(ctx, input, o, so)
+		r.options.Outputs = []string{files.trajectory, files.base, files.lookahead}
+		s, err := perform(r, cmd, args, func(ctx context.Context, in analysis.Input, o analysis.Options) (*analysis.Simulation, error) {
+			if err := files.check(&so); err != nil {
+				return nil, err
+			}
+			return analysis.SimulateContext(ctx, in, o, so)
 		})
 		if err != nil {
 			return err
