@@ -1,11 +1,13 @@
 package analysis
 
 import (
+	"context"
 	"math"
 	"slices"
 	"strings"
 	"testing"
 
+	"lacheck/analysis/internal/assess"
 	"lacheck/ball"
 	"lacheck/report"
 )
@@ -68,5 +70,16 @@ func TestDefaultLengthFollowsTheWork(t *testing.T) {
 	}
 	if s := steps("500"); s.Steps >= 200_000 || s.Steps == 0 || s.Steps%10_000 != 0 || !shortened(s) {
 		t.Errorf("a large game takes %d steps, with the notes %q", s.Steps, s.Notes)
+	}
+}
+
+// A note says that Options.Memory lets a proof be tried, so a model must not keep the budget of its first question.
+func TestAModelFollowsTheMemoryOfEachQuestion(t *testing.T) {
+	m := &model{input: Input{Text: "a = linspace(0, 1, 3000); min x max y: mean(tanh((a*x) @ (a*y)'))"}}
+	for _, gigabytes := range []int{1, MaxMemory, 1} {
+		tooLarge := must(ask(t.Context(), m, Options{Memory: gigabytes}, func(_ context.Context, job assess.Job) (bool, error) { return job.Source.Info().TooLarge, nil }))
+		if tooLarge != (gigabytes == 1) {
+			t.Errorf("with %d GB, too large for a proof is %v", gigabytes, tooLarge)
+		}
 	}
 }

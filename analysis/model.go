@@ -24,7 +24,7 @@ import (
 )
 
 // A Model answers many questions about one input, as the functions of the same names do. It reads and compiles
-// the input once, and again only when Options.Set, At, Define, SecondMoment or Outputs change. It is safe for concurrent use.
+// the input once, and again only when Options.Set, At, Define, SecondMoment, Memory or Outputs change. It is safe for concurrent use.
 type Model interface {
 	Analyze(context.Context, Options) (*Report, error)
 	Simulate(context.Context, Options, SimulateOptions) (*Simulation, error)
@@ -97,7 +97,7 @@ func (m *model) read(ctx context.Context, o Options) (source.Source, error) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	config := source.Config{Set: o.Set, At: o.At, Define: o.Define, SecondMoment: o.SecondMoment, Outputs: o.Outputs}
-	if key := fmt.Sprintf("%q", config); key != m.config {
+	if key := fmt.Sprintf("%q %d", config, o.Memory); key != m.config {
 		s, err := m.input.read(ctx, config)
 		if err == nil {
 			err = cmp.Or(source.Define(s, config), source.ReadMoment(ctx, s, config))
