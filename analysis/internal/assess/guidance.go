@@ -33,7 +33,9 @@ func (q Question) margins() []*big.Rat {
 func (j Job) Guide(ctx context.Context, a *Answer) (err error) {
 	r := a.Focus()
 	switch {
-	case r.Radius == nil || j.VerdictOnly:
+	case j.VerdictOnly:
+		return ctx.Err()
+	case r.Radius == nil:
 	case a.noisy != nil:
 		return j.guideWithNoise(ctx, a)
 	case a.Evidence == report.Partial || a.vague():

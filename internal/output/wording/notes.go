@@ -107,7 +107,7 @@ func pointNotes(ctx context.Context, h *report.Heading, p *report.Point) []strin
 	vague := func(end *report.Number) bool { return end != nil && end.Enclosure().Radius() > 1e-6 }
 	add(r.Basis != report.Sampled && slices.ContainsFunc(r.Alpha, func(row report.AlphaRow) bool { return vague(row.Min) || vague(row.Max) }),
 		"An end of a range of α could not be settled, so it takes the safe side: the true range may be wider.")
-	add(r.Basis == report.Sampled && !p.Noise.Multiplies(), "The ranges are sampled in α, so a narrow piece or gap may be missed. The best setting, and a given one, have error bounds.")
+	add(r.Basis == report.Sampled && (r.KMax > 0 || len(r.Alpha) > 0) && !p.Noise.Multiplies(), "The ranges are sampled in α, so a narrow piece or gap may be missed. The best setting, and a given one, have error bounds.")
 	add(r.Stride > 0, fmt.Sprintf("To bound the work, only multiples of %d were tried for k.", r.Stride))
 	add(r.Capped, fmt.Sprintf("The search for windows of k stopped at k = %d to bound the work.", r.KMax))
 	add(r.Best != nil && r.Best.K == r.KMax, fmt.Sprintf("The best k lies at the edge of the search, %d; a larger {Options.KMax} may find a better one.", r.KMax))
