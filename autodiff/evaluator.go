@@ -36,6 +36,9 @@ func (f *Field) PartialBall() *Evaluator[ball.Real] {
 	return &Evaluator[ball.Real]{field: f, arithmetic: graph.PartialBalls()}
 }
 
+// Know makes e take some constants as they are. It must be set before e is first used.
+func (e *Evaluator[T]) Know(c graph.Constants[T]) { e.arithmetic = graph.Knowing(e.arithmetic, c) }
+
 // Poll makes e call poll often while it works. poll may panic to abandon the work,
 // which leaves e usable. It must be set before e is first used.
 func (e *Evaluator[T]) Poll(poll func()) { e.arithmetic = graph.Polled(e.arithmetic, poll) }

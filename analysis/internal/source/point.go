@@ -14,6 +14,7 @@ import (
 	"lacheck/ball"
 	"lacheck/dynamics"
 	"lacheck/eigen"
+	"lacheck/expr/graph"
 	"lacheck/game"
 	"lacheck/internal/parallel"
 	"lacheck/internal/progress"
@@ -37,6 +38,7 @@ type gamePoint struct {
 
 	enclosures parallel.Memo[ball.Prec, game.Enclosure]
 	jacobians  parallel.Memo[ball.Prec, ball.Matrix]
+	samples    parallel.Memo[ball.Prec, graph.Constants[ball.Real]] // the data of the rows
 	classify   sync.Once
 	class      game.Class // estimated
 	residue    float64    // of the estimated H

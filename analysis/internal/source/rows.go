@@ -3,6 +3,9 @@ package source
 import (
 	"lacheck/autodiff"
 	"lacheck/ball"
+	"lacheck/expr"
+	"lacheck/expr/graph"
+	"lacheck/internal/slice"
 )
 
 // A Sampled point is one of a game that is the mean over some rows. Near it, the field of row i is bᵢ + Hᵢ δ.
@@ -29,7 +32,14 @@ func (p *gamePoint) EstimateRow(i int) (h, b []float64, err error) {
 }
 
 func (p *gamePoint) EncloseRow(i int, x []ball.Real, prec ball.Prec) (h, b []ball.Real, err error) {
-	return linearizeRow(p, i, x, func(f *autodiff.Field) *autodiff.Evaluator[ball.Real] { return f.Ball(prec) })
+	data, _ := p.samples.Get(prec, func() (graph.Constants[ball.Real], error) {
+		return graph.EvaluateConstants(graph.Balls(prec), slice.Map(p.game.Program.Row(0).Players, func(player expr.Player) *graph.Node { return player.Body })), nil
+	})
+	return linearizeRow(p, i, x, func(f *autodiff.Field) *autodiff.Evaluator[ball.Real] {
+		e := f.Ball(prec)
+		e.Know(data)
+		return e
+	})
 }
 
 func linearizeRow[T comparable](p *gamePoint, i int, x []T, evaluator func(*autodiff.Field) *autodiff.Evaluator[T]) (h, b []T, err error) {
