@@ -8,7 +8,7 @@ import (
 )
 
 // An Optimum is the best α found for a period. It comes from plain float64
-// arithmetic; [Problem.Setting] then gives its radius with error bounds.
+// arithmetic; [Problem.Schedule] then gives its radius with error bounds.
 type Optimum struct {
 	K       int
 	Alpha   ball.Real // an exact, short decimal

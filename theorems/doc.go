@@ -5,6 +5,6 @@
 // Jacobian J to 1 − α + αλᵏ. With ρ0 the spectral radius of J, the goal is a
 // radius below 1 where ρ0 ≥ 1, and below ρ0ᵏ where ρ0 < 1.
 //
-// Every function is pure. A verdict other than [Undecided] is true of every
+// A verdict other than [Undecided] is true of every
 // spectrum in the enclosure, and every bound encloses the exact one.
 package theorems

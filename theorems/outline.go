@@ -29,19 +29,5 @@ func (p *Problem) Outline(r Rules, possible int, least float64) {
 	slices.SortStableFunc(p.critical, func(a, b *mode) int { return cmp.Compare(slices.Max(b.members), slices.Max(a.members)) }) // a witness is known
 }
 
-func (p *Problem) setRadius(r Rules, log, norm ball.Real) {
-	p.log, p.norm, p.Radius = log, norm, modulus(norm, log)
-	switch {
-	case log.NonNegative():
-		p.setGoal(Stabilize)
-	case r.Converge:
-		p.setGoal(Converge)
-	case log.Negative():
-		p.setGoal(Accelerate)
-	default:
-		p.setGoal(UnknownGoal)
-	}
-}
-
 // Blind reports that an eigenvalue which is not given may be critical, so that no range of k or α can be shown to hold.
 func (p *Problem) Blind() bool { return p.blind }

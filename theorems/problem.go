@@ -83,6 +83,20 @@ func (p *Problem) Stable() Verdict {
 // someCritical reports that the goal implies that an eigenvalue is critical.
 func (p *Problem) someCritical() bool { return p.Goal == Stabilize || p.Goal == Accelerate }
 
+func (p *Problem) setRadius(r Rules, log, norm ball.Real) {
+	p.log, p.norm, p.Radius = log, norm, modulus(norm, log)
+	switch {
+	case log.NonNegative():
+		p.setGoal(Stabilize)
+	case r.Converge:
+		p.setGoal(Converge)
+	case log.Negative():
+		p.setGoal(Accelerate)
+	default:
+		p.setGoal(UnknownGoal)
+	}
+}
+
 func (p *Problem) setGoal(g Goal) {
 	p.Goal, p.critical = g, nil
 	for _, m := range p.modes {

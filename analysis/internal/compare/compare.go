@@ -2,17 +2,14 @@
 package compare
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
-	"math"
 	"slices"
 	"strings"
 
 	"lacheck/analysis/internal/assess"
 	"lacheck/analysis/internal/source"
-	"lacheck/ball"
 	"lacheck/dynamics"
 	"lacheck/expr"
 	"lacheck/internal/option"
@@ -143,32 +140,4 @@ func add(c *report.Comparison, job assess.Job, e entry) {
 			*table, c.Evidence = append(*table, *s), c.Evidence.Weaker(s.Alone.Evidence).Weaker(fastest(s).Evidence)
 		}
 	}
-}
-
-func fastest(s *report.Standing) *report.Score {
-	if cost(s.Lookahead) < cost(&s.Alone) {
-		return s.Lookahead
-	}
-	return &s.Alone
-}
-
-// cost orders scores. It is the rate per gradient less 1, which keeps the digits of a rate near 1.
-// A rate that is only known to lie in a range counts as the worst of that.
-func cost(s *report.Score) float64 {
-	if s == nil {
-		return math.Inf(1)
-	}
-	if s.PerGradientRange != nil {
-		return s.PerGradient.Enclosure().Hi() - 1
-	}
-	return s.PerGradient.Enclosure().Sub(ball.Int(1)).Float64()
-}
-
-// rank puts the fastest first, and implicit methods last, as their cost is not known.
-func rank(standings []report.Standing) {
-	group := map[bool]int{true: 1}
-	slices.SortStableFunc(standings, func(a, b report.Standing) int {
-		return cmp.Or(cmp.Compare(group[a.Implicit], group[b.Implicit]),
-			cmp.Compare(float32(cost(fastest(&a))), float32(cost(fastest(&b))))) // rounding must not break a tie
-	})
 }

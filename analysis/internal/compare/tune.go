@@ -127,11 +127,3 @@ func (t *tuner) best(of func(*report.Standing) *report.Score) *report.Score {
 		}
 	}
 }
-
-// worstCost is cost at the worst strength of the field, where that is known, so that no lucky step size wins.
-func worstCost(s *report.Score) float64 {
-	if s == nil || s.WorstRate == nil {
-		return cost(s)
-	}
-	return s.WorstRate.Enclosure().Sub(ball.Int(1)).Float64()
-}
