@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"runtime"
 	"slices"
+	"strings"
 	"testing"
 
 	"lacheck/ball"
@@ -200,5 +201,12 @@ func TestOtherPlayersKeepADefaultThatVaries(t *testing.T) {
 	r := must(Analyze(in, Options{Method: "ahead", LR: "0.5", K: []int{1}, Alpha: "0.99", Goal: theorems.Converge, For: []string{"b[0]=0.45:0.46", "a=0.001:0.002"}}))
 	if r.Verdict != theorems.Fails {
 		t.Errorf("got %s: %s", r.Verdict, r.Reason)
+	}
+}
+
+func TestASweepSaysThatARadiusOverflows(t *testing.T) {
+	_, err := SweepContext(t.Context(), Input{Text: "min x max y: 1e300*x*y"}, Options{}, SweepOptions{Vary: "lr=1e299,1e300"})
+	if err == nil || !strings.HasSuffix(err.Error(), "the spectral radius is past the range of the arithmetic") {
+		t.Errorf("the error is %v", err)
 	}
 }

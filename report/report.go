@@ -193,6 +193,14 @@ func (p *Point) LeftOut() int {
 	return p.Equilibria.Dimension
 }
 
+// WhyNoRadius completes "the point cannot be analyzed: ", where Radius is nil.
+func (p *Point) WhyNoRadius() string {
+	if len(p.Eigenvalues) > 0 && !p.Noise.Multiplies() {
+		return "the spectral radius is past the range of the arithmetic"
+	}
+	return p.Theorem4.Reason
+}
+
 // SpeaksOfRuns reports that the spectrum is that of a real step at a fixed point.
 func (p *Point) SpeaksOfRuns() bool {
 	return p.Stationary == theorems.Holds && !slices.Contains(p.Doubts, Frozen)

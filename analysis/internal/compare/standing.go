@@ -57,7 +57,7 @@ func (c candidate) standing() (*report.Standing, error) {
 	p.Point = p.UnderNoise()
 	r := p.Focus()
 	if r.Radius == nil {
-		return nil, errors.New(p.Theorem4.Reason)
+		return nil, errors.New(p.WhyNoRadius())
 	}
 	gradients := c.Method.Gradients()
 	score := func(rate *report.Number, stable theorems.Verdict) report.Score {

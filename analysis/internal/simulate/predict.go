@@ -52,7 +52,7 @@ func (e *experiment) predictRates(at *linearize.Point) error {
 	}
 	shown := p.UnderNoise()
 	if shown.Radius == nil {
-		return errors.New(shown.Theorem4.Reason)
+		return errors.New(shown.WhyNoRadius())
 	} else if p.Noise != nil {
 		e.note(wording.NoisyRun)
 		e.moments[0] = &p.Noise.Moments

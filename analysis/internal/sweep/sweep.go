@@ -178,7 +178,7 @@ func (s *sweeper) row(ctx context.Context, at stop, values place) row {
 	case err != nil:
 		r.Problem, _, _ = strings.Cut(err.Error(), "\n")
 	case p.Radius == nil:
-		r.Problem = p.Theorem4.Reason
+		r.Problem = p.WhyNoRadius()
 	default:
 		r.Ranges, r.Neutral, r.answers = new(*p.Focus()), p.LeftOut(), answersOf(&p.Point)
 		p.Active = nil // the row has them, so they need no note

@@ -77,7 +77,7 @@ func (r Analysis) View(i int) (*View, error) {
 	case r.Points[i].Noise.Multiplies():
 		return nil, errors.New("there is nothing to draw: this figure has the rates of exact gradients, which the noise changes; a batch of all, without added noise, draws those")
 	case r.Views[i] == nil:
-		return nil, errors.New("there is nothing to draw: " + r.Points[i].Theorem4.Reason)
+		return nil, errors.New("there is nothing to draw: " + r.Points[i].WhyNoRadius())
 	case r.Views[i].Vague:
 		return nil, errors.New("there is nothing to draw: some eigenvalues are too sensitive to rounding to be located")
 	}

@@ -57,7 +57,7 @@ func explainPoint(ctx context.Context, h *report.Heading, p *report.Point, margi
 	p.Notes, p.Headline = pointNotes(ctx, h, p), headline(ctx, method, margin, new(p.UnderNoise()), h.For)
 	switch e := p.Equilibria; {
 	case p.Radius == nil:
-		p.Summary = []string{subject + " cannot be analyzed: " + p.Theorem4.Reason + "."}
+		p.Summary = []string{subject + " cannot be analyzed: " + p.WhyNoRadius() + "."}
 	case p.Noise.Multiplies():
 		p.Summary = summarizeNoise(subject, p)
 	case p.Transverse != nil:

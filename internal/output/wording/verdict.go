@@ -41,7 +41,7 @@ func pointReason(ctx context.Context, p *report.Point) string {
 	case p.Stationary == p.Verdict && p.Verdict == theorems.Undecided:
 		return "the point may not be stationary"
 	case p.Radius == nil:
-		return p.Theorem4.Reason
+		return p.WhyNoRadius()
 	case p.Noise.Multiplies():
 		return noiseReason(p)
 	case p.Setting != nil:
