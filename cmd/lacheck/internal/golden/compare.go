@@ -73,10 +73,22 @@ type comparison struct {
 	accuracy    accuracy
 }
 
-// compare returns what moved between two reports, the first of which was written with Options.Digits = digits.
+// compare returns what moved between two reports, verdicts first. The golden one was written with Options.Digits = digits.
 func compare(golden, now object, digits int) (differences []Difference) {
 	comparison{&differences, newAccuracy(digits)}.objects("", golden, now)
+	slices.SortStableFunc(differences, func(a, b Difference) int { return a.rank() - b.rank() })
 	return differences
+}
+
+// rank puts the report's verdict first, and then the verdicts on its parts.
+func (d Difference) rank() int {
+	switch {
+	case d.Field == "verdict":
+		return 0
+	case strings.HasSuffix(d.Field, ".verdict"):
+		return 1
+	}
+	return 2
 }
 
 func (c comparison) report(field, golden, now string) {

@@ -30,7 +30,7 @@ func TestStoredGoldenFiles(t *testing.T) {
 // This file of format 1 refutes what a radius of 1 leaves open. All else in it must still agree.
 func TestAStoredFileShowsOnlyWhatWasCorrected(t *testing.T) {
 	o := Check(t.Context(), []string{"testdata/rock-paper-scissors.game"})[0]
-	want := []string{"points[0].alpha[0].verdict", "points[0].undecided_k", "points[0].verdict", "verdict"}
+	want := []string{"verdict", "points[0].alpha[0].verdict", "points[0].verdict", "points[0].undecided_k"}
 	if got := slice.Map(o.Differences, func(d Difference) string { return d.Field }); !slices.Equal(got, want) {
 		t.Errorf("%+v", o)
 	}

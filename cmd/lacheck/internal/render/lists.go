@@ -34,7 +34,8 @@ func Tests(outcomes []golden.Outcome) Document {
 		}
 		games.Rows = append(games.Rows, []Cell{text(o.Game), text(string(o.Result))})
 		for _, d := range o.Differences[:min(len(o.Differences), mostDifferences)] {
-			moved.Rows = append(moved.Rows, []Cell{text(o.Game), text(d.Field), text(d.Golden), text(d.Now)})
+			before, now := excerpts(d.Golden, d.Now)
+			moved.Rows = append(moved.Rows, []Cell{text(o.Game), text(d.Field), text(before), text(now)})
 		}
 		if more := len(o.Differences) - mostDifferences; more > 0 {
 			moved.Rows = append(moved.Rows, []Cell{text(o.Game), text(fmt.Sprintf("and %d more", more)), {}, {}})
@@ -49,6 +50,25 @@ func Tests(outcomes []golden.Outcome) Document {
 		notes = append(notes, "To write the golden files, run the same command with --update.")
 	}
 	return d.withNotes(notes)
+}
+
+// excerpts shortens two long values to the part where they begin to differ.
+func excerpts(before, now string) (string, string) {
+	const width, lead = 32, 12
+	a, b, same := []rune(before), []rune(now), 0
+	for same < min(len(a), len(b)) && a[same] == b[same] {
+		same++
+	}
+	cut := func(value []rune) string {
+		if max(len(a), len(b)) > width && same > width-lead {
+			value = append([]rune{'…'}, value[same-lead:]...)
+		}
+		if len(value) > width {
+			return string(value[:width-1]) + "…"
+		}
+		return string(value)
+	}
+	return cut(a), cut(b)
 }
 
 // Methods lays out the list of built-in methods.
