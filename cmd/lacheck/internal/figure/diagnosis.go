@@ -13,7 +13,7 @@ import (
 
 var findings = map[report.Finding]string{
 	report.Turns: "the run turns", report.NoRotation: "the run does not turn", report.Alternates: "the run goes back and forth",
-	report.TooShort: "the log is too short to tell", report.TooSparse: "the log is too sparse to tell", report.HasLookahead: "the run has a Lookahead period",
+	report.TooShort: "the log is too short to tell", report.TooSparse: "the log is too sparse to tell", report.HasLookahead: "the run seems to use Lookahead already",
 }
 
 // Diagnosis shows the periodogram of a log's steps with the periods that were found, and below it one of its columns.
