@@ -19,7 +19,7 @@ func Compile(name, text string, config Config) (_ *Program, err error) {
 	parser := newParser(name, text)
 	s := parser.script()
 	if len(s.players) == 0 && s.methods != nil {
-		s.methods[0].refuse("add a game such as `min x max y: x*y`, or give this file as one that defines methods for another", "this file has methods, but no players")
+		s.methods[0].refuse("add a game such as `min x max y: x*y`, or give this file to "+cmp.Or(config.DefineName, "CompileMethods")+" beside a game", "this file has methods, but no players")
 	} else if len(s.players) == 0 {
 		place{src: parser.src}.refuse("a game reads `min x max y: x*y`", "the game has no players")
 	}

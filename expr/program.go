@@ -35,6 +35,8 @@ type Config struct {
 
 	// SetName and AtName are what errors call Set and At, by default "Config.Set" and "Config.At".
 	SetName, AtName string
+	// DefineName is where errors send a file that has only methods, by default "CompileMethods".
+	DefineName string
 }
 
 // Program is a compiled game. It is immutable and safe for concurrent use.

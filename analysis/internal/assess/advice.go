@@ -28,7 +28,7 @@ func (j Job) advise(ctx context.Context, at *linearize.Point, p *report.Point) *
 		return nil
 	}
 	j.K, j.Given, j.KMax, j.Digits, j.Brief = nil, nil, 0, 0, true
-	for _, j.Method = range j.alternatives(r.Stable == theorems.Holds) {
+	for _, j.Method = range j.alternatives(ctx, r.Stable == theorems.Holds) {
 		a, err := j.Answer(progress.With(ctx, nil), at)
 		other := a.Deciding()
 		switch {
@@ -52,7 +52,7 @@ func mayBeEquilibrium(p *report.Point) bool {
 
 // alternatives returns the same method with larger steps if it is stable, and else with smaller ones, and then plain gd and eg.
 // Their options are rational, so that what is checked is what is printed.
-func (j Job) alternatives(stable bool) (methods []*dynamics.Method) {
+func (j Job) alternatives(ctx context.Context, stable bool) (methods []*dynamics.Method) {
 	factors, names := []*big.Rat{big.NewRat(1, 2), big.NewRat(1, 10)}, []string{"gd", "eg"}
 	if stable {
 		factors, names = []*big.Rat{big.NewRat(4, 1), big.NewRat(2, 1)}, nil
@@ -68,7 +68,7 @@ func (j Job) alternatives(stable bool) (methods []*dynamics.Method) {
 		calls = append(calls, expr.Call{Name: name, Options: options[:1]})
 	}
 	for _, call := range calls {
-		if m, err := source.NewMethod(j.Source, &call, nil, nil); err == nil && m.String() != j.Method.String() {
+		if m, err := source.NewMethod(ctx, j.Source, &call, nil, nil); err == nil && m.String() != j.Method.String() {
 			methods = append(methods, m)
 		}
 	}

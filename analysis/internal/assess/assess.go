@@ -7,12 +7,14 @@ import (
 	"context"
 	"errors"
 	"math/big"
+	"slices"
 
 	"lacheck/analysis/internal/linearize"
 	"lacheck/analysis/internal/noise"
 	"lacheck/analysis/internal/schedule"
 	"lacheck/analysis/internal/source"
 	"lacheck/dynamics"
+	"lacheck/expr"
 	"lacheck/game"
 	"lacheck/internal/output/wording"
 	"lacheck/internal/progress"
@@ -92,6 +94,22 @@ func (j Job) Heading() report.Heading {
 		h.Notes = append(h.Notes, j.FrozenNote())
 	}
 	return h
+}
+
+// NotChosen returns a note if files define methods of which the job uses none, or the game has some and chooses nothing.
+func (j Job) NotChosen(ctx context.Context) []string {
+	info, used := j.Source.Info(), j.Method.Name()
+	own := info.Defined
+	if own == nil && info.Using == nil && j.Method.Plain() == "gd" && j.Method.BuiltIn() {
+		own = info.Methods
+	}
+	if len(own) == 0 || slices.ContainsFunc(own, func(m *expr.Method) bool { return m.Name == used }) {
+		return nil
+	}
+	if j.Method.BuiltIn() {
+		used = "the built-in " + used
+	}
+	return []string{wording.Note(ctx, wording.NotChosen, own[0].Name, used)}
 }
 
 // Found is where a job is to be answered.

@@ -43,10 +43,7 @@ func (j Job) Report(ctx context.Context, disposable bool) (view.Analysis, error)
 		return view.Analysis{}, err
 	}
 	r := &report.Report{Heading: j.Heading(), Points: slice.Map(answers, func(a Answer) report.Point { return a.Point })}
-	r.Notes = append(r.Notes, found.Notes...)
-	if info := j.Source.Info(); info.OwnMethods() != nil && info.Using == nil && j.Method.Plain() == "gd" && j.Method.BuiltIn() {
-		r.Notes = append(r.Notes, wording.Note(ctx, wording.NotChosen, info.OwnMethods()[0].Name))
-	}
+	r.Notes = append(append(r.Notes, found.Notes...), j.NotChosen(ctx)...)
 	if s := found.Search; s != nil {
 		r.Search, r.Box, r.Complete = wording.Search(s), slice.Map(s.Box, ends), s.Complete
 		if s.Kind == game.InBox && !s.Complete {

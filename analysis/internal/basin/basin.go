@@ -44,7 +44,7 @@ func Run(ctx context.Context, job assess.Job, from string, o Options) (*report.B
 	if b.Notes = append(append([]string{}, q.game.Info().Notes...), q.notes...); q.starts != nil {
 		b.Box = q.starts.box
 	}
-	if ofMean {
+	if b.Notes = append(b.Notes, job.NotChosen(ctx)...); ofMean {
 		b.Notes = append(b.Notes, wording.MeanGame)
 	}
 	chosen := q.usual(q.point)

@@ -96,7 +96,7 @@ func candidates(ctx context.Context, c *report.Comparison, job assess.Job, also 
 		}
 	}
 	for _, name := range names {
-		if method, err := source.NewMethod(job.Source, &expr.Call{Name: name}, nil, lr); err != nil {
+		if method, err := source.NewMethod(ctx, job.Source, &expr.Call{Name: name}, nil, lr); err != nil {
 			reason, _, _ := strings.Cut(err.Error(), "\n")
 			c.Skipped = append(c.Skipped, report.Skipped{Method: name, Reason: reason})
 		} else if name != job.Method.Name() || !method.Adaptive() {
@@ -109,7 +109,7 @@ func candidates(ctx context.Context, c *report.Comparison, job assess.Job, also 
 		if err != nil {
 			return nil, err
 		}
-		method, err := source.NewMethod(job.Source, call, nil, lr)
+		method, err := source.NewMethod(ctx, job.Source, call, nil, lr)
 		if _, placed := errors.AsType[*expr.Error](err); placed {
 			return nil, err
 		} else if err != nil {

@@ -57,6 +57,9 @@ func (b *bisection) report(ctx context.Context) (view.Analysis, error) {
 		return view.Analysis{}, err
 	}
 	r := analyzed.Report
+	for _, a := range b.axes {
+		r.Notes = append(r.Notes, a.Notes(job.Source, job.Method)...)
+	}
 	if verdict == theorems.Fails && r.Verdict != theorems.Fails { // only the ordinary analysis makes a counterexample
 		verdict = theorems.Undecided
 	}

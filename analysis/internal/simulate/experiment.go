@@ -60,7 +60,7 @@ type experiment struct {
 // Run simulates a job on its game.
 func Run(ctx context.Context, job assess.Job, g *source.Game, o Options, outputs source.Outputs) (*report.Simulation, error) {
 	e := &experiment{Simulation: &report.Simulation{Heading: job.Heading()}, ctx: ctx, job: job, game: g}
-	e.Notes = []string{}
+	e.Notes = append([]string{}, job.NotChosen(ctx)...)
 	if err := e.plan(o, outputs); err != nil {
 		return nil, err
 	}

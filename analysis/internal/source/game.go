@@ -67,7 +67,7 @@ func Bilinear(ctx context.Context, name string, a matfile.Array, c Config) (*Gam
 
 func (c Config) build(ctx context.Context, compile func(expr.Config) (*expr.Program, error)) (*Game, error) {
 	config := expr.Config{Set: c.Set, OptionNames: dynamics.OptionNames(),
-		SetName: option.Spell(ctx, "{Options.Set}"), AtName: option.Spell(ctx, "{Options.At}")}
+		SetName: option.Spell(ctx, "{Options.Set}"), AtName: option.Spell(ctx, "{Options.At}"), DefineName: option.Spell(ctx, "{Options.Define}")}
 	if !IsCheckpoint(c.At) {
 		config.At = c.At
 	}

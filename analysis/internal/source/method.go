@@ -38,10 +38,14 @@ func Method(ctx context.Context, s Source, text, lrText string) (_ *dynamics.Met
 	inherited := stepSize(call.Options)
 	if text != "" {
 		if call, err = s.Call(option.Spell(ctx, "{Options.Method}"), text); err != nil {
+			name, _, _ := strings.Cut(text, "(")
+			if fault, placed := errors.AsType[*expr.Error](err); placed && !strings.Contains(name, "=") && strings.ContainsAny(name, `./\`) {
+				fault.Hint = option.Spell(ctx, "give a file of methods to {Options.Define}, and the name of one to {Options.Method}")
+			}
 			return nil, err
 		}
 	}
-	method, err := NewMethod(s, call, lr, inherited)
+	method, err := NewMethod(ctx, s, call, lr, inherited)
 	_, placed := errors.AsType[*expr.Error](err)
 	switch {
 	case err == nil && info.Moment != nil && !method.NeedsFreeze():
@@ -62,7 +66,7 @@ func Method(ctx context.Context, s Source, text, lrText string) (_ *dynamics.Met
 
 // NewMethod builds a call's method, which a typed one of that name replaces. Its step sizes are lr, or else the
 // call's own, or else the inherited ones. Under constraints it is projected.
-func NewMethod(s Source, call *expr.Call, lr, inherited *expr.Option) (method *dynamics.Method, err error) {
+func NewMethod(ctx context.Context, s Source, call *expr.Call, lr, inherited *expr.Option) (method *dynamics.Method, err error) {
 	info := s.Info()
 	options := slice.Map(call.Options, func(o expr.Option) dynamics.Option { return dynamics.Option(o) })
 	options = slices.DeleteFunc(options, func(o dynamics.Option) bool { return o.Name == "lr" })
@@ -73,8 +77,11 @@ func NewMethod(s Source, call *expr.Call, lr, inherited *expr.Option) (method *d
 	own := info.OwnMethods()
 	if i := slices.IndexFunc(own, func(m *expr.Method) bool { return m.Name == call.Name }); i >= 0 {
 		method, err = dynamics.Define(own[i], options, info.Sizes)
-	} else if method, err = dynamics.New(call.Name, options, info.Sizes); len(own) > 0 && !slices.Contains(dynamics.Names(), call.Name) {
-		err = fmt.Errorf("%w, and your own: %s", err, strings.Join(slice.Map(own, func(m *expr.Method) string { return m.Name }), ", "))
+	} else if method, err = dynamics.New(call.Name, options, info.Sizes); !slices.Contains(dynamics.Names(), call.Name) {
+		if len(own) > 0 {
+			err = fmt.Errorf("%w, and your own: %s", err, strings.Join(slice.Map(own, func(m *expr.Method) string { return m.Name }), ", "))
+		}
+		err = fmt.Errorf("%w; %s", err, option.Spell(ctx, "{Options.Define} reads more from a file"))
 	}
 	if err != nil {
 		return nil, err

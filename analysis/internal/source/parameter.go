@@ -11,6 +11,7 @@ import (
 
 	"lacheck/dynamics"
 	"lacheck/internal/option"
+	"lacheck/internal/output/wording"
 )
 
 // A Parameter is a constant of a game, or an option of the method, that varies.
@@ -33,6 +34,14 @@ func CutParameter(s Source, text string) (_ Parameter, values string, ok bool) {
 	}
 	p.OfMethod = parts[2] != "" || p.Player >= 0 || !slices.Contains(s.Info().Constants, p.Target)
 	return p, parts[5], true
+}
+
+// Notes says which of the two varies, where a constant has the name of an option of the method.
+func (p Parameter) Notes(s Source, method *dynamics.Method) []string {
+	if p.OfMethod || s.Info().IsMap || !slices.Contains(method.OptionNames(), p.Target) {
+		return nil
+	}
+	return []string{fmt.Sprintf(wording.ConstantVaries, p.Target, method.Name())}
 }
 
 // Overlaps reports that both would set one value.

@@ -92,6 +92,7 @@ func (s *sweeper) prepare(ctx context.Context, o Options, n int, lrGiven bool) (
 		return nil, err
 	}
 	series := &report.Series{Heading: s.job.Heading(), Name: s.axes[0].Name, Log: s.axes[0].log, Evidence: report.Proved}
+	series.Notes = append(series.Notes, s.job.NotChosen(ctx)...)
 	if len(s.axes) == 2 {
 		series.Name2, series.Log2 = s.axes[1].Name, s.axes[1].log
 	}
@@ -103,7 +104,7 @@ func (s *sweeper) prepare(ctx context.Context, o Options, n int, lrGiven bool) (
 		if a.rounded {
 			series.Notes = append(series.Notes, fmt.Sprintf("Values of %s that are not rational are rounded to %d digits, and the results are for those decimals.", a.Name, roundedDigits))
 		}
-		if !a.OfMethod {
+		if series.Notes = append(series.Notes, a.Notes(s.job.Source, s.job.Method)...); !a.OfMethod {
 			continue
 		}
 		if hasState, err := a.checkOption(ctx, s.job, lrGiven); err != nil {
