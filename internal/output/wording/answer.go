@@ -200,6 +200,8 @@ func whyNothingHelps(p *report.Point, r *report.Ranges) string {
 		return fmt.Sprintf("No sampled setting with k up to %d helps.", r.KMax) + cause
 	case r.Stable == theorems.Undecided && r.Radius.Enclosure().Equal(ball.Int(1)):
 		return fmt.Sprintf("No k up to %d is certain to help. At a radius of exactly 1, only terms that are not linear decide.", r.KMax)
+	case slices.Equal(r.UndecidedK, [][2]int{{1, r.KMax}}):
+		return fmt.Sprintf("It is undecided whether any k up to %d helps.", r.KMax) + cause
 	case len(r.UndecidedK) > 0:
 		return fmt.Sprintf("No k up to %d is certain to help; some are undecided.", r.KMax) + cause
 	}
