@@ -30,6 +30,7 @@ type Table struct {
 
 	Caption string            // for people: what the table shows
 	Labels  map[string]string // for people: a fuller name for a column, or for a row that its first cell names
+	Abridge func(row []Cell)  // for people: if set, it shortens a row's cells
 
 	Details *Table // further columns of the first rows, for programs: the numbers within a text cell
 }
@@ -46,6 +47,9 @@ func (t *Table) ForPeople() *Table {
 	people.Rows = slice.Map(t.Rows, func(row []Cell) []Cell {
 		row = slices.Clone(row)
 		row[0].Text = cmp.Or(t.Labels[row[0].Text], row[0].Text)
+		if t.Abridge != nil {
+			t.Abridge(row)
+		}
 		return row
 	})
 	return &people

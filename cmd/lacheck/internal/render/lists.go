@@ -26,7 +26,8 @@ const mostDifferences = 200
 func Tests(outcomes []golden.Outcome) Document {
 	games := &Table{Name: "games", Header: []string{"Game", "Result"}}
 	moved := &Table{Name: "differences", Header: []string{"Game", "Field", "Golden", "Now"},
-		Labels: map[string]string{"Field": "Field of the JSON report", "Golden": "In the golden file"}}
+		Labels:  map[string]string{"Field": "Field of the JSON report", "Golden": "In the golden file"},
+		Abridge: func(row []Cell) { row[2].Text, row[3].Text = excerpts(row[2].Text, row[3].Text) }}
 	var notes []string
 	for _, o := range outcomes {
 		if len(o.Dropped) > 0 {
@@ -34,8 +35,7 @@ func Tests(outcomes []golden.Outcome) Document {
 		}
 		games.Rows = append(games.Rows, []Cell{text(o.Game), text(string(o.Result))})
 		for _, d := range o.Differences[:min(len(o.Differences), mostDifferences)] {
-			before, now := excerpts(d.Golden, d.Now)
-			moved.Rows = append(moved.Rows, []Cell{text(o.Game), text(d.Field), text(before), text(now)})
+			moved.Rows = append(moved.Rows, []Cell{text(o.Game), text(d.Field), text(d.Golden), text(d.Now)})
 		}
 		if more := len(o.Differences) - mostDifferences; more > 0 {
 			moved.Rows = append(moved.Rows, []Cell{text(o.Game), text(fmt.Sprintf("and %d more", more)), {}, {}})
