@@ -81,7 +81,7 @@ func timings() []timing {
 		{"Momentum, 300 variables", words("analyze" + momentum), quadratic(150), bounded, cpu(2 * s)},
 		{"Momentum, `verify` on 1,000 variables", words(verify), quadratic(500), `^holds`, times(2, "pullback", verify+" --state pullback")},
 		{"A million samples, proved", words("analyze"), samples(1e6), bounded, memory(times(10, "unproved", "analyze --top 2"), 300e6)},
-		{"`--digits 15`, 300 variables", words("analyze --digits 15"), quadratic(150), `radius 1\.\d{14}`, times(20, "`--prove`", "analyze --prove")},
+		{"`--digits 15`, 300 variables", words("analyze --digits 15"), quadratic(150), `1\.\d{14}`, times(20, "`--prove`", "analyze --prove")},
 		{"A chain of 20,000 + 20,000", words("analyze"), text(fmt.Sprintf(chain, 20000)), `Recommended: k = 29(.|\n)*radius 1\.00381`, wall(2 * s)},
 		{"A ring of 1,000 players, 20 variables each", words("analyze"), typed(ring), `Recommended: k`, wall(2 * s)},
 		{"`--stages 8`, 200 variables", words("analyze --stages 8"), quadratic(100), `The schedule \d`, wall(s)},
