@@ -9,7 +9,6 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
-	"runtime"
 	"runtime/debug"
 	"syscall"
 
@@ -39,8 +38,6 @@ func (s status) Error() string { return fmt.Sprint("exit status ", int(s)) }
 var version string
 
 func main() {
-	// This block is never touched. It spaces out the collections of a small heap, which cost up to a quarter of a run.
-	defer runtime.KeepAlive(make([]byte, 6<<20))
 	analysis.UseTunedKernels()
 	ctx, cancel := context.WithCancel(option.WithNames(context.Background(), flagOf))
 	go cancelOnInterrupt(cancel)
