@@ -20,13 +20,23 @@ func AdmitLeading(ctx context.Context, n, m int) error { return krylov.Admit(ctx
 // Leading estimates the m eigenvalues of largest modulus of the operator of order n, or
 // m + 1 rather than split a pair. apply(dst, u) sets dst to the operator times u.
 // Where the operator is too far from normal for products to locate a value, its box holds
-// every number of no greater modulus.
+// every number of no greater modulus. Where the last lies inside the unit circle, but the products
+// do not show that all the others do, one more box holds that circle.
 func Leading(ctx context.Context, apply func(dst, u []float64), n, m int, noise Noise) (Spectrum, error) {
+	return leading(ctx, apply, n, m, noise, true)
+}
+
+// Prominent is [Leading] for a caller that needs some large eigenvalues, and takes nothing for granted about the others.
+func Prominent(ctx context.Context, apply func(dst, u []float64), n, m int, noise Noise) (Spectrum, error) {
+	return leading(ctx, apply, n, m, noise, false)
+}
+
+func leading(ctx context.Context, apply func(dst, u []float64), n, m int, noise Noise, probeCircle bool) (Spectrum, error) {
 	if krylov.IsSmall(n, m) {
 		return leadingOfSmall(ctx, apply, n, min(m, n), noise)
 	}
 	change := func(norm float64) float64 { return noise.Relative*norm + noise.Absolute }
-	result, err := krylov.Leading(ctx, apply, n, m, change, func(products, converged int) {
+	result, err := krylov.Leading(ctx, apply, n, m, probeCircle, change, func(products, converged int) {
 		progress.Tell(ctx, "%d of %d eigenvalues after %d products", converged, min(m, n), products)
 	})
 	if err != nil {
@@ -39,7 +49,9 @@ func Leading(ctx context.Context, apply func(dst, u []float64), n, m int, noise 
 			spectrum[i].Complex = around(0, lost+lost/16)
 		}
 	}
-	spectrum.keepReal(result.Values)
+	if spectrum.keepReal(result.Values); result.Open {
+		spectrum = append(spectrum, Value{Complex: around(0, 1+1.0/16)})
+	}
 	return spectrum, nil
 }
 

@@ -2,6 +2,7 @@ package linearize
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"math"
 
@@ -27,16 +28,18 @@ func (s step) leadingBlock(l *Linearization) error {
 
 func (s step) leading(cycle schedule.Schedule) (eigen.Spectrum, error) {
 	field, x := s.jacobian().Field()
-	return s.leadingOn(field, x, cycle)
+	return s.leadingOn(field, x, cycle, eigen.Leading)
 }
 
-func (s step) leadingOn(field dynamics.Field, x []float64, cycle schedule.Schedule) (eigen.Spectrum, error) {
+type search = func(ctx context.Context, apply func(dst, u []float64), n, m int, noise eigen.Noise) (eigen.Spectrum, error)
+
+func (s step) leadingOn(field dynamics.Field, x []float64, cycle schedule.Schedule, find search) (eigen.Spectrum, error) {
 	var failure error
 	apply, err := s.product(field, x, cycle, &failure)
 	if err != nil {
 		return nil, err
 	}
-	values, err := eigen.Leading(s.ctx, apply, s.rowsOfJ(), s.Top,
+	values, err := find(s.ctx, apply, s.rowsOfJ(), s.Top,
 		eigen.Noise{Relative: s.accuracy.Noise, Absolute: s.stepNoise().Absolute * float64(theorems.Steps(cycle.Stages))})
 	for i, v := range values {
 		values[i] = eigen.NewValue(v.Sub(ball.Complex{Re: ball.Int(1)}))

@@ -229,7 +229,7 @@ func (s step) boundFromBelow(l *Linearization, h *sparse.Matrix) {
 		if left--; left < 0 {
 			stop()
 		}
-	}}, origin, schedule.Schedule{})
+	}}, origin, schedule.Schedule{}, eigen.Prominent)
 	if err == nil && !slices.ContainsFunc(values, Wide(values)) {
 		l.Blocks = append(l.Blocks, Block{Block: dynamics.Block{Values: values}})
 	}

@@ -16,6 +16,7 @@ type Result struct {
 	Values   []complex128 // by descending modulus, with multiplicity; of a pair, the upper one first
 	Errors   []float64    // estimates; +Inf for a value that may be no eigenvalue at all
 	Products int
+	Open     bool // the last value lies inside the unit circle, but a probe did not show that the other eigenvalues do
 }
 
 var (
@@ -45,7 +46,7 @@ func Admit(ctx context.Context, n, m int) error {
 // apply(dst, u) sets dst to the operator times u, and keeps u. The errors allow for a change
 // in the operator of 2-norm noise(‖A‖), as far as products show ‖A‖. After each product,
 // progress gets the counts of products and of converged eigenvalues.
-func Leading(ctx context.Context, apply func(dst, u []float64), n, m int, noise func(norm float64) float64, progress func(products, converged int)) (Result, error) {
+func Leading(ctx context.Context, apply func(dst, u []float64), n, m int, probeCircle bool, noise func(norm float64) float64, progress func(products, converged int)) (Result, error) {
 	if n < 1 || m < 1 {
 		return Result{}, fmt.Errorf("cannot find %d eigenvalues of an operator of order %d", m, n)
 	}
@@ -60,7 +61,16 @@ func Leading(ctx context.Context, apply func(dst, u []float64), n, m int, noise 
 	if err := s.run(); err != nil {
 		return Result{}, err
 	}
-	return s.result()
+	var open bool
+	if probeCircle {
+		inside, err := s.restIsInside()
+		if open = !inside; err != nil {
+			return Result{}, err
+		}
+	}
+	result, err := s.result()
+	result.Open = open
+	return result, err
 }
 
 // IsSmall reports whether Leading would take a basis of the whole space.

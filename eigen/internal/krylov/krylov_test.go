@@ -40,7 +40,7 @@ func exact(float64) float64 { return 0 }
 // check wants each value within its error of a true one, none used twice, and none larger left out.
 func check(t *testing.T, apply func(dst, u []float64), spectrum []complex128, m int, accuracy float64) Result {
 	t.Helper()
-	r, err := Leading(t.Context(), apply, len(spectrum), m, exact, silent)
+	r, err := Leading(t.Context(), apply, len(spectrum), m, false, exact, silent)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -163,7 +163,7 @@ func silent(_, _ int) {}
 func TestDeterministicWithProgress(t *testing.T) {
 	apply, spectrum := planted(cluster(1000, 0.01), 0)
 	first, calls := check(t, apply, spectrum, 5, 1e-7), 0
-	second, _ := Leading(t.Context(), apply, len(spectrum), 5, exact, func(products, _ int) { calls++ })
+	second, _ := Leading(t.Context(), apply, len(spectrum), 5, false, exact, func(products, _ int) { calls++ })
 	if !slices.Equal(first.Values, second.Values) || calls != second.Products {
 		t.Errorf("%v, then %v with %d calls", first, second, calls)
 	}
@@ -172,7 +172,7 @@ func TestDeterministicWithProgress(t *testing.T) {
 func TestFailuresAreErrors(t *testing.T) {
 	const n = 1000
 	cycle := func(dst, u []float64) { dst[0] = u[copy(dst[1:], u)] } // every modulus is 1
-	if r, err := Leading(t.Context(), cycle, n, 2, exact, silent); !errors.Is(err, ErrNoConvergence) || r.Values != nil {
+	if r, err := Leading(t.Context(), cycle, n, 2, false, exact, silent); !errors.Is(err, ErrNoConvergence) || r.Values != nil {
 		t.Errorf("cycle: %v, %v", r, err)
 	}
 	for _, bad := range []float64{math.NaN(), math.Inf(1)} {
@@ -183,12 +183,12 @@ func TestFailuresAreErrors(t *testing.T) {
 				dst[7] = bad
 			}
 		}
-		if r, err := Leading(t.Context(), spoiled, n, 2, exact, silent); !errors.Is(err, ErrNotFinite) || r.Values != nil {
+		if r, err := Leading(t.Context(), spoiled, n, 2, false, exact, silent); !errors.Is(err, ErrNotFinite) || r.Values != nil {
 			t.Errorf("%g: %v, %v", bad, r, err)
 		}
 	}
 	for want, sizes := range map[string][2]int{"cannot": {5, 0}, "limit of 1000": {5000, 2000}, "past the budget": {1 << 30, 20}} {
-		if _, err := Leading(t.Context(), cycle, sizes[0], sizes[1], exact, silent); err == nil || !strings.Contains(err.Error(), want) {
+		if _, err := Leading(t.Context(), cycle, sizes[0], sizes[1], false, exact, silent); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%v: %v", sizes, err)
 		}
 	}
@@ -197,7 +197,7 @@ func TestFailuresAreErrors(t *testing.T) {
 func BenchmarkLeading(b *testing.B) {
 	apply, spectrum := planted(cluster(33333, 0.01), 1e-4)
 	for b.Loop() {
-		r, _ := Leading(b.Context(), apply, len(spectrum), 20, exact, silent)
+		r, _ := Leading(b.Context(), apply, len(spectrum), 20, false, exact, silent)
 		b.ReportMetric(float64(r.Products), "products")
 	}
 }

@@ -11,14 +11,47 @@ import (
 // missChance is about the chance that a probe overlooks a hidden copy.
 const missChance = 1e-3
 
-// probe reports whether no locked value above the last has a copy outside the basis.
-// It gives up, with false, after the given number of products.
+// hasNoCopies reports whether no locked value above the last has a copy outside the basis.
+func (s *search) hasNoCopies(budget int) (bool, error) {
+	first := s.k
+	if cleared, err := s.probe(s.suspects(), budget); !cleared || s.k == first {
+		return cleared, err
+	}
+	// Once the probe has converged to a copy, rounding makes the multiple grow as well.
+	r, err := s.ritz(first)
+	return err == nil && s.needed(r) == 0, err
+}
+
+// restIsInside reports whether the other eigenvalues lie inside the unit circle, if the last locked one does. Lone values converge
+// long before the edge of a band, which may reach higher. So it probes the circle, wherever the rest of the spectrum has been seen.
+func (s *search) restIsInside() (bool, error) {
+	const leastBudget = 2000 // products, of which a spectrum far from the circle takes a few
+	first := len(s.locked)
+	if first == s.basis.Cols || !s.exceeds(1, s.locked[first-1]) {
+		return true, nil
+	}
+	suspects := []suspect{{1, []complex128{1}}, {-1, []complex128{1}}}
+	for _, z := range s.rest {
+		if imag(z) > 0 {
+			suspects = append(suspects, suspect{cmplx.Rect(1, cmplx.Phase(z)), []complex128{1}})
+		}
+	}
+	s.truncate(first)
+	cleared, err := s.probe(suspects, max(leastBudget, s.products))
+	if invariant := s.h.At(s.k, s.k-1) == 0; err != nil || !cleared && !invariant {
+		return false, err
+	}
+	r, err := s.ritz(first)
+	return err == nil && cmplx.Abs(r.Values[0]) < 1, err
+}
+
+// probe reports whether no suspect is an eigenvalue outside the basis. It gives up, with false, after
+// the given number of products, or at an invariant subspace, whose values can be read directly.
 //
-// Such a copy z has a unit left eigenvector y orthogonal to the basis. The probe runs the
+// Such an eigenvalue z has a unit left eigenvector y orthogonal to the basis. The probe runs the
 // iteration from a new random vector v, and H then gives y*V as a multiple of y*v. Since
 // |y*V| ≤ 1, a large multiple means that y*v is far below the 1/√n of a random vector, so there is no y.
-func (s *search) probe(budget int) (clean bool, err error) {
-	suspects := s.suspects()
+func (s *search) probe(suspects []suspect, budget int) (cleared bool, err error) {
 	first, enough := s.k, math.Sqrt(float64(s.basis.Cols))/missChance
 	s.redirect()
 	for ; len(suspects) > 0 && budget > 0 && !s.complete(); budget-- {
@@ -34,16 +67,11 @@ func (s *search) probe(budget int) (clean bool, err error) {
 			suspects[i].follow(s.arnoldi, first)
 		}
 		if s.h.At(s.k, s.k-1) == 0 {
-			return false, nil // an invariant subspace, which a round reads directly
+			return false, nil
 		}
 		suspects = slices.DeleteFunc(suspects, func(p suspect) bool { return cmplx.Abs(p.overlaps[len(p.overlaps)-1]) > enough })
 	}
-	if len(suspects) > 0 || s.k == first {
-		return len(suspects) == 0, nil
-	}
-	// Once the probe has converged to a copy, rounding makes the multiple grow as well.
-	r, err := s.ritz(first)
-	return err == nil && s.needed(r) == 0, err
+	return len(suspects) == 0, nil
 }
 
 // suspects returns the locked values whose copies would change the result.
@@ -87,7 +115,7 @@ func (s *search) restartProbe(first int, suspects []suspect) error {
 	return nil
 }
 
-// A suspect is an eigenvalue that may have a hidden copy.
+// A suspect is a number that may be a hidden eigenvalue, such as a copy of a locked one.
 type suspect struct {
 	value    complex128
 	overlaps []complex128 // y*V and y*v over the probe's vectors, if the first was 1

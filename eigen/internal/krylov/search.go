@@ -23,6 +23,7 @@ type search struct {
 	progress    func(products, converged int)
 
 	locked    []complex128 // the eigenvalues of the leading, invariant block of H, sorted
+	rest      []complex128 // the other Ritz values, when the latest were locked
 	assessed  []assessment // of every value that has been locked
 	residual  float64      // what locking has dropped from the decomposition
 	spread    float64      // the radius of the spectrum about its middle
@@ -37,7 +38,7 @@ func (s *search) run() (err error) {
 		start := s.products
 		if more, err = s.round(); more && err == nil {
 			var clean bool
-			clean, err = s.probe(s.products - start)
+			clean, err = s.hasNoCopies(s.products - start)
 			more = !clean
 		}
 	}
@@ -60,7 +61,7 @@ func (s *search) round() (gained bool, err error) {
 		needed, converged := s.needed(r), r.converged(s.spread, s.noise())
 		s.converged = min(s.wanted, max(len(s.locked), converged))
 		if converged >= max(1, needed) {
-			gained = needed > 0 && !s.complete()
+			gained, s.rest = needed > 0 && !s.complete(), r.Values[needed:]
 			return gained, s.lock(r, needed)
 		}
 		if s.products >= maxSweeps*s.h.Cols {

@@ -190,6 +190,8 @@ func whyNothingHelps(p *report.Point, r *report.Ranges) string {
 		return "No k or α can be faster than a radius of 0."
 	case p.Evidence == report.Outline && (r.RadiusRange != nil || len(r.UndecidedK) > 0):
 		return "The outline of the spectrum is too wide to say which k and α help." + cause
+	case r.RadiusRange != nil && p.Evidence == report.Partial:
+		return "The search for the largest eigenvalues did not locate them well enough to say which k and α help."
 	case r.RadiusRange != nil:
 		return "The eigenvalues are too sensitive to rounding to say which k and α help."
 	case p.Evidence == report.Partial && len(r.UndecidedK) > 0:
