@@ -1,6 +1,7 @@
 package analysis
 
 import (
+	"strings"
 	"testing"
 
 	"lacheck/theorems"
@@ -23,5 +24,17 @@ func TestLoneEigenvaluesHideNoBandThatLeavesTheCircle(t *testing.T) {
 		if p := r.Points[0]; p.Stable != want || p.Evidence != Partial || want == theorems.Undecided && p.Radius.Enclosure().Hi() < 1.0000025 {
 			t.Errorf("with the edge at %s, convergence is %s (%s) at radius %v; want %s", edge, p.Stable, p.Evidence, p.Radius, want)
 		}
+	}
+}
+
+// The rotations are nearer to the circle than the search's tolerance, yet their errors put them inside it.
+func TestLoneEigenvaluesJustInsideTheCircleHideNoBand(t *testing.T) {
+	text := strings.ReplaceAll(bandBehindRotations, "0.99999", "0.999999992")
+	r, err := AnalyzeContext(t.Context(), Input{Text: text}, Options{Set: []string{"edge=-0.000025", "n=1500"}, Top: 20})
+	if err != nil {
+		t.Fatal(err)
+	}
+	if p := r.Points[0]; p.Stable == theorems.Holds || p.Radius.Enclosure().Hi() < 1.0000025 {
+		t.Errorf("convergence is %s at radius %v, but the radius is 1.0000025", p.Stable, p.Radius)
 	}
 }

@@ -27,7 +27,7 @@ func (s *search) hasNoCopies(budget int) (bool, error) {
 func (s *search) restIsInside() (bool, error) {
 	const leastBudget = 2000 // products, of which a spectrum far from the circle takes a few
 	first := len(s.locked)
-	if first == s.basis.Cols || !s.exceeds(1, s.locked[first-1]) {
+	if first == s.basis.Cols || 1-cmplx.Abs(s.locked[first-1]) <= 4*s.noise() { // no error is smaller than that
 		return true, nil
 	}
 	suspects := []suspect{{1, []complex128{1}}, {-1, []complex128{1}}}
