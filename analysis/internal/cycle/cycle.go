@@ -7,6 +7,7 @@ import (
 
 	"lacheck/analysis/internal/linearize"
 	"lacheck/analysis/internal/schedule"
+	"lacheck/ball"
 	"lacheck/dynamics"
 	"lacheck/eigen"
 	"lacheck/internal/output/view"
@@ -51,6 +52,11 @@ type Spec struct {
 func (s Spec) IsPolynomial() bool {
 	size := 1 + s.Route.Method.States()
 	return schedule.NewSync(s.State, 1, size).Averaged == size
+}
+
+// judge gives the radius of some stages its verdict on the goal.
+func (s Spec) judge(radius ball.Real, stages []schedule.Stage) theorems.Outcome {
+	return theorems.Outcome{Radius: radius, Verdict: s.Problem.Judge(s.Problem.Meets(radius, s.Problem.Target(theorems.Steps(stages))))}
 }
 
 // New returns the cycle, whose searches end early once ctx does.

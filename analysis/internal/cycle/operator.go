@@ -53,8 +53,7 @@ func (c operator) Outcome(stages []schedule.Stage) (theorems.Outcome, func() []c
 		outcome, _, _ := newWithState(c.ctx, s).Outcome(stages) // it cannot fail
 		radius = ball.Max(radius, outcome.Radius)
 	}
-	outcome := theorems.Outcome{Radius: radius, Verdict: c.Problem.Judge(c.Problem.Meets(radius, c.Problem.Target(k)))}
-	return outcome, func() []complex128 {
+	return c.judge(radius, stages), func() []complex128 {
 		return slice.Map(values, func(v eigen.Value) complex128 { return v.Complex128() + 1 })
 	}, nil
 }

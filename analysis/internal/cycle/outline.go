@@ -55,7 +55,7 @@ func (c outlined) Periods(kMax int) Periods {
 	open := slice.Count(1, p.Reached)
 	if c.known != nil && !c.known.Sampled() {
 		known := c.known.Periods(p.Reached)
-		open = slices.Sorted(slices.Values(slices.Concat(known.Admissible, known.Doubtful, open[known.Reached:])))
+		open = union(known.Admissible, known.Doubtful, open[known.Reached:])
 	}
 	p.Doubtful = slices.DeleteFunc(open, func(k int) bool {
 		_, found := slices.BinarySearch(p.Admissible, k)
@@ -78,7 +78,7 @@ func (c outlined) Alpha(k int) ([]theorems.Range, theorems.Verdict) {
 func (c outlined) Outcome(stages []schedule.Stage) (theorems.Outcome, func() []complex128, error) {
 	all, images, err := c.Cycle.Outcome(stages)
 	if err == nil && !c.spec.IsPolynomial() && c.spec.Blocks[0].Halves != nil && !isSharp(all.Radius.Lo(), all.Radius.Hi()) {
-		all = c.judge(ball.Min(all.Radius, ball.Float(c.bisected(stages))), stages)
+		all = c.spec.judge(ball.Min(all.Radius, ball.Float(c.bisected(stages))), stages)
 	}
 	if c.tight || err != nil {
 		return all, images, err
@@ -87,9 +87,9 @@ func (c outlined) Outcome(stages []schedule.Stage) (theorems.Outcome, func() []c
 	if c.known != nil {
 		least, images, err = c.known.Outcome(stages)
 	}
-	outcome := c.judge(ball.Hull(least.Radius, all.Radius), stages)
+	outcome := c.spec.judge(ball.Hull(least.Radius, all.Radius), stages)
 	if outcome.Verdict == theorems.Undecided && c.spec.AtLeast != nil {
-		outcome = c.judge(ball.Max(outcome.Radius, ball.Float(c.spec.AtLeast(schedule.Schedule{Stages: stages, State: c.spec.State}))), stages)
+		outcome = c.spec.judge(ball.Max(outcome.Radius, ball.Float(c.spec.AtLeast(schedule.Schedule{Stages: stages, State: c.spec.State}))), stages)
 	}
 	return outcome, images, err
 }
@@ -100,10 +100,6 @@ func (c outlined) Surface() view.Surface {
 		return nil
 	}
 	return c.Cycle.Surface()
-}
-
-func (c outlined) judge(radius ball.Real, stages []schedule.Stage) theorems.Outcome {
-	return theorems.Outcome{Radius: radius, Verdict: c.spec.Problem.Judge(c.spec.Problem.Meets(radius, c.spec.Problem.Target(theorems.Steps(stages))))}
 }
 
 // isSharp reports that two bounds on a radius give about the same number of steps.

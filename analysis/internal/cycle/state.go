@@ -86,8 +86,8 @@ func Sketch(c Cycle) (Cycle, bool) {
 	return c, false
 }
 
-func union(a, b []int) []int {
-	all := slices.Concat(a, b)
+func union(lists ...[]int) []int {
+	all := slices.Concat(lists...)
 	slices.Sort(all)
 	return all
 }
