@@ -21,12 +21,11 @@ const missChance = 1e-6
 type lanczos struct {
 	alpha, beta []float64
 	large       float64 // √n/missChance
-	size        float64 // at least ‖M‖
 }
 
-// newLanczos takes so many steps. size bounds the operator's norm, and is not 0.
-func newLanczos(ctx context.Context, apply func(dst, u []float64), n, steps int, size float64) lanczos {
-	l := lanczos{large: math.Sqrt(float64(n)) / missChance, size: size}
+// newLanczos takes so many steps. The operator's norm is at most 1.
+func newLanczos(ctx context.Context, apply func(dst, u []float64), n, steps int) lanczos {
+	l := lanczos{large: math.Sqrt(float64(n)) / missChance}
 	random, previous, v, w := rand.New(rand.NewPCG(1, 4)), make([]float64, n), make([]float64, n), make([]float64, n)
 	for beta := 0.0; len(l.alpha) < steps && (ctx.Err() == nil || l.alpha == nil); {
 		if beta == 0 { // at the start, or the span is invariant
@@ -39,12 +38,12 @@ func newLanczos(ctx context.Context, apply func(dst, u []float64), n, steps int,
 		kernel.AddScaled(w, -beta, previous)
 		alpha := kernel.Dot(v, w)
 		kernel.AddScaled(w, -alpha, v)
-		if beta = math.Sqrt(kernel.Dot(w, w)); beta > 0x1p-50*size {
+		if beta = math.Sqrt(kernel.Dot(w, w)); beta > 0x1p-50 {
 			floats.Scale(1/beta, w)
 		} else {
 			beta = 0
 		}
-		l.alpha, l.beta = append(l.alpha, alpha), append(l.beta, max(beta, 0x1p-50*size))
+		l.alpha, l.beta = append(l.alpha, alpha), append(l.beta, max(beta, 0x1p-50))
 		previous, v, w = v, w, previous
 	}
 	return l
@@ -57,7 +56,7 @@ func (l lanczos) ratio(j int, x, before float64) float64 {
 		d -= l.beta[j-1] * l.beta[j-1] / before
 	}
 	if d == 0 {
-		return 0x1p-100 * l.size
+		return 0x1p-100
 	}
 	return d
 }
@@ -109,12 +108,12 @@ func (l lanczos) trim(end, other float64) float64 {
 
 // interval allows for the rounding of the recurrence.
 func (l lanczos) interval(lo, hi float64) ball.Real {
-	return ball.Interval(lo-0x1p-42*l.size, hi+0x1p-42*l.size)
+	return ball.Interval(lo-0x1p-42, hi+0x1p-42)
 }
 
 // extent holds all the eigenvalues.
 func (l lanczos) extent() ball.Real {
-	return l.interval(l.trim(-l.size, l.size), l.trim(l.size, -l.size))
+	return l.interval(l.trim(-1, 1), l.trim(1, -1))
 }
 
 // A Band is an interval that may hold eigenvalues, or singular values.

@@ -32,7 +32,7 @@ func (m *Matrix) Outline(ctx context.Context, first int, noise float64, loose bo
 	noise += rounding * size
 	if turn := noise + skew.Norm(); turn <= negligible*size {
 		unit := symmetric.times(1 / size)
-		for _, b := range newLanczos(ctx, unit.Apply, m.Rows, steps(m.Rows, len(m.entries), lanczosWork), 1).bands(bandCount) {
+		for _, b := range newLanczos(ctx, unit.Apply, m.Rows, steps(m.Rows, len(m.entries), lanczosWork)).bands(bandCount) {
 			boxes = append(boxes, newBox(b.Mul(ball.Float(size)).Widen(ball.Float(sensitivity*turn)), offAxis(skew, turn), b.Known))
 		}
 		return boxes, true
@@ -126,7 +126,7 @@ func numericalRange(ctx context.Context, symmetric, skew *Matrix, noise float64,
 				}
 			}
 		}
-		l := newLanczos(ctx, apply, 2*n, steps(2*n, 2*(len(symmetric.entries)+len(skew.entries)), lanczosWork/directions), 1)
+		l := newLanczos(ctx, apply, 2*n, steps(2*n, 2*(len(symmetric.entries)+len(skew.entries)), lanczosWork/directions))
 		return l.extent().Mul(ball.Float(size)).Widen(ball.Float(noise * (cos + sin))), nil
 	})
 	for i, e := range extents {

@@ -95,7 +95,7 @@ func (m *Matrix) extent(ctx context.Context) ball.Real {
 	size := m.Norm()
 	unit := m.times(1 / size)
 	return ball.Narrow(ball.Interval(lo, hi).Widen(ball.Float(rounding*size)),
-		newLanczos(ctx, unit.Apply, m.Rows, steps(m.Rows, len(m.entries), lanczosWork/4), 1).extent().Mul(ball.Float(size)))
+		newLanczos(ctx, unit.Apply, m.Rows, steps(m.Rows, len(m.entries), lanczosWork/4)).extent().Mul(ball.Float(size)))
 }
 
 func (m *Matrix) times(factor float64) *Matrix {
@@ -115,7 +115,7 @@ func (m *Matrix) singularBands(ctx context.Context, noise float64) []Band {
 	bands := newLanczos(ctx, func(dst, u []float64) {
 		a.Apply(image, u)
 		transposed.Apply(dst, image)
-	}, m.Cols, steps(m.Rows, 2*len(m.entries), lanczosWork), 1).bands(bandCount)
+	}, m.Cols, steps(m.Rows, 2*len(m.entries), lanczosWork)).bands(bandCount)
 	for i, b := range bands {
 		bands[i].Real = ball.Interval(max(0, size*math.Sqrt(max(0, b.Lo()))-noise), size*math.Sqrt(max(0, b.Hi()))+noise)
 	}

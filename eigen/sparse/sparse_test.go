@@ -159,7 +159,7 @@ func TestBandsOfAShortRecurrence(t *testing.T) {
 		for i, x := range values {
 			dst[i] = x * u[i]
 		}
-	}, n, 150, 1).bands(64)
+	}, n, 150).bands(64)
 	hits := make([]bool, len(bands))
 	for _, x := range values {
 		i := slices.IndexFunc(bands, func(b Band) bool { return b.Lo() <= x && x <= b.Hi() })
