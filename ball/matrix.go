@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"lacheck/internal/memory"
 	"lacheck/internal/slice"
 
 	"gonum.org/v1/gonum/mat"
@@ -17,7 +18,7 @@ type Matrix struct {
 }
 
 // NewMatrix returns the r × c matrix of exact zeros.
-func NewMatrix(r, c int) Matrix { return Matrix{r, c, make([]Real, r*c)} }
+func NewMatrix(r, c int) Matrix { return Matrix{r, c, memory.Zeros[Real](r * c)} }
 
 // Identity returns the n × n identity.
 func Identity(n int) Matrix {

@@ -3,6 +3,8 @@ package dynamics
 import (
 	"slices"
 	"sort"
+
+	"lacheck/internal/memory"
 )
 
 // An algebra does the arithmetic of row-major matrices of T. The zero value of T is the number 0.
@@ -46,7 +48,7 @@ func (t *tangents[T]) increment(m *Method, program []operation) ([]T, error) {
 	t.one, t.minusOne = t.numbers[m.index(one)][0], t.numbers[m.index(minusOne)][0]
 	t.registers = make([]tangent[T], len(m.registers))
 	size := t.n * t.columns
-	d := make([]T, size*len(m.kept))
+	d := memory.Zeros[T](size * len(m.kept))
 	for k, r := range m.kept {
 		t.registers[r] = tangent[T]{d[k*size:][:size], k == 0}
 		if k > 0 {
@@ -105,7 +107,7 @@ func (t *tangents[T]) run(m *Method, op *operation) (err error) {
 // rows returns rows lo to hi − 1 of a register's block.
 func (t *tangents[T]) rows(r, lo, hi int) []T {
 	if t.registers[r].block == nil {
-		t.registers[r].block = make([]T, t.n*t.columns)
+		t.registers[r].block = memory.Zeros[T](t.n * t.columns)
 	}
 	return t.registers[r].block[lo*t.columns : hi*t.columns]
 }

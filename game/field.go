@@ -10,6 +10,7 @@ import (
 
 	"lacheck/autodiff"
 	"lacheck/expr/graph"
+	"lacheck/internal/memory"
 	"lacheck/internal/slice"
 )
 
@@ -79,7 +80,7 @@ func (f *Field) Jacobian(x []float64) *mat.Dense {
 	if f.onFace != nil {
 		return f.onFace.jacobian(x)
 	}
-	h := mat.NewDense(len(x), len(x), nil)
+	h := mat.NewDense(len(x), len(x), memory.Zeros[float64](len(x)*len(x)))
 	f.float.Jacobian(h.RawMatrix().Data, x)
 	return h
 }

@@ -53,19 +53,34 @@ func kernel[T any](ar Arithmetic[T], n *Node, dst []T, args [][]T) func() {
 	return elementwise(ar, n, dst, args[0], args[len(args)-1])
 }
 
-// elementwise makes one pass, or one a row where a row or column is broadcast.
+// elementwise applies the operation of n.
 func elementwise[T any](ar Arithmetic[T], n *Node, dst, a, b []T) func() {
-	whole := func(x []T) bool { return len(x) == len(dst) || len(x) == 1 }
-	if whole(a) && whole(b) {
-		return shared(ar, n, len(dst), func(from, to int) { ar.each(n.Op, dst[from:to], span(a, from, to), span(b, from, to)) })
+	return inRuns(n, ar.folds() && n.Op.Cheap(), dst, a, b, func(dst, a, b []T) { ar.each(n.Op, dst, a, b) })
+}
+
+// inRuns returns a call of work on the elements of n and those of its arguments: in one run, or in one a row where a row or column
+// is broadcast. The cores share a large node as they share a product of its shape, so that each finds its part in its own cache.
+func inRuns[T any](n *Node, cheap bool, dst, a, b []T, work func(dst, a, b []T)) func() {
+	grain := 1 << 10 // elements that take a few microseconds
+	if cheap {
+		grain = 1 << 13
 	}
+	whole := func(x []T) bool { return len(x) == len(dst) || len(x) == 1 }
 	shapeA, shapeB := n.Args[0].Shape, n.Last().Shape
 	strideA, strideB := BroadcastView(shapeA, n.Shape).RowStride, BroadcastView(shapeB, n.Shape).RowStride
-	return shared(ar, n, n.Rows, func(from, to int) {
-		for i := from; i < to; i++ {
-			ar.each(n.Op, dst[i*n.Cols:][:n.Cols], a[i*strideA:][:shapeA.Cols], b[i*strideB:][:shapeB.Cols])
+	piece := func(i0, i1, j0, j1 int) {
+		if from, to := i0*n.Cols+j0, (i1-1)*n.Cols+j1; whole(a) && whole(b) && to-from == (i1-i0)*(j1-j0) {
+			work(dst[from:to], span(a, from, to), span(b, from, to))
+			return
 		}
-	})
+		for i := i0; i < i1; i++ {
+			work(dst[i*n.Cols:][j0:j1], span(a[i*strideA:][:shapeA.Cols], j0, j1), span(b[i*strideB:][:shapeB.Cols], j0, j1))
+		}
+	}
+	if n.Size() < 2*grain {
+		return func() { piece(0, n.Rows, 0, n.Cols) }
+	}
+	return func() { cores.Share(n.Rows, n.Cols, n.Size()/grain, piece) }
 }
 
 // span is x[from:to], or all of an x that is one repeated number.
@@ -74,17 +89,6 @@ func span[T any](x []T, from, to int) []T {
 		return x
 	}
 	return x[from:to]
-}
-
-// shared returns a call of work on [0, count), which the cores share if the elementwise node n is worth that.
-func shared[T any](ar Arithmetic[T], n *Node, count int, work func(from, to int)) func() {
-	const grain = 1 << 10 // elements that take a few microseconds
-	parts := min(cores.Parts(n.Size(), grain), count)
-	if parts == 1 || ar.folds() && n.Op.Cheap() {
-		return func() { work(0, count) }
-	}
-	part := func(i int) { work(count*i/parts, count*(i+1)/parts) }
-	return func() { cores.Parallel(parts, part) }
 }
 
 // byRows turns a column view into the equal row view, whose inner loop is long.

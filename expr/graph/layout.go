@@ -115,7 +115,7 @@ func (l *layout[T]) accumulate(n, term, product *Node) {
 	if product.Op == MatMul {
 		l.emit(n, func() { ar.matMul(product, dst, factors[0], factors[1], true) })
 	} else {
-		l.emit(n, func() { ar.addProducts(dst, factors[0], factors[1]) })
+		l.emit(n, inRuns(product, ar.folds(), dst, factors[0], factors[1], ar.addProducts))
 	}
 	l.release(product.Args...)
 }

@@ -3,6 +3,8 @@ package kernel
 import (
 	"gonum.org/v1/gonum/blas"
 	"gonum.org/v1/gonum/blas/blas64"
+
+	"lacheck/internal/memory"
 )
 
 // Matrix is a view of a row-major array, or of its transpose. It may be empty.
@@ -13,7 +15,7 @@ type Matrix struct {
 }
 
 // New returns a matrix of zeros.
-func New(rows, cols int) Matrix { return Shape(make([]float64, rows*cols), rows, cols) }
+func New(rows, cols int) Matrix { return Shape(memory.Zeros[float64](rows*cols), rows, cols) }
 
 // Padded is New with rows an odd number of cache lines apart, so that a column spreads over the whole cache.
 func Padded(rows, cols int) Matrix { return New(rows, (cols+7)&^7|8).ColRange(0, cols) }

@@ -26,16 +26,16 @@ func Mul(c Matrix, alpha float64, a, b Matrix, beta float64) {
 		return
 	}
 	m, n, k := c.Rows, c.Cols, a.Cols
-	switch {
+	switch work := m * n * max(k, 16); { // a thin product costs what it takes to write c
 	case n <= 2 && (a.rowMajor() && k >= 16 || !a.rowMajor() && m >= 16):
 		p.byColumns()
 	case m <= 2 && (b.rowMajor() && n >= 16 || !b.rowMajor() && k >= 16):
 		p.c, p.a, p.b = c.T(), b.T(), a.T()
 		p.byColumns()
-	case m*n*k < 2*mulGrain || threads() == 1:
+	case work < 2*mulGrain || threads() == 1:
 		p.compute()
 	default:
-		p.share(min(threads(), m*n*k/mulGrain))
+		p.share(work / mulGrain)
 	}
 }
 
@@ -102,18 +102,26 @@ func (p *product) byColumns() {
 	}
 }
 
-// share cuts the longer side of c among threads.
-func (p product) share(parts int) {
-	m, n := p.c.Rows, p.c.Cols
+// Share cuts the longer side of a matrix into at most so many pieces, and calls work on the rows and columns of each, on all cores.
+// One shape is always cut alike, so a core meets the same piece again.
+func Share(rows, cols, most int, work func(i0, i1, j0, j1 int)) {
+	parts, width := min(threads(), most), max(tileCols(), 8)
 	Parallel(parts, func(part int) {
-		if m >= n || n < parts*tileCols() {
-			lo, hi := Span(m, tileRows, part, parts)
-			p.piece(lo, hi, 0, n).compute()
+		i0, i1, j0, j1 := 0, rows, 0, cols
+		if rows >= 8*parts*tileRows || rows >= cols || cols < parts*width {
+			i0, i1 = Span(rows, tileRows, part, parts)
 		} else {
-			lo, hi := Span(n, tileCols(), part, parts)
-			p.piece(0, m, lo, hi).compute()
+			j0, j1 = Span(cols, width, part, parts)
+		}
+		if i0 < i1 {
+			work(i0, i1, j0, j1)
 		}
 	})
+}
+
+// share is apart from Mul so that a small product allocates nothing.
+func (p product) share(parts int) {
+	Share(p.c.Rows, p.c.Cols, parts, func(i0, i1, j0, j1 int) { p.piece(i0, i1, j0, j1).compute() })
 }
 
 // compute does the product on this thread, one cache-sized block of b at a time.

@@ -51,6 +51,16 @@ func Parallel(parts int, work func(part int)) {
 	}
 }
 
+// Alone runs work without help from other cores, which would gain it less than moving its data between their caches costs.
+func Alone(work func()) {
+	if current.CompareAndSwap(nil, &unshared) {
+		defer current.Store(nil)
+	}
+	work()
+}
+
+var unshared job // it has no workers
+
 // threads returns how many threads a call to Parallel would get now.
 func threads() int {
 	if current.Load() != nil {

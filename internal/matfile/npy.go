@@ -10,6 +10,8 @@ import (
 	"runtime"
 	"slices"
 
+	"lacheck/internal/memory"
+
 	"golang.org/x/sync/errgroup"
 )
 
@@ -52,7 +54,7 @@ func decodeWithNaN(r io.Reader, size int64, limit int) (Array, error) {
 	case have > want:
 		return Array{}, fmt.Errorf("it has %d bytes more than shape %v needs; save one array to a file", have-want, h.shape)
 	}
-	a := Array{Shape: h.shape, Data: make([]float64, count), Rounding: t.rounding()}
+	a := Array{Shape: h.shape, Data: memory.Zeros[float64](count), Rounding: t.rounding()}
 	if file, ok := r.(io.ReaderAt); ok && count > sharedElements && t.kind == 'f' && t.parts == 1 && !h.fortran {
 		err = fillShared(a.Data, io.NewSectionReader(file, h.size, size-h.size), t)
 	} else {

@@ -41,9 +41,9 @@ func Eigen(ctx context.Context, a *mat.Dense, toSample bool) (*Eigenvalues, erro
 	if toSample && h.Rows >= SampledFrom {
 		randomizeStart(h)
 	}
-	hessenberg(ctx, h)
-	form, q := pack(h), qr{h: h}
-	if err := q.run(ctx); err != nil {
+	var form packed
+	q := qr{h: h}
+	if err := q.decompose(ctx, func() { form = pack(h) }); err != nil {
 		return nil, err
 	}
 	e := &Eigenvalues{Norm: min(math.Ldexp(form.norm, b.exponent), math.MaxFloat64), Gain: b.gain(), exponent: b.exponent, form: form, normalized: q.values()}

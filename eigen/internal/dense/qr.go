@@ -35,6 +35,22 @@ func (q *qr) reach(lo, hi int) (top, right int) {
 	return lo, hi
 }
 
+// decompose takes any normalized h to Hessenberg form, calls between, and runs the QR algorithm.
+func (q *qr) decompose(ctx context.Context, between func()) (err error) {
+	const sharedFrom = 650 * 650 // entries
+	both := func() {
+		hessenberg(ctx, q.h)
+		between()
+		err = q.run(ctx)
+	}
+	if q.h.Rows > tinyOrder && q.h.Rows*q.h.Cols < sharedFrom {
+		kernel.Alone(both)
+	} else {
+		both()
+	}
+	return err
+}
+
 func (q *qr) run(ctx context.Context) error {
 	stalls := 0
 	for hi := q.h.Rows; hi > 0; {

@@ -22,8 +22,7 @@ func SortedSchur(ctx context.Context, a kernel.Matrix) (Schur, error) {
 	if err != nil {
 		return Schur{}, err
 	}
-	hessenberg(ctx, q.h)
-	if err := q.run(ctx); err != nil {
+	if err := q.decompose(ctx, func() {}); err != nil {
 		return Schur{}, err
 	}
 	q.sortByModulus()

@@ -24,11 +24,13 @@ func (q *qr) sweep(lo, hi int, s shifts) {
 	f, b := frame{lo: lo, hi: hi}, bulge{shifts: s}
 	f.top, f.right = q.reach(lo, hi)
 	for p := lo; p < hi; p++ {
-		b.move(&q.h, &f, p)
+		if b.move(&q.h, &f, p); p < hi-1 {
+			b.reflector.Rows(&q.h, p, p, f.right)
+		}
 	}
 }
 
-// move takes the bulge to row p. At the last row it leaves the block.
+// move takes the bulge to row p, where its new reflector is then due from the left. At the last row it leaves the block.
 func (b *bulge) move(h *matrix, f *frame, p int) {
 	order := min(3, f.hi-p)
 	if p == f.lo {
@@ -44,7 +46,6 @@ func (b *bulge) move(h *matrix, f *frame, p int) {
 		}
 		column[0], column[step] = setReflector(&b.reflector, order, column[0], column[step], third), 0
 	}
-	b.reflector.Rows(h, p, p, f.right)
 	b.top = f.top
 }
 
@@ -89,9 +90,13 @@ func (q *qr) crossFrame(f *frame, chain []bulge, lead int, chases []kernel.Chase
 	for ; lead-2*(len(chain)-1) < f.hi && min(lead+3, f.hi) <= f.right; lead++ {
 		for i := range chain {
 			if b, p := &chain[i], lead-2*i; f.lo <= p && p < f.hi {
-				if b.move(&q.h, f, p); p < f.hi-1 {
-					chases[i].Append(&b.reflector, p-f.top)
-				}
+				b.move(&q.h, f, p)
+			}
+		}
+		for i := range chain { // apart, so that no bulge waits for its square root
+			if b, p := &chain[i], lead-2*i; f.lo <= p && p < f.hi-1 {
+				b.reflector.Rows(&q.h, p, p, f.right)
+				chases[i].Append(&b.reflector, p-f.top)
 			}
 		}
 	}

@@ -23,8 +23,7 @@ func Vectors(ctx context.Context, a *mat.Dense) (values []complex128, x *mat.Den
 	if err != nil {
 		return nil, nil, err
 	}
-	hessenberg(ctx, q.h)
-	if err := q.run(ctx); err != nil {
+	if err := q.decompose(ctx, func() {}); err != nil {
 		return nil, nil, err
 	}
 	values, n := q.values(), t.Rows
