@@ -80,11 +80,7 @@ func (t *tangents[T]) run(m *Method, op *operation) (err error) {
 	case fieldKind, productKind:
 		t.product(op, t.h, lo, hi)
 	case transposedKind:
-		transposed := make([]T, len(t.h))
-		for i := range transposed {
-			transposed[i] = t.h[i%t.n*t.n+i/t.n]
-		}
-		t.product(op, transposed, lo, hi)
+		t.product(op, t.transposed(), lo, hi)
 	case coupledKind, implicitKind:
 		err = t.solveShifted(op, t.numbers[m.index(lr)], t.numbers[m.index(descent)])
 		if t.held { // d = P(…) − z, and z has not moved
@@ -102,6 +98,20 @@ func (t *tangents[T]) run(m *Method, op *operation) (err error) {
 	}
 	t.moved = t.moved || op.dst == 0
 	return err
+}
+
+// transposed returns Hᵀ. It reads H in strips of rows, which stay in the cache.
+func (t *tangents[T]) transposed() []T {
+	const strip = 16
+	transposed := memory.Zeros[T](len(t.h))
+	for from := 0; from < t.n; from += strip {
+		for i := range t.n {
+			for j := from; j < min(from+strip, t.n); j++ {
+				transposed[i*t.n+j] = t.h[j*t.n+i]
+			}
+		}
+	}
+	return transposed
 }
 
 // rows returns rows lo to hi − 1 of a register's block.

@@ -28,6 +28,10 @@ func Estimate(a *mat.Dense) (*Estimated, error) { return EstimateContext(context
 
 // EstimateContext is Estimate, but stops with ctx's error when ctx ends.
 func EstimateContext(ctx context.Context, a *mat.Dense) (*Estimated, error) {
+	return estimate(ctx, a, true)
+}
+
+func estimate(ctx context.Context, a *mat.Dense, withErrors bool) (*Estimated, error) {
 	n, cols := a.Dims()
 	if n != cols {
 		return nil, errNotSquare
@@ -37,7 +41,7 @@ func EstimateContext(ctx context.Context, a *mat.Dense) (*Estimated, error) {
 	}
 	e := new(Estimated)
 	for _, members := range denseDiagonalBlocks(a) {
-		if err := e.addBlock(ctx, denseSubmatrix(a, rectangle{members, members})); err != nil {
+		if err := e.addBlock(ctx, denseSubmatrix(a, rectangle{members, members}), withErrors); err != nil {
 			return nil, err
 		}
 	}
@@ -54,7 +58,7 @@ func EstimateContext(ctx context.Context, a *mat.Dense) (*Estimated, error) {
 	return e, nil
 }
 
-func (e *Estimated) addBlock(ctx context.Context, a *mat.Dense) error {
+func (e *Estimated) addBlock(ctx context.Context, a *mat.Dense, withErrors bool) error {
 	if err := ctx.Err(); err != nil {
 		return err
 	}
@@ -63,7 +67,7 @@ func (e *Estimated) addBlock(ctx context.Context, a *mat.Dense) error {
 		e.structured = append(e.structured, structured)
 		return err
 	}
-	general, err := estimateGeneral(ctx, a)
+	general, err := estimateGeneral(ctx, a, withErrors)
 	e.general = append(e.general, general)
 	return err
 }

@@ -27,9 +27,13 @@ type generalBlock struct {
 	measured   []bool // or else the condition comes from one random sample
 }
 
-func estimateGeneral(ctx context.Context, a *mat.Dense) (*generalBlock, error) {
+func estimateGeneral(ctx context.Context, a *mat.Dense, withErrors bool) (*generalBlock, error) {
 	gain := grade(ctx, a)
-	e, err := dense.Eigen(ctx, a, true)
+	if !withErrors {
+		values, err := dense.Values(ctx, a)
+		return &generalBlock{Eigenvalues: &dense.Eigenvalues{Values: values}}, err
+	}
+	e, err := dense.Eigen(ctx, a)
 	if err != nil {
 		return nil, err
 	}

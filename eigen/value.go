@@ -109,3 +109,9 @@ func (s Spectrum) meetsOnly(z ball.Complex, i int) bool {
 	found := s.meeting(z)
 	return len(found) == 1 && found[0] == i
 }
+
+// Same reports that two values have the same enclosures and the same exact facts.
+func (v Value) Same(w Value) bool {
+	return v.Re.Same(w.Re) && v.Im.Same(w.Im) && v.Norm.Same(w.Norm) &&
+		v.OnUnitCircle == w.OnUnitCircle && v.OnProximalCircle == w.OnProximalCircle && v.StepNorm == w.StepNorm
+}

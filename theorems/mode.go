@@ -27,7 +27,7 @@ func groupModes(s eigen.Spectrum, prec ball.Prec) []*mode {
 	for i, v := range s {
 		v.Im = v.Im.Abs()
 		key := [2]float64{v.Re.Lo(), v.Im.Hi()}
-		if m := latest[key]; m != nil && sameValue(m.value, v) {
+		if m := latest[key]; m != nil && m.value.Same(v) {
 			m.members = append(m.members, i)
 			continue
 		}
@@ -37,11 +37,6 @@ func groupModes(s eigen.Spectrum, prec ball.Prec) []*mode {
 		modes = append(modes, m)
 	}
 	return modes
-}
-
-func sameValue(a, b eigen.Value) bool {
-	return a.Re.Same(b.Re) && a.Im.Same(b.Im) && a.Norm.Same(b.Norm) &&
-		a.OnUnitCircle == b.OnUnitCircle && a.OnProximalCircle == b.OnProximalCircle && a.StepNorm == b.StepNorm
 }
 
 func newMode(v eigen.Value, prec ball.Prec) *mode {

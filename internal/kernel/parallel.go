@@ -1,11 +1,11 @@
 package kernel
 
 import (
-	"runtime"
 	"sync"
 	"sync/atomic"
 	"time"
 
+	"lacheck/internal/parallel"
 	"lacheck/internal/slice"
 )
 
@@ -66,7 +66,7 @@ func threads() int {
 	if current.Load() != nil {
 		return 1
 	}
-	return min(runtime.GOMAXPROCS(0), maxParts)
+	return min(parallel.Cores(), maxParts)
 }
 
 func (j *job) lead() {

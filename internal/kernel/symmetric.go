@@ -11,6 +11,15 @@ func MulSymmetric(c, a, b Matrix) {
 	})
 }
 
+// Mirror copies the upper triangle of a square matrix to the lower one.
+func Mirror(a Matrix) {
+	if half := a.Rows / 2; half > 0 {
+		Copy(a.Slice(half, a.Rows, 0, half), a.Slice(0, half, half, a.Rows).T())
+		Mirror(a.Slice(0, half, 0, half))
+		Mirror(a.Slice(half, a.Rows, half, a.Rows))
+	}
+}
+
 // addBand adds to c what the first rows of an upper triangle, which a holds, and their mirror image
 // give. Each block serves twice while it is in the cache.
 func addBand(c, a, b Matrix) {

@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"runtime"
+	"sync/atomic"
 
 	"golang.org/x/sync/errgroup"
 
@@ -21,9 +22,13 @@ func Map[R any](ctx context.Context, noun string, n int, job func(ctx context.Co
 	if n > 1 {
 		own = progress.With(ctx, nil)
 	}
+	others.Add(-1) // the caller waits
+	defer others.Add(1)
 	for i := 0; i < n && failed.Err() == nil; i++ {
 		progress.Tell(ctx, "%s %d of %d", noun, i+1, n)
 		group.Go(func() error {
+			others.Add(1)
+			defer others.Add(-1)
 			results[i], failures[i] = recovered(func() (R, error) { return job(own, i) })
 			return failures[i]
 		})
@@ -36,6 +41,12 @@ func Map[R any](ctx context.Context, noun string, n int, job func(ctx context.Co
 	}
 	return results, ctx.Err()
 }
+
+// others counts the jobs of [Map] that are at work, less the one whose core their callers had.
+var others atomic.Int32
+
+// Cores returns how many the caller can use without taking one from a job of [Map].
+func Cores() int { return max(1, runtime.GOMAXPROCS(0)-max(0, int(others.Load()))) }
 
 // Await returns the result of work, or ctx's error as soon as ctx ends. Work then stops
 // by itself at its next look at ctx.

@@ -195,12 +195,12 @@ func (a *attempt) listEigenvalues(s cycle.Spec) {
 			a.answer.Neutral++
 		}
 	}
-	list = list[s.Possible:]
-	slices.SortStableFunc(list, func(x, y report.Eigenvalue) int {
-		return cmp.Or(cmp.Compare(y.Modulus.Float64(), x.Modulus.Float64()),
-			cmp.Compare(y.Angle.Float64(), x.Angle.Float64()), cmp.Compare(y.Im.Float64(), x.Im.Float64()))
+	keys := slice.Map(list, func(e report.Eigenvalue) [3]float64 {
+		return [3]float64{e.Modulus.Float64(), e.Angle.Float64(), e.Im.Float64()}
 	})
-	a.answer.Eigenvalues = list
+	order := slice.Count(s.Possible, len(list)-s.Possible)
+	slices.SortFunc(order, func(i, j int) int { return cmp.Or(slices.Compare(keys[j][:], keys[i][:]), i-j) })
+	a.answer.Eigenvalues = slice.Map(order, func(i int) report.Eigenvalue { return list[i] })
 }
 
 // theorem words a result; its witnesses are places in the spectrum.

@@ -63,9 +63,10 @@ func (c candidate) tune(given *report.Standing, size float64) *report.Standing {
 		lr := unit * math.Pow(10, float64(i)/float64(t.triesPerPower))
 		t.try(lr, lr/20)
 	}
-	best := *given
-	best.Alone = *t.best(func(s *report.Standing) *report.Score { return &s.Alone })
-	best.Lookahead = t.best(func(s *report.Standing) *report.Score { return s.Lookahead })
+	best, alone := *given, func(s *report.Standing) *report.Score { return &s.Alone }
+	t.best(alone, t.refinements)
+	best.Lookahead = t.best(func(s *report.Standing) *report.Score { return s.Lookahead }, t.refinements)
+	best.Alone = *t.best(alone, 0) // the search for Lookahead may have met a better one
 	return &best
 }
 
@@ -103,8 +104,8 @@ func (t *tuner) shorten(s *report.Standing) {
 	}
 }
 
-// best halves the gaps beside the leading step size a few times, and returns its score, or nil if none has one.
-func (t *tuner) best(of func(*report.Standing) *report.Score) *report.Score {
+// best halves the gaps beside the leading step size so many times, and returns its score, or nil if none has one.
+func (t *tuner) best(of func(*report.Standing) *report.Score, rounds int) *report.Score {
 	for round := 0; ; round++ {
 		var leader *report.Score
 		var place int
@@ -116,7 +117,7 @@ func (t *tuner) best(of func(*report.Standing) *report.Score) *report.Score {
 		if leader == nil {
 			return nil
 		}
-		if atEdge := place == 0 || place == len(t.tries)-1; atEdge || round == t.refinements {
+		if atEdge := place == 0 || place == len(t.tries)-1; atEdge || round == rounds {
 			score := *leader
 			score.AtEdge = atEdge
 			return &score

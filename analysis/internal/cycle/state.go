@@ -118,9 +118,16 @@ func (c withState) Surface() view.Surface {
 	return c
 }
 
-// fieldVanishes reports that H may be 0 on the block: no parameter moves anything.
-func fieldVanishes(b linearize.Block) bool {
-	return !slices.ContainsFunc(b.D.Slice(0, b.D.Rows, 0, b.Params).Data, func(x ball.Real) bool { return !x.HasZero() })
+// dropStillParams leaves only the state's own decay, if H may be 0 on the block: no parameter moves anything.
+func dropStillParams(b *stateful.Block) {
+	d := b.D
+	if d.Rows == 0 {
+		d = ball.FromDense(b.Float.Dense)
+	}
+	if !slices.ContainsFunc(d.Slice(0, d.Rows, 0, b.Params).Data, func(x ball.Real) bool { return !x.HasZero() }) {
+		b.D, b.Float = d.Slice(b.Params, d.Rows, b.Params, d.Rows), nil
+		b.Params, b.Neutral = 0, b.Neutral-b.Params
+	}
 }
 
 // mergeBlocks merges equal blocks and says which are critical. described runs
@@ -129,27 +136,27 @@ func mergeBlocks(blocks []linearize.Block, described []theorems.Eigenvalue, tran
 	var merged []stateful.Block
 	latest := map[float64]int{} // by a checksum
 	for _, b := range blocks {
-		next := stateful.Block{D: b.D, Params: b.Params, Complex: b.IsComplex, Growth: 1, Critical: theorems.Fails}
+		next := stateful.Block{D: b.D, Float: b.Float, Params: b.Params, Complex: b.IsComplex, Growth: 1, Critical: theorems.Fails}
 		for i := range b.Values {
 			if transverse && slices.Contains(b.Null, i) {
-				next.Neutral += b.D.Rows / len(b.Values)
+				next.Neutral += next.Rows() / len(b.Values)
 				continue
 			}
-			next.Growth *= math.Pow(max(1, described[0].Modulus.Float64()), float64(b.D.Rows/len(b.Values)))
+			next.Growth *= math.Pow(max(1, described[0].Modulus.Float64()), float64(next.Rows()/len(b.Values)))
 			next.Critical = next.Critical.Or(described[0].Critical)
 			described = described[1:]
 		}
-		if next.Neutral >= b.Params && fieldVanishes(b) { // only the state's own decay is left
-			next.D, next.Params, next.Neutral = b.D.Slice(b.Params, b.D.Rows, b.Params, b.D.Rows), 0, next.Neutral-b.Params
+		if next.Neutral >= b.Params && b.Params > 0 {
+			dropStillParams(&next)
 		}
-		if next.Params == 0 && next.Neutral == next.D.Rows {
+		if next.Params == 0 && next.Neutral == next.Rows() {
 			continue
 		}
 		var key float64
 		for _, x := range next.D.Data {
 			key += math.Abs(x.Lo())
 		}
-		if i, found := latest[key]; found && next.Params == merged[i].Params && next.Complex == merged[i].Complex && slices.EqualFunc(next.D.Data, merged[i].D.Data, ball.Real.Same) {
+		if i, found := latest[key]; found && (next.D.Rows > 0 || next.Float == merged[i].Float) && next.Params == merged[i].Params && next.Complex == merged[i].Complex && slices.EqualFunc(next.D.Data, merged[i].D.Data, ball.Real.Same) {
 			merged[i].Critical = merged[i].Critical.Or(next.Critical)
 			continue
 		}

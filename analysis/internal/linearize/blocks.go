@@ -85,15 +85,19 @@ func (s step) adoptExactValues(blocks []Block) error {
 // eigenBlocks gives each eigenvalue μ of H a block whose Values are μ's own images.
 func eigenBlocks(method *dynamics.Method, spectrum eigen.Spectrum) ([]Block, error) {
 	blocks := make([]Block, len(spectrum))
+	var whole dynamics.Block
 	for i, mu := range spectrum {
 		lower := mu.Im.Negative()
 		if lower { // so that a conjugate pair gets one and the same matrix
 			mu.Complex = mu.Conj()
 		}
-		b, err := method.EigenBlock(mu)
-		if err != nil {
-			return nil, err
+		if i == 0 || !lower || !mu.Same(*blocks[i-1].mu) || mu.Unchecked != blocks[i-1].mu.Unchecked {
+			var err error
+			if whole, err = method.EigenBlock(mu); err != nil {
+				return nil, err
+			}
 		}
+		b := whole
 		if half := len(b.Values) / b.Params; lower {
 			b.Values = b.Values[half:]
 		} else {
@@ -187,16 +191,16 @@ func (s step) withErrors(estimated *eigen.Estimated, noise eigen.Noise) (eigen.S
 }
 
 func (s step) wholeBlock() ([]Block, error) {
-	b := dynamics.Block{Params: s.dim}
+	b := Block{Block: dynamics.Block{Params: s.dim}, mostNull: s.dim}
 	decompose := s.estimateWhole
 	if s.accuracy.Prove {
 		decompose = s.encloseWhole
 	}
 	err := decompose(&b)
-	return []Block{{Block: b, mostNull: s.dim}}, err
+	return []Block{b}, err
 }
 
-func (s step) encloseWhole(b *dynamics.Block) error {
+func (s step) encloseWhole(b *Block) error {
 	h, err := s.jacobian().Enclose(s.ctx, s.accuracy)
 	if err != nil {
 		return err
@@ -204,12 +208,15 @@ func (s step) encloseWhole(b *dynamics.Block) error {
 	if b.D, err = s.Method.Increment(h); err != nil {
 		return err
 	}
+	if s.hasState {
+		b.Float = eigen.NewModal(s.ctx, b.D.Mid())
+	}
 	progress.Tell(s.ctx, "enclosing eigenvalues")
 	b.Values, err = eigen.EncloseContext(s.ctx, b.D, eigen.General)
 	return err
 }
 
-func (s step) estimateWhole(b *dynamics.Block) error {
+func (s step) estimateWhole(b *Block) error {
 	h, err := s.jacobian().Estimate(s.ctx, false)
 	if err != nil {
 		return err
@@ -219,7 +226,7 @@ func (s step) estimateWhole(b *dynamics.Block) error {
 		return err
 	}
 	if s.hasState && !s.byProducts {
-		b.D = ball.FromDense(d)
+		b.keep(s.ctx, d)
 	}
 	progress.Tell(s.ctx, "computing eigenvalues")
 	estimated, err := eigen.EstimateContext(s.ctx, d)

@@ -2,6 +2,7 @@ package linearize
 
 import (
 	"cmp"
+	"context"
 	"slices"
 
 	"gonum.org/v1/gonum/mat"
@@ -9,6 +10,7 @@ import (
 	"lacheck/ball"
 	"lacheck/dynamics"
 	"lacheck/eigen"
+	"lacheck/internal/kernel"
 )
 
 // A Block is a summand of J. A null direction of H is one along which nothing moves under any method,
@@ -21,12 +23,29 @@ type Block struct {
 
 	// Halves, if not nil, covers a block of an outline with two narrower ones.
 	Halves func() ([]Block, error)
+	// Float is J − I in float64, where a J with state is one block. If that is large and its errors are not bounded, D is left out.
+	Float *eigen.Modal
 
 	mostNull int          // that H's own structure leaves room for
 	mu       *eigen.Value // the eigenvalue of H, or
 	sigma    *ball.Real   // the singular value, that it comes from
 
 	scaled func(t ball.Real) (Block, error) // in an outline, the block for the field times t
+}
+
+// mostInIntervals is the number of rows up to which an estimated block gets its D.
+const mostInIntervals = 64
+
+// keep gives an estimated block a copy of its J − I.
+func (b *Block) keep(ctx context.Context, d *mat.Dense) {
+	if b.Float = eigen.NewModal(ctx, copyOf(d)); d.RawMatrix().Rows <= mostInIntervals {
+		b.D = ball.FromDense(d)
+	}
+}
+
+func copyOf(a *mat.Dense) *mat.Dense {
+	c := kernel.Of(a.RawMatrix()).Clone()
+	return mat.NewDense(c.Rows, c.Cols, c.Data)
 }
 
 // Spectrum lists the eigenvalues of J − I, block by block; if transverse, without those of the null directions.

@@ -34,6 +34,8 @@ type Whole struct {
 	Params, Degree int
 	// At encloses J − I at one t. Without a proof, the errors are estimated.
 	At func(t float64) (ball.Matrix, error)
+	// Float is J − I at t = 1, if that was kept.
+	Float *eigen.Modal
 }
 
 // Pieces returns the summands of J for the field times every s in [1 − margin, 1 + margin], of equal ones only one.
@@ -160,24 +162,27 @@ func (s step) wholePiece(known Block, null int, scales ball.Real) Piece {
 				return ball.Matrix{}, err
 			}
 			return withNoise(d, s.stepNoise()), nil
-		}}
+		}, known.Float}
 	}
-	p.Near = func(t float64) (b Block, _ error) {
-		if !s.accuracy.Prove && s.dim > ProvedByDefault && math.Abs(t-1) < (p.To-p.From)/20 { // near enough to save a large decomposition
+	p.Near = func(t float64) (b Block, err error) {
+		var d *mat.Dense
+		switch isKnown := math.Abs(t-1) < (p.To-p.From)/20; { // near enough to save large decompositions
+		case isKnown && !s.accuracy.Prove && s.dim > ProvedByDefault:
 			return known, nil
+		case isKnown && known.Float != nil && p.Rows > mostInIntervals:
+			b.Float, d = known.Float, copyOf(known.Float.Dense)
+		default:
+			if d, err = estimated(t); err != nil {
+				return b, err
+			} else if s.hasState {
+				b.keep(s.ctx, d)
+			}
 		}
-		d, err := estimated(t)
+		values, err := eigen.ApproximateWithCare(s.ctx, d)
 		if err != nil {
 			return b, err
 		}
-		if s.hasState {
-			b.D = ball.FromDense(d)
-		}
-		values, err := eigen.EstimateContext(s.ctx, d)
-		if err != nil {
-			return b, err
-		}
-		b.Values = slice.Map(values.Values(), pointValue)
+		b.Values = slice.Map(values, pointValue)
 		return marked(b), nil
 	}
 	if !s.accuracy.Prove {

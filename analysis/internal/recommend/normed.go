@@ -7,6 +7,7 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"lacheck/ball"
+	"lacheck/internal/kernel"
 )
 
 // A normed matrix is any square one within err of mid. Norms are spectral. A product of two costs one
@@ -37,7 +38,7 @@ func newNormed(mid *mat.Dense, err float64) normed {
 		for j, x := range own {
 			row, columns[j] = row+math.Abs(x), columns[j]+math.Abs(x)
 		}
-		squares, widest = squares+floats.Dot(own, own), max(widest, row)
+		squares, widest = squares+kernel.Dot(own, own), max(widest, row)
 	}
 	abs := up(math.Sqrt(min(squares, widest*floats.Max(columns))))
 	return normed{mid, abs, up(err), up(abs + err)}
@@ -63,16 +64,23 @@ func leadingOnes(n, ones int) normed {
 
 func (a normed) rows() int { return a.mid.RawMatrix().Rows }
 
-func (a normed) mul(b normed) normed { return a.product(a.mid, b) }
+func (a normed) mul(b normed) normed {
+	mid := kernel.New(a.rows(), a.rows())
+	kernel.Mul(mid, 1, kernel.Of(a.mid.RawMatrix()), kernel.Of(b.mid.RawMatrix()), 0)
+	return a.product(b, mid)
+}
 
-// gram returns aᵀa.
-func (a normed) gram() normed { return a.product(a.mid.T(), a) }
+// gram returns aᵀa, in half the time of a product.
+func (a normed) gram() normed {
+	mid, factor := kernel.New(a.rows(), a.rows()), kernel.Of(a.mid.RawMatrix())
+	kernel.MulUpper(mid, 1, factor.T(), factor, 0)
+	kernel.Mirror(mid)
+	return a.product(a, mid)
+}
 
-// product multiplies b by a or its transpose, whose middle is left. Rounding changes the result by at most n·2⁻⁵²·|a||b|.
-func (a normed) product(left mat.Matrix, b normed) normed {
-	var mid mat.Dense
-	mid.Mul(left, b.mid)
-	c := newNormed(&mid, a.size*b.err+a.err*(b.size+b.err)+float64(a.rows())*0x1p-52*a.abs*b.abs)
+// product bounds a b or aᵀb, given that of their middles. Rounding has changed it by at most n·2⁻⁵²·|a||b|.
+func (a normed) product(b normed, mid kernel.Matrix) normed {
+	c := newNormed(mat.NewDense(mid.Rows, mid.Cols, mid.Data), a.size*b.err+a.err*(b.size+b.err)+float64(a.rows())*0x1p-52*a.abs*b.abs)
 	c.size = min(c.size, up(a.size*b.size))
 	return c
 }
@@ -83,7 +91,11 @@ func combine(weights []ball.Real, terms ...normed) normed {
 	var err, size float64
 	for i, t := range terms {
 		mid, most := weights[i].Float64(), weights[i].Abs().Hi()
-		floats.AddScaled(sum.RawMatrix().Data, mid, t.mid.RawMatrix().Data)
+		if i == 0 { // reading a new page would have it mapped twice
+			floats.ScaleTo(sum.RawMatrix().Data, mid, t.mid.RawMatrix().Data)
+		} else {
+			kernel.AddScaled(sum.RawMatrix().Data, mid, t.mid.RawMatrix().Data)
+		}
 		err += most*t.err + (weights[i].Sub(ball.Float(mid)).Abs().Hi()+float64(len(terms))*0x1p-52*most)*t.abs
 		size += most * t.size
 	}
@@ -104,11 +116,7 @@ func (a normed) norm(products int, enough float64) (bound float64, taken int) {
 	}
 	for bound = a.size; taken < products && bound >= enough && !math.IsInf(bound, 1); {
 		factor = up(factor * root(power.size))
-		if power = combine([]ball.Real{ball.Int(1).Div(ball.Float(power.size))}, power); taken == 0 {
-			power = power.gram()
-		} else {
-			power = power.mul(power)
-		}
+		power = combine([]ball.Real{ball.Int(1).Div(ball.Float(power.size))}, power).gram()
 		taken++
 		bound = min(bound, up(factor*root(power.size)+a.err))
 	}

@@ -1,9 +1,9 @@
 package recommend
 
 import (
+	"cmp"
 	"context"
 	"math"
-	"math/bits"
 	"math/cmplx"
 	"slices"
 
@@ -56,7 +56,7 @@ func newWhole(ctx context.Context, j *linearize.Whole, state dynamics.Policy) *w
 			vandermonde.Set(i, power, ball.Float(x).PowInt(power))
 		}
 	}
-	modes, ok := balancedModes(ctx, values[0].mid, values[min(1, j.Degree)].mid)
+	modes, ok := balancedModes(cmp.Or(j.Float, eigen.NewModal(ctx, values[0].mid)).Modes(), values[min(1, j.Degree)].mid)
 	weights, regular := ball.Solve(vandermonde, ball.Identity(j.Degree+1))
 	if !ok || !regular {
 		return nil
@@ -70,15 +70,15 @@ func newWhole(ctx context.Context, j *linearize.Whole, state dynamics.Policy) *w
 	return w
 }
 
-// balancedModes returns the eigenvectors of a, at lengths with which another matrix has rows and columns of like size.
-func balancedModes(ctx context.Context, a, other *mat.Dense) (basis, bool) {
+// balancedModes returns some eigenvectors at lengths with which another matrix has rows and columns of like size.
+func balancedModes(modes *eigen.Modes, other *mat.Dense) (basis, bool) {
 	const sweeps, mostFactor = 6, 4
-	var inverse, coupling mat.Dense
-	values, vectors, err := eigen.Vectors(ctx, a)
-	if err != nil || inverse.Inverse(vectors) != nil {
+	if modes == nil {
 		return basis{}, false
 	}
-	coupling.Product(&inverse, other, vectors)
+	var coupling mat.Dense
+	values, vectors, inverse := modes.Values, mat.DenseCopyOf(modes.Vectors), mat.DenseCopyOf(modes.Inverse)
+	coupling.Product(inverse, other, vectors)
 	coupling.MulElem(&coupling, &coupling)
 	lengths := slices.Repeat([]float64{1}, len(values)) // squared; a conjugate pair shares one
 	for range sweeps {
@@ -103,7 +103,7 @@ func balancedModes(ctx context.Context, a, other *mat.Dense) (basis, bool) {
 		floats.Mul(vectors.RawRowView(i), lengths)
 		floats.Scale(1/length, inverse.RawRowView(i))
 	}
-	return newBasis(vectors, &inverse)
+	return newBasis(vectors, inverse)
 }
 
 func row(a ball.Matrix, i int) []ball.Real { return a.Data[i*a.Cols : (i+1)*a.Cols] }
@@ -129,7 +129,7 @@ func (w *whole) cycle(x ball.Real, stages []schedule.Stage) (g normed) {
 			own[0], own[1] = ball.Int(0), alpha
 		}
 		next := combine(own, power, w.averaged.mul(power), w.averaged)
-		if w.products += bits.Len(uint(s.K)) + bits.OnesCount(uint(s.K)); i > 0 {
+		if w.products += schedule.Products(s.K) + 2; i > 0 {
 			next = next.mul(g)
 		}
 		g = next

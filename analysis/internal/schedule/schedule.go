@@ -40,10 +40,10 @@ func NewSync(state dynamics.Policy, params, size int) Sync {
 }
 
 // OnBlock turns Jᵏ − I, cut to s.Carried rows and columns, into G − I in place.
-// average takes an entry to α times itself.
-func OnBlock[T any](s Sync, block []T, average func(entry T, diagonal bool) T) {
-	for i := range s.Averaged * s.Carried {
-		block[i] = average(block[i], i%(s.Carried+1) == 0)
+// average takes a row to α times itself.
+func OnBlock[T any](s Sync, block []T, average func(row []T, diagonal int)) {
+	for i := range s.Averaged {
+		average(block[i*s.Carried:][:s.Carried], i)
 	}
 }
 
@@ -57,6 +57,9 @@ func Repeat[M any](first M, k int, compose func(a, b M) M) M {
 	}
 	return power
 }
+
+// Products counts those that [Repeat] takes.
+func Products(k int) int { return bits.Len(uint(k)) + bits.OnesCount(uint(k)) - 2 }
 
 // OnEigenvalue estimates Π(1 − α + αλᵏ), for a sync that averages every coordinate.
 func OnEigenvalue(stages []Stage, lambda complex128) complex128 {

@@ -184,11 +184,19 @@ func TestVectors(t *testing.T) {
 	})
 }
 
+// inGivenBasis is Eigen without its random reflection.
+func inGivenBasis(a *mat.Dense) *Eigenvalues {
+	q, b, err := prepare(a)
+	return must(q.eigenvalues(background, must(b, err)))
+}
+
 // TestEigen matches gonum's eigenvalues one to one, within what the condition numbers allow.
 func TestEigen(t *testing.T) {
 	eachFamily(t, func(t *testing.T, a *mat.Dense, n int) {
-		e := must(Eigen(background, mat.DenseCopyOf(a), false))
-		checkPairs(t, e.Values)
+		e := inGivenBasis(mat.DenseCopyOf(a))
+		if checkPairs(t, e.Values); !slices.Equal(e.Values, must(Values(background, mat.DenseCopyOf(a)))) {
+			t.Fatal("Values differs")
+		}
 		var reference mat.Eigen
 		if !reference.Factorize(a, mat.EigenNone) {
 			t.Skip("gonum does not converge")
@@ -225,7 +233,7 @@ func TestCondition(t *testing.T) {
 	reference.Factorize(a, mat.EigenBoth)
 	reference.LeftVectorsTo(&left)
 	reference.VectorsTo(&right)
-	e := must(Eigen(background, a, false))
+	e := inGivenBasis(a)
 	for j, z := range reference.Values(nil) {
 		var dot complex128
 		for k := range n {
@@ -241,7 +249,7 @@ func TestCondition(t *testing.T) {
 func TestConditionOfRepeatedValues(t *testing.T) {
 	const n = 60
 	for _, f := range families(newRandom(), n) {
-		e := must(Eigen(background, f.a, false))
+		e := inGivenBasis(f.a)
 		for i := range n {
 			switch c := e.Condition(i); f.name {
 			case "zero", "ones", "two values", "one pair":
@@ -263,7 +271,7 @@ func shiftsUnder(h matrix, values []complex128, change float64) func(i int) floa
 }
 
 func TestSampleFollowsTheConditions(t *testing.T) {
-	e := must(Eigen(background, gaussian(newRandom(), 300, 300), true))
+	e := must(Eigen(background, gaussian(newRandom(), 300, 300)))
 	_, sample, err := e.Sample(background)
 	for i := range sample {
 		sample[i] /= e.Condition(i)
@@ -401,7 +409,7 @@ func TestExtremeScales(t *testing.T) {
 			return build(2, 2, func(i, j int) float64 { return s * data[2*i+j] })
 		}
 		near := func(got, want float64) bool { return math.Abs(got/s-want) < 1e-14 }
-		z := must(Eigen(background, scaled(3, -4, 4, 3), false)).Values[0]
+		z := must(Eigen(background, scaled(3, -4, 4, 3))).Values[0]
 		w, _, _ := Vectors(background, scaled(3, -4, 4, 3))
 		symmetric := must(Symmetric(background, scaled(3, 4, 4, 3)))
 		singular, _, _ := Singular(background, scaled(3, 4, 4, 3))
@@ -409,7 +417,7 @@ func TestExtremeScales(t *testing.T) {
 			t.Errorf("scale %g: %v, %v, %v, %v", s, z, w, symmetric, singular)
 		}
 	}
-	if z := must(Eigen(background, mat.NewDense(2, 2, []float64{0, 1e300, -1e-300, 0}), false)).Values[0]; cmplx.Abs(z-1i) > 1e-15 {
+	if z := must(Eigen(background, mat.NewDense(2, 2, []float64{0, 1e300, -1e-300, 0}))).Values[0]; cmplx.Abs(z-1i) > 1e-15 {
 		t.Errorf("unbalanced rotation: %v", z)
 	}
 }
@@ -423,7 +431,7 @@ func TestWildEntries(t *testing.T) {
 		})
 		_, x, err := Vectors(background, a)
 		_, _, singularErr := Singular(background, a)
-		e, eigenErr := Eigen(background, mat.DenseCopyOf(a), false)
+		e, eigenErr := Eigen(background, mat.DenseCopyOf(a))
 		if err := errors.Join(err, singularErr, eigenErr); err != nil || math.IsNaN(mat.Sum(x)) || math.IsNaN(e.Condition(0)) {
 			t.Fatalf("%v for\n%v", err, mat.Formatted(a))
 		}
@@ -433,7 +441,7 @@ func TestWildEntries(t *testing.T) {
 func TestBadInput(t *testing.T) {
 	for x, want := range map[float64]error{math.NaN(): errNotFinite, math.Inf(-1): errNotFinite, 1e308: errOverflow} {
 		a := func() *mat.Dense { return build(3, 3, func(_, _ int) float64 { return x }) }
-		_, eigenErr := Eigen(background, a(), false)
+		_, eigenErr := Eigen(background, a())
 		_, _, vectorsErr := Vectors(background, a())
 		_, symmetricErr := Symmetric(background, a())
 		_, _, singularErr := Singular(background, a())
@@ -443,7 +451,7 @@ func TestBadInput(t *testing.T) {
 			}
 		}
 	}
-	if _, err := Eigen(background, mat.NewDense(2, 3, nil), false); err != errNotSquare {
+	if _, err := Eigen(background, mat.NewDense(2, 3, nil)); err != errNotSquare {
 		t.Errorf("2×3: %v", err)
 	}
 }
@@ -461,7 +469,7 @@ func benchmark(b *testing.B, orders []int, run func(a *mat.Dense)) {
 }
 
 func BenchmarkEigen(b *testing.B) {
-	benchmark(b, []int{2, 8, 200, 500, 1000, 2000}, func(a *mat.Dense) { Eigen(background, a, false) })
+	benchmark(b, []int{2, 8, 200, 500, 1000, 2000}, func(a *mat.Dense) { Eigen(background, a) })
 }
 
 func BenchmarkVectors(b *testing.B) {
@@ -473,7 +481,7 @@ func BenchmarkSingular(b *testing.B) {
 }
 
 func BenchmarkCondition(b *testing.B) {
-	e := must(Eigen(background, gaussian(newRandom(), 2000, 2000), false))
+	e := must(Eigen(background, gaussian(newRandom(), 2000, 2000)))
 	for b.Loop() {
 		e.Condition(0)
 	}

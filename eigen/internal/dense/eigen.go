@@ -8,6 +8,7 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"lacheck/internal/kernel"
+	"lacheck/internal/parallel"
 	"lacheck/internal/slice"
 )
 
@@ -21,29 +22,49 @@ type Eigenvalues struct {
 	clusterDistance float64      // the normalized distance within which values count as one, if more than rounding
 	form            packed       // normalized
 	normalized      []complex128 // the eigenvalues of form
+	conditions      parallel.Memo[int, float64]
 }
 
-// Eigen returns the eigenvalues of the square matrix a, which it may overwrite.
-// With toSample it works in the random basis that Sample needs.
-func Eigen(ctx context.Context, a *mat.Dense, toSample bool) (*Eigenvalues, error) {
-	h, err := square(a)
+// Values returns the eigenvalues of the square matrix a, which it may overwrite. Conjugates are as in [Eigenvalues].
+func Values(ctx context.Context, a *mat.Dense) ([]complex128, error) {
+	q, b, err := prepare(a)
+	if err == nil {
+		err = q.decompose(ctx, func() {})
+	}
 	if err != nil {
 		return nil, err
 	}
-	b, err := balance(h)
+	values := q.values()
+	return values, restoreComplex(values, b.exponent)
+}
+
+// prepare balances a for the QR algorithm.
+func prepare(a *mat.Dense) (q qr, b balancing, err error) {
+	if q.h, err = square(a); err != nil {
+		return q, b, err
+	}
+	if b, err = balance(q.h); q.h.RowStep%128 == 0 { // a column would fall on a few cache sets
+		q.h = kernel.Padded(q.h.Rows, q.h.Cols)
+		kernel.Copy(q.h, kernel.Of(a.RawMatrix()))
+	}
+	return q, b, err
+}
+
+// Eigen is Values with what it takes to estimate their errors. It works in the random basis that Sample needs.
+func Eigen(ctx context.Context, a *mat.Dense) (*Eigenvalues, error) {
+	q, b, err := prepare(a)
 	if err != nil {
 		return nil, err
 	}
-	if h.RowStep%128 == 0 { // a column would fall on a few cache sets
-		h = kernel.Padded(h.Rows, h.Cols)
-		kernel.Copy(h, kernel.Of(a.RawMatrix()))
+	if q.h.Rows >= SampledFrom {
+		randomizeStart(q.h)
 	}
-	if toSample && h.Rows >= SampledFrom {
-		randomizeStart(h)
-	}
+	return q.eigenvalues(ctx, b)
+}
+
+func (q *qr) eigenvalues(ctx context.Context, b balancing) (*Eigenvalues, error) {
 	var form packed
-	q := qr{h: h}
-	if err := q.decompose(ctx, func() { form = pack(h) }); err != nil {
+	if err := q.decompose(ctx, func() { form = pack(q.h) }); err != nil {
 		return nil, err
 	}
 	e := &Eigenvalues{Norm: min(math.Ldexp(form.norm, b.exponent), math.MaxFloat64), Gain: b.gain(), exponent: b.exponent, form: form, normalized: q.values()}
@@ -76,10 +97,13 @@ func (e *Eigenvalues) Resolvent(z complex128) float64 {
 
 // Condition estimates 1/|y*x| for the unit left and right eigenvectors of Values[i] in the
 // balanced matrix. It is huge or +Inf for a defective eigenvalue. It takes O(n²) time and
-// O(n) memory, and is safe for concurrent use.
+// O(n) memory, once, and is safe for concurrent use.
 func (e *Eigenvalues) Condition(i int) float64 {
-	z := e.normalized[i]
-	return e.form.condition(complex(real(z), math.Abs(imag(z))), e.clusterDistance)
+	condition, _ := e.conditions.Get(i, func() (float64, error) {
+		z := e.normalized[i]
+		return e.form.condition(complex(real(z), math.Abs(imag(z))), e.clusterDistance), nil
+	})
+	return condition
 }
 
 // Conditions is Condition for several eigenvalues, on all cores where that pays. Once ctx has ended, it leaves zeros.

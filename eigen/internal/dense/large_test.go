@@ -34,7 +34,7 @@ func TestLargeNormalMatricesKeepTheirPlantedValues(t *testing.T) {
 			blocks.Slice(i, i+2, i, i+2).(*mat.Dense).Copy(mat.NewDense(2, 2, []float64{real(z), imag(z), -imag(z), real(z)}))
 			want = append(want, z, cmplx.Conj(z))
 		}
-		e := must(Eigen(background, product(q, blocks, q.T()), true))
+		e := must(Eigen(background, product(q, blocks, q.T())))
 		worst := max(farthest(e.Values, want), farthest(want, e.Values)) / ((8 + math.Sqrt(n)) * epsilon * e.Norm)
 		if !(worst < 1) {
 			t.Errorf("%s: an error is %.3f times the estimate", c.name, worst)
@@ -72,7 +72,7 @@ func TestLargeBlocksDoNotDependOnTheThreads(t *testing.T) {
 	a := gaussian(newRandom(), n, n)
 	values := func(threads int) []complex128 {
 		defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(threads))
-		return must(Eigen(t.Context(), mat.DenseCopyOf(a), false)).Values
+		return must(Values(t.Context(), mat.DenseCopyOf(a)))
 	}
 	shared := values(3)
 	if !slices.Equal(shared, values(1)) {

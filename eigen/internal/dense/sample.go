@@ -28,7 +28,7 @@ func randomizeStart(a matrix) {
 }
 
 // Sample returns, for every value λ, its distance to the nearest other, and √n‖Pe₁‖ for its
-// projector P. After Eigen with toSample, that is the condition number times about the size of a
+// projector P. After Eigen, that is the condition number times about the size of a
 // normal deviate. It means nothing for a value that rounding cannot tell from another.
 //
 // Pe₁ = x·Πβ/p′(λ), where β is the subdiagonal, p the characteristic polynomial, and x

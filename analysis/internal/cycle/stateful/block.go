@@ -4,11 +4,13 @@ import (
 	"math/cmplx"
 	"sync"
 
+	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 
 	"lacheck/analysis/internal/schedule"
 	"lacheck/ball"
 	"lacheck/eigen"
+	"lacheck/internal/memory"
 )
 
 // A block holds the powers of one summand of J, relative to the target. Each kind is made when first needed.
@@ -24,21 +26,23 @@ type block struct {
 }
 
 func (p *Problem) newBlock(b Block) *block {
-	b.Complex = b.Complex && b.D.Rows <= maxHurwitz && b.Neutral == 0
+	b.Complex = b.Complex && b.Rows() <= maxHurwitz && b.Neutral == 0
 	relative := sync.OnceValue(func() ball.Matrix {
 		if !p.accelerating() {
 			return b.D
 		}
 		stretch := p.stretch().At(b.D.Prec())
-		return b.D.Scale(stretch.Add(ball.Int(1))).Add(ball.Identity(b.D.Rows).Scale(stretch))
+		return b.D.Scale(stretch.Add(ball.Int(1))).Add(ball.Identity(b.Rows()).Scale(stretch))
 	})
-	return &block{Block: b, sync: schedule.NewSync(p.state, b.Params, b.D.Rows),
+	return &block{Block: b, sync: schedule.NewSync(p.state, b.Params, b.Rows()),
 		increment: sync.OnceValue(func() *increments { return newIncrements(relative(), b.Complex) }),
 		estimated: sync.OnceValue(func() *powers[*mat.Dense] {
-			d, stretch := b.D.Mid(), p.stretch().Float64()
-			d.Scale(1+stretch, d)
-			for i := range b.D.Rows {
-				d.Set(i, i, d.At(i, i)+stretch)
+			d, n := b.mid(), b.Rows()
+			if stretch := p.stretch().Float64(); stretch != 0 {
+				d = mat.NewDense(n, n, floats.ScaleTo(memory.Zeros[float64](n*n), 1+stretch, d.RawMatrix().Data))
+				for i := range n {
+					d.Set(i, i, d.At(i, i)+stretch)
+				}
 			}
 			return newPowers(d, composeFloats)
 		}),

@@ -6,7 +6,6 @@ import (
 	"lacheck/ball"
 	"lacheck/dynamics"
 	"lacheck/internal/output/view"
-	"lacheck/internal/slice"
 )
 
 // LogRates estimates ln of the radius per base step at period k for each α in
@@ -33,10 +32,10 @@ func (p *Problem) Coarse() *Problem { return p.coarse }
 func (p *Problem) Blocks(mostRows int) (view.Blocks, bool) {
 	all := view.Blocks{Shifted: [][2]float64{}, Reset: p.state == dynamics.Reset}
 	for _, b := range p.blocks {
-		if b.D.Rows > mostRows {
+		if b.Rows() > mostRows {
 			return all, false
 		}
-		rows := slices.Collect(slices.Chunk(slice.Map(b.D.Data, ball.Real.Float64), b.D.Cols))
+		rows := slices.Collect(slices.Chunk(slices.Clone(b.mid().RawMatrix().Data), b.Rows()))
 		all.Blocks = append(all.Blocks, view.Block{Increment: rows, Params: b.Params, Neutral: b.Neutral})
 	}
 	return all, len(all.Blocks) > 0

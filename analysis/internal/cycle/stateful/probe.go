@@ -23,7 +23,7 @@ type probe struct {
 func (p *Problem) probe(k int) probe {
 	pr := probe{Problem: p, blocks: slices.Clone(p.blocks), sc: p.scale(k), target: p.logUnit(k).Exp().Float64()}
 	for _, b := range p.blocks {
-		pr.powers, pr.scratch = append(pr.powers, b.floatPower(k)), append(pr.scratch, mat.NewDense(b.sync.Carried, b.sync.Carried, nil))
+		pr.powers, pr.scratch = append(pr.powers, b.floatPower(k)), append(pr.scratch, b.newCycle())
 	}
 	return pr
 }
@@ -43,7 +43,7 @@ const rounding = 0x1p-46
 
 // inside reports that the radius is below the target. On a block of middle size, squarings show that sooner than eigenvalues.
 func (pr probe) inside(t float64) bool {
-	if b := pr.blocks[0]; len(pr.blocks) == 1 && b.Neutral == 0 && b.D.Rows <= mostSquaredRows {
+	if b := pr.blocks[0]; len(pr.blocks) == 1 && b.Neutral == 0 && b.Rows() <= mostSquaredRows {
 		if below, known := contracts(pr.cycle(0, t)); known {
 			return below
 		}
@@ -63,9 +63,10 @@ func (pr probe) logRadius(t float64) float64 {
 // slowest is logRadius, with the block that sets it, or nil if none is above rounding.
 func (pr probe) slowest(t float64) (slowest *block, logRadius float64) {
 	excess := -1 + 0x1p-53
+	var room [2]complex128
 	for i, b := range pr.blocks {
-		spectrum, err := b.estimate(pr.cycle(i, t))
-		if err != nil || pr.ctx.Err() != nil {
+		spectrum, err := b.estimate(pr.cycle(i, t), room[:0])
+		if err != nil || !b.Complex && pr.ctx.Err() != nil {
 			return b, math.Inf(1)
 		}
 		if one := complex(1/pr.target-1, 0); b.Neutral > 0 {
@@ -80,20 +81,20 @@ func (pr probe) slowest(t float64) (slowest *block, logRadius float64) {
 	return slowest, math.Log1p(excess) / 2
 }
 
-// estimate returns the eigenvalues of one of the block's cycles; of a real form, only one of each conjugate pair.
-func (b *block) estimate(m *mat.Dense) ([]complex128, error) {
+// estimate returns the eigenvalues of one of the block's cycles; of a real form, only one of each conjugate pair, in room.
+func (b *block) estimate(m *mat.Dense, room []complex128) ([]complex128, error) {
 	if !b.Complex {
 		return eigen.Approximate(m)
 	}
 	at := func(i, j int) complex128 { return complex(m.At(2*i, 2*j), m.At(2*i+1, 2*j)) }
-	values := []complex128{at(0, 0)}
+	values := append(room, at(0, 0))
 	if m.RawMatrix().Rows == 4 {
 		mean, gap := (at(0, 0)+at(1, 1))/2, (at(0, 0)-at(1, 1))/2
 		root := cmplx.Sqrt(gap*gap + at(0, 1)*at(1, 0))
 		if real(mean*cmplx.Conj(root)) < 0 {
 			root = -root
 		}
-		values = []complex128{mean + root, (at(0, 0)*at(1, 1) - at(0, 1)*at(1, 0)) / (mean + root)} // the smaller without cancellation
+		values = append(room, mean+root, (at(0, 0)*at(1, 1)-at(0, 1)*at(1, 0))/(mean+root)) // the smaller without cancellation
 	}
 	if slices.ContainsFunc(values, func(z complex128) bool { return cmplx.IsNaN(z) || cmplx.IsInf(z) }) {
 		return eigen.Approximate(m)

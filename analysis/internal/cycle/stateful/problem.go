@@ -14,19 +14,39 @@ import (
 	"slices"
 	"sync"
 
+	"gonum.org/v1/gonum/mat"
+
 	"lacheck/ball"
 	"lacheck/dynamics"
+	"lacheck/eigen"
 	"lacheck/theorems"
 )
 
 // A Block is one summand of J.
 type Block struct {
-	D        ball.Matrix // J − I, parameters first
+	D        ball.Matrix  // J − I, parameters first; a large block that is only estimated has none
+	Float    *eigen.Modal // the same in float64; it may be nil where there is a D
 	Params   int
 	Complex  bool             // D is known to be the real form of a complex matrix
 	Growth   float64          // about the product of its eigenvalues' moduli above 1
 	Critical theorems.Verdict // whether it has an eigenvalue of modulus ρ0
 	Neutral  int              // null directions of H to leave out, for a transverse analysis
+}
+
+// Rows returns those of J − I.
+func (b *Block) Rows() int {
+	if b.Float != nil {
+		return b.Float.RawMatrix().Rows
+	}
+	return b.D.Rows
+}
+
+// mid returns J − I in float64. The caller must not change it.
+func (b *Block) mid() *mat.Dense {
+	if b.Float != nil {
+		return b.Float.Dense
+	}
+	return b.D.Mid()
 }
 
 // A Problem is a base method with state at one stationary point.
@@ -71,7 +91,7 @@ func New(ctx context.Context, base *theorems.Problem, blocks []Block, state dyna
 // Sampled reports that the ranges rest on samples of α, not on a proof.
 func (p *Problem) Sampled() bool {
 	for _, b := range p.blocks {
-		if b.D.Rows > maxHurwitz || b.Neutral > 0 {
+		if b.Rows() > maxHurwitz || b.Neutral > 0 {
 			return true
 		}
 	}
@@ -80,7 +100,7 @@ func (p *Problem) Sampled() bool {
 
 func (p *Problem) mostRows() (rows int) {
 	for _, b := range p.blocks {
-		rows = max(rows, b.D.Rows)
+		rows = max(rows, b.Rows())
 	}
 	return rows
 }

@@ -17,15 +17,13 @@ import (
 // the eigenvalues of the cycle's Jacobian.
 func (p *Problem) Schedule(stages []schedule.Stage) (theorems.Outcome, []complex128) {
 	target := p.logUnit(theorems.Steps(stages)).Exp()
-	var spectrum eigen.Spectrum
+	spectrum, err := p.spectra(stages, target)
+	if err != nil {
+		return theorems.Outcome{Radius: ball.Undefined(), Verdict: theorems.Undecided}, nil
+	}
 	var prec ball.Prec
-	for _, b := range p.blocks {
-		prec = b.D.Prec()
-		values, err := p.spectrum(b, stages)
-		if err != nil {
-			return theorems.Outcome{Radius: ball.Undefined(), Verdict: theorems.Undecided}, nil
-		}
-		spectrum = append(spectrum, WithoutNull(values, b.Neutral, target, p.prove)...)
+	if len(p.blocks) > 0 {
+		prec = p.blocks[len(p.blocks)-1].D.Prec()
 	}
 	if len(spectrum) == 0 { // all that is left is state, and it is reset
 		spectrum = eigen.Spectrum{eigen.NewValue(ball.Complex{Re: ball.Int(-1)})}
@@ -39,16 +37,49 @@ func (p *Problem) Schedule(stages []schedule.Stage) (theorems.Outcome, []complex
 	return theorems.Outcome{Radius: relative.Radius.Mul(target), Verdict: verdict}, images
 }
 
+// spectra returns the eigenvalues of the cycle over its target, less 1. Of many blocks, only those get the
+// care of [block.power] that may set the radius, or whose eigenvalues would be blurred without it.
+func (p *Problem) spectra(stages []schedule.Stage, target ball.Real) (eigen.Spectrum, error) {
+	const blurred = 1e-6
+	own, least := make([]eigen.Spectrum, len(p.blocks)), 0.0
+	for i, b := range p.blocks {
+		if len(p.blocks) > mostBinding && b.Rows() <= maxHurwitz && b.Neutral == 0 && isWide(b.D) {
+			own[i], _ = p.spectrum(b, stages, b.increment().at) // after a failure it is tried with care
+			least = max(least, leastNorm(own[i]))
+		}
+	}
+	for i, b := range p.blocks {
+		if own[i] != nil && !slices.ContainsFunc(own[i], func(v eigen.Value) bool {
+			return !(norm(v).Hi() < least && max(v.Re.Radius(), v.Im.Radius()) < blurred)
+		}) {
+			continue
+		}
+		values, err := p.spectrum(b, stages, b.power)
+		if err != nil {
+			return nil, err
+		}
+		own[i] = WithoutNull(values, b.Neutral, target, p.prove)
+	}
+	return slices.Concat(own...), nil
+}
+
 // mayLead drops from a spectrum less 1 the eigenvalues that are certainly smaller than another, whose logarithms would be wasted.
 func mayLead(shifted eigen.Spectrum) eigen.Spectrum {
-	norm := func(v eigen.Value) ball.Real {
-		return v.Re.At(ball.Plain).Add(ball.Int(1)).Sqr().Add(v.Im.At(ball.Plain).Sqr())
-	}
-	var least float64
+	least := leastNorm(shifted)
+	return slices.DeleteFunc(shifted, func(v eigen.Value) bool { return norm(v).Hi() < least })
+}
+
+// norm returns |1 + v|².
+func norm(v eigen.Value) ball.Real {
+	return v.Re.At(ball.Plain).Add(ball.Int(1)).Sqr().Add(v.Im.At(ball.Plain).Sqr())
+}
+
+// leastNorm is a lower bound on the largest norm.
+func leastNorm(shifted eigen.Spectrum) (least float64) {
 	for _, v := range shifted {
 		least = max(least, norm(v).Lo())
 	}
-	return slices.DeleteFunc(shifted, func(v eigen.Value) bool { return norm(v).Hi() < least })
+	return least
 }
 
 // An algebra is the operations on one kind of matrix that stands for a map less I.
@@ -82,20 +113,20 @@ func (a algebra[M]) pass(p *Problem, stages []schedule.Stage) (product M) {
 func (b *block) syncBalls(e ball.Matrix, alpha, gamma ball.Real) ball.Matrix {
 	m := e.Slice(0, b.sync.Carried, 0, b.sync.Carried)
 	alpha, gamma = alpha.At(b.D.Prec()), gamma.At(b.D.Prec())
-	schedule.OnBlock(b.sync, m.Data, func(x ball.Real, diagonal bool) ball.Real {
-		if diagonal {
-			return x.Mul(alpha).Add(gamma)
+	schedule.OnBlock(b.sync, m.Data, func(row []ball.Real, diagonal int) {
+		for j, x := range row {
+			row[j] = x.Mul(alpha)
 		}
-		return x.Mul(alpha)
+		row[diagonal] = row[diagonal].Add(gamma)
 	})
 	return m
 }
 
 // spectrum returns that of the block's cycle over its target, less I. Plain float64 serves only
 // a block without width: one of intervals may stand for a range of J, which its middle does not.
-func (p *Problem) spectrum(b *block, stages []schedule.Stage) (eigen.Spectrum, error) {
-	if p.prove || b.sync.Carried <= maxHurwitz || !b.D.IsExact() {
-		m := algebra[ball.Matrix]{b.power, compose, b.syncBalls}.pass(p, stages)
+func (p *Problem) spectrum(b *block, stages []schedule.Stage, power func(k int) ball.Matrix) (eigen.Spectrum, error) {
+	if b.D.Rows > 0 && (p.prove || b.sync.Carried <= maxHurwitz || !b.D.IsExact()) {
+		m := algebra[ball.Matrix]{power, compose, b.syncBalls}.pass(p, stages)
 		if !b.Complex || m.Rows <= 2 || m.IsExact() || !m.Finite() { // an exact matrix can settle a tie
 			return eigen.EncloseContext(p.ctx, m, eigen.General)
 		}
@@ -103,7 +134,7 @@ func (p *Problem) spectrum(b *block, stages []schedule.Stage) (eigen.Spectrum, e
 		return append(values, slice.Map(values, eigen.Value.Conjugate)...), err
 	}
 	estimate, err := eigen.EstimateContext(p.ctx, algebra[*mat.Dense]{b.floatPower, composeFloats, func(e *mat.Dense, alpha, gamma ball.Real) *mat.Dense {
-		m := mat.NewDense(b.sync.Carried, b.sync.Carried, nil)
+		m := b.newCycle()
 		b.syncFloats(m, e, alpha.Float64(), gamma.Float64())
 		return m
 	}}.pass(p, stages))

@@ -33,7 +33,7 @@ func (p *Problem) newSketch() *Problem {
 	checked := false // further large blocks are the same J at other strengths of the field
 	for _, b := range p.blocks {
 		modes := []Block{b.Block}
-		if b.D.Rows > maxHurwitz {
+		if b.Rows() > maxHurwitz {
 			if modes = p.modes(b.Block); modes == nil || !checked && !p.agree(b, modes) {
 				return nil
 			}
@@ -67,12 +67,15 @@ func (p *Problem) agree(b *block, modes []Block) bool {
 //
 // which is exact for a method with one state that is a function of H. It returns nil if D has no basis of eigenvectors.
 func (p *Problem) modes(b Block) (modes []Block) {
-	d, n := b.D.Mid(), b.D.Rows
-	values, v, err := eigen.Vectors(p.ctx, d)
-	var w, coupled mat.Dense
-	if err != nil || b.Params == 0 || b.Params == n || w.Inverse(v) != nil {
+	d, n := b.Float, b.Rows()
+	if d == nil {
+		d = eigen.NewModal(p.ctx, b.D.Mid())
+	}
+	if b.Params == 0 || b.Params == n || d.Modes() == nil {
 		return nil
 	}
+	var coupled mat.Dense
+	values, v, w := d.Modes().Values, d.Modes().Vectors, d.Modes().Inverse
 	coupled.Mul(d.Slice(0, b.Params, b.Params, n), v.Slice(b.Params, n, 0, n))
 	bySize := slices.SortedFunc(slices.Values(values), func(x, y complex128) int { return cmp.Compare(cmplx.Abs(x), cmplx.Abs(y)) })
 	var radius float64
@@ -83,7 +86,7 @@ func (p *Problem) modes(b Block) (modes []Block) {
 		if imag(delta) < 0 || slices.Contains(bySize[:b.Neutral], delta) {
 			continue
 		}
-		m, e := pairing(&w, v, b.Params, j, delta), pairing(&w, &coupled, b.Params, j, delta)
+		m, e := pairing(w, v, b.Params, j, delta), pairing(w, &coupled, b.Params, j, delta)
 		own, other := cmplx.Abs(1+delta), cmplx.Abs(1+delta-e/(m*(1-m)))
 		if other <= min(1.1*own, radius*(1+1e-9)) && cmplx.Abs(m*(1-m)) > 1e-12 {
 			modes = append(modes, complexBlock(max(1, own)*max(1, other), []complex128{delta - e/m, e / m}, []complex128{e / (1 - m), delta - e/(1-m)}))

@@ -19,14 +19,19 @@ type widePowers struct {
 	outer, centre *powers[ball.Matrix] // of the two terms on the right, less I
 }
 
-// newWidePowers returns nil where D is narrow, or has no basis of eigenvectors.
-func newWidePowers(d ball.Matrix) *widePowers {
+// isWide reports that the entries of a matrix in float64 are wider than rounding makes them.
+func isWide(d ball.Matrix) bool {
 	var width, size float64
 	for _, x := range d.Data {
 		width, size = max(width, x.Radius()), max(size, x.Abs().Hi())
 	}
+	return d.Prec() == ball.Plain && width > 1e-12*size && d.Finite() && size <= 1e100
+}
+
+// newWidePowers returns nil where D is narrow, or has no basis of eigenvectors.
+func newWidePowers(d ball.Matrix) *widePowers {
 	var decomposed mat.Eigen
-	if d.Prec() != ball.Plain || width <= 1e-12*size || !d.Finite() || size > 1e100 || !decomposed.Factorize(d.Mid(), mat.EigenRight) {
+	if !isWide(d) || !decomposed.Factorize(d.Mid(), mat.EigenRight) {
 		return nil
 	}
 	var vectors mat.CDense
