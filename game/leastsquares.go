@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 
+	"lacheck/internal/kernel"
 	"lacheck/internal/slice"
 
 	"gonum.org/v1/gonum/blas"
@@ -87,8 +88,13 @@ func (g *Game) luSolver(a blas64.General) solver {
 		for i, p := range pivots[:n] {
 			b[i], b[p] = b[p], b[i]
 		}
-		blas64.Trsv(blas.NoTrans, blas64.Triangular{N: n, Stride: n, Data: a.Data, Uplo: blas.Lower, Diag: blas.Unit}, vector(b))
-		blas64.Trsv(blas.NoTrans, blas64.Triangular{N: n, Stride: n, Data: a.Data, Uplo: blas.Upper, Diag: blas.NonUnit}, vector(b))
+		lu := kernel.Of(a) // gonum's Trsv has no vector instructions
+		for i := range b {
+			b[i] -= kernel.Dot(lu.Row(i)[:i], b[:i])
+		}
+		for i := n - 1; i >= 0; i-- {
+			b[i] = (b[i] - kernel.Dot(lu.Row(i)[i+1:], b[i+1:])) / lu.At(i, i)
+		}
 		return b
 	}
 }

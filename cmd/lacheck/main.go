@@ -39,6 +39,7 @@ var version string
 
 func main() {
 	analysis.UseTunedKernels()
+	easeCollector(0)
 	ctx, cancel := context.WithCancel(option.WithNames(context.Background(), flagOf))
 	go cancelOnInterrupt(cancel)
 	root := namedAfter(printable.Line(os.Args[0]), newRoot(os.Args[1:]...))

@@ -60,17 +60,17 @@ func onOneAxis(cuts []cut, terms int) bool {
 // summedAxis is the longer axis along which a Scatter adds into one place, if there is one.
 func (v View) summedAxis() axis { return v.ColStride == 0 && (v.RowStride != 0 || v.Cols > v.Rows) }
 
-// terms returns the length of the long sum that n is, or 0.
-func (n *Node) terms() (terms int) {
+// terms returns the length of the long sum that n is, or 0. A final sum need not be as long.
+func (n *Node) terms(final bool) (terms int) {
 	switch a := n.View.summedAxis(); {
 	case n.Op == Scatter && *n.View.stride(a) == 0:
 		terms = *n.View.length(a)
 	case n.Op == MatMul:
-		if left, _ := n.Factors(); left.Shape().Cols >= 8*max(n.Rows, n.Cols) {
+		if left, _ := n.Factors(); final || left.Shape().Cols >= 8*max(n.Rows, n.Cols) {
 			terms = left.Shape().Cols
 		}
 	}
-	if terms < longSum {
+	if terms < 2*trackTerms || terms < longSum && !final {
 		return 0
 	}
 	if _, cuts := n.partialSum(terms); !onOneAxis(cuts, terms) {

@@ -21,3 +21,11 @@ func NodeByNode(roots []*Node, x []float64) [][]float64 {
 	}
 	return slice.Map(roots, of)
 }
+
+// Tracks returns the most that a machine in float64 runs at once.
+func Tracks(roots []*Node) (most int) {
+	for _, n := range Order(split(Order(roots...), roots, true)...) {
+		most = max(most, int(n.track))
+	}
+	return most
+}

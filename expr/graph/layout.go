@@ -1,6 +1,11 @@
 package graph
 
-import "lacheck/internal/slice"
+import (
+	"slices"
+
+	cores "lacheck/internal/kernel"
+	"lacheck/internal/slice"
+)
 
 // layout assigns memory to the nodes of a machine and writes its tapes. A matrix
 // gives its memory to a later one after its last use, so work stays in cache.
@@ -8,27 +13,35 @@ type layout[T any] struct {
 	machine      *Machine[T]
 	order, roots []*Node
 	slots        map[*Node]*slot[T]
-	free         map[int][][]T // by length
+	free         map[shelf][][]T
+	tracks       [][]instruction // of the nodes that are to run side by side next
+}
+
+// A shelf holds free memory of one length for one track, so that tracks never write to the same.
+type shelf struct {
+	track  uint8
+	length int
 }
 
 // slot is the memory of a node, and of its reshapes.
 type slot[T any] struct {
 	data     []T
 	register int32
+	track    uint8
 	uses     int  // still to come
 	kept     bool // never given away: a root, an input, a shared constant, or needed by a later stage
 	deferred bool // a product that its only user adds straight into a sum
 }
 
 func newLayout[T any](m *Machine[T], order, roots []*Node) *layout[T] {
-	l := &layout[T]{m, order, roots, make(map[*Node]*slot[T], len(order)), map[int][][]T{}}
+	l := &layout[T]{m, order, roots, make(map[*Node]*slot[T], len(order)), map[shelf][][]T{}, nil}
 	slots := make([]slot[T], len(order))
 	for i, n := range order {
 		if n.Op == Reshape {
 			l.slots[n] = l.slots[n.Args[0]]
 			continue
 		}
-		l.slots[n] = &slots[i]
+		l.slots[n], slots[i].track = &slots[i], n.track
 		for _, arg := range n.Args {
 			s := l.slots[arg]
 			s.uses++
@@ -51,7 +64,7 @@ func (l *layout[T]) deferProduct(n *Node) {
 	}
 	for _, p := range [...]*Node{n.Args[1], n.Args[0]} {
 		product := p.Op == MatMul || p.Op == Mul && p.Args[0].Shape == p.Args[1].Shape
-		if s := l.slots[p]; product && p.Shape == n.Shape && s.uses == 1 && !s.kept {
+		if s := l.slots[p]; product && p.Shape == n.Shape && p.track == n.track && s.uses == 1 && !s.kept {
 			s.deferred = true
 			return
 		}
@@ -60,12 +73,36 @@ func (l *layout[T]) deferProduct(n *Node) {
 
 // build returns the memory of the roots.
 func (l *layout[T]) build() [][]T {
-	for _, n := range l.order {
+	for i, n := range l.order {
 		if s := l.slots[n]; n.Op != Reshape && !s.deferred {
 			l.place(n, s)
 		}
+		if rest := l.order[i+1:]; len(rest) == 0 || rest[0].track == 0 || rest[0].Stage > n.Stage {
+			l.joinTracks(n.Stage)
+		}
 	}
 	return l.values(l.roots)
+}
+
+// joinTracks emits the call that runs the tracks so far.
+func (l *layout[T]) joinTracks(stage Stage) {
+	m, tracks := l.machine, slices.DeleteFunc(l.tracks, func(tape []instruction) bool { return tape == nil })
+	if l.tracks = nil; len(tracks) > 0 {
+		run := func(i int) { m.arithmetic.run(tracks[i], m.registers, m.calls) }
+		l.emit(&Node{Stage: stage}, func() { cores.Parallel(len(tracks), run) })
+	}
+}
+
+// write puts an instruction on the tape that runs n.
+func (l *layout[T]) write(n *Node, in instruction) {
+	tape := &l.machine.tapes[n.Stage]
+	if n.track > 0 {
+		if l.tracks == nil {
+			l.tracks = make([][]instruction, mostTracks)
+		}
+		tape = &l.tracks[n.track-1]
+	}
+	*tape = append(*tape, in)
 }
 
 func (l *layout[T]) place(n *Node, s *slot[T]) {
@@ -87,7 +124,7 @@ func (l *layout[T]) place(n *Node, s *slot[T]) {
 		s.data, s.kept = l.slots[n.Args[0]].data[n.View.Offset*n.View.Width:][:n.Size()], true
 	case n.Op.Elementwise() && n.Size() == 1:
 		l.allocate(s, 1)
-		m.tapes[n.Stage] = append(m.tapes[n.Stage], instruction{n.Op, s.register, l.slots[n.Args[0]].register, l.slots[n.Last()].register})
+		l.write(n, instruction{n.Op, s.register, l.slots[n.Args[0]].register, l.slots[n.Last()].register})
 	case n.Op == Add && l.slots[n.Args[1]].deferred:
 		l.accumulate(n, n.Args[0], n.Args[1])
 	case n.Op == Add && l.slots[n.Args[0]].deferred:
@@ -122,20 +159,21 @@ func (l *layout[T]) accumulate(n, term, product *Node) {
 
 func (l *layout[T]) emit(n *Node, kernel func()) {
 	m := l.machine
-	m.tapes[n.Stage] = append(m.tapes[n.Stage], instruction{op: call, a: int32(len(m.calls))})
+	l.write(n, instruction{op: call, a: int32(len(m.calls))})
 	m.calls = append(m.calls, kernel)
 }
 
 // allocate takes a new register for a scalar, and else the memory last released.
 func (l *layout[T]) allocate(s *slot[T], size int) {
 	m := l.machine
-	switch free := l.free[size]; {
+	switch from := (shelf{s.track, size}); {
 	case size == 1:
 		s.register = int32(len(m.registers))
 		m.registers = m.registers[:s.register+1]
 		s.data = m.registers[s.register:]
-	case len(free) > 0:
-		s.data, l.free[size] = free[len(free)-1], free[:len(free)-1]
+	case len(l.free[from]) > 0:
+		last := len(l.free[from]) - 1
+		s.data, l.free[from] = l.free[from][last], l.free[from][:last]
 	default:
 		s.data = make([]T, size)
 		m.numbers += size
@@ -146,7 +184,8 @@ func (l *layout[T]) release(nodes ...*Node) {
 	for _, n := range nodes {
 		s := l.slots[n]
 		if s.uses--; s.uses == 0 && !s.kept && len(s.data) > 1 {
-			l.free[len(s.data)] = append(l.free[len(s.data)], s.data)
+			to := shelf{s.track, len(s.data)}
+			l.free[to] = append(l.free[to], s.data)
 		}
 	}
 }

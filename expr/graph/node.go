@@ -58,6 +58,7 @@ type Node struct {
 	Stage          Stage
 	TransA, TransB bool // MatMul: which arguments are read transposed
 	zero           bool
+	track          uint8 // if not 0, it runs beside the nodes of other tracks, and reads none of those; see split
 	Shape
 	Args    []*Node
 	View    View  // Gather and Scatter; for Input, View.Offset is its place in the input

@@ -19,6 +19,15 @@ const (
 	mostRepeats  = 4       // a node that more passes than this would compute is kept whole
 )
 
+// The pieces run on several tracks at once, each with sums of its own, so that no core waits for another's data.
+// In float64 that also pays for the short sums in which a graph ends, such as those of a gradient over a batch.
+const (
+	mostTracks   = 8
+	trackTerms   = 1 << 7  // at least, in a piece of a short sum
+	trackNumbers = 1 << 13 // at least, in the widest node of such a piece
+	trackWork    = 4       // numbers in all pieces, at least, for each in the sums of all tracks
+)
+
 // A pass computes the long sums of one length that do not wait for one another.
 type pass struct {
 	level, terms int
@@ -40,16 +49,17 @@ type splitter struct {
 	sums     map[pass][]*Node
 	unbroken map[*Node]bool // needed whole, so its pieces are copied from it
 	widest   map[pass]int   // numbers in a term of any node
+	numbers  map[pass]int   // in all nodes
 	wholes   map[*Node]*Node
 }
 
 // split returns roots with the same values, but for rounding, whose long sums are taken in pieces.
 func split(order, roots []*Node, folded bool) []*Node {
-	if !slices.ContainsFunc(order, func(n *Node) bool { return n.Size() >= largeSum }) {
+	if !slices.ContainsFunc(order, func(n *Node) bool { return n.Size() >= largeSum || folded && n.Size() >= 2*trackNumbers }) {
 		return roots
 	}
 	s := &splitter{folded: folded, nextID: order[len(order)-1].id + 1, sums: map[pass][]*Node{},
-		unbroken: map[*Node]bool{}, widest: map[pass]int{}, wholes: map[*Node]*Node{}}
+		unbroken: map[*Node]bool{}, widest: map[pass]int{}, numbers: map[pass]int{}, wholes: map[*Node]*Node{}}
 	if slices.ContainsFunc(order, func(n *Node) bool { return n.Stage == Point }) {
 		s.floor = Point
 	}
@@ -62,18 +72,36 @@ func split(order, roots []*Node, folded bool) []*Node {
 	return slice.Map(roots, s.whole)
 }
 
+// sumLengths returns the terms of each sum that may be taken in pieces.
+func (s *splitter) sumLengths(order, roots []*Node) map[*Node]int {
+	terms, final := map[*Node]int{}, map[*Node]bool{} // no product or sum lies between a final node and some root
+	for _, n := range roots {
+		final[n] = s.folded
+	}
+	for _, n := range slices.Backward(order) {
+		if length := n.terms(final[n]); length > 0 {
+			terms[n] = length
+		} else if final[n] && n.Op != MatMul {
+			for _, arg := range n.Args {
+				final[arg] = true
+			}
+		}
+	}
+	return terms
+}
+
 // plan goes from the roots down, and finds which nodes can be computed piece by piece.
 func (s *splitter) plan(order, roots []*Node) {
 	type demand struct {
 		pass
 		outer int
 	}
-	demands, levels := map[*Node][]demand{}, map[*Node]int{}
+	demands, levels, terms := map[*Node][]demand{}, map[*Node]int{}, s.sumLengths(order, roots)
 	for _, n := range order {
 		for _, arg := range n.Args {
 			levels[n] = max(levels[n], levels[arg])
 		}
-		levels[n] += min(n.terms(), 1)
+		levels[n] += min(terms[n], 1)
 	}
 	ask := func(p pass, cuts []cut) {
 		for _, c := range cuts {
@@ -82,6 +110,7 @@ func (s *splitter) plan(order, roots []*Node) {
 			} else if !slices.Contains(demands[c.node], d) {
 				demands[c.node] = append(demands[c.node], d)
 				s.widest[p] = max(s.widest[p], c.node.Size()/p.terms)
+				s.numbers[p] += c.node.Size()
 			}
 		}
 	}
@@ -92,7 +121,7 @@ func (s *splitter) plan(order, roots []*Node) {
 		known := s.folded && n.Stage == Constant
 		for _, d := range demands[n] {
 			_, _, ok := cut{n, d.outer}.rule(d.terms, d.terms)
-			if !ok || n.terms() > 0 || known && n.Op != Gather && n.Op != Reshape || len(demands[n]) > mostRepeats && len(n.Args) > 0 {
+			if !ok || terms[n] > 0 || known && n.Op != Gather && n.Op != Reshape || len(demands[n]) > mostRepeats && len(n.Args) > 0 {
 				s.unbroken[n] = true
 			}
 		}
@@ -102,8 +131,8 @@ func (s *splitter) plan(order, roots []*Node) {
 				_, cuts, _ := cut{n, d.outer}.rule(d.terms, d.terms)
 				ask(d.pass, cuts)
 			}
-		case n.terms() > 0 && !known:
-			p := pass{levels[n], n.terms(), n.Stage}
+		case terms[n] > 0 && !known:
+			p := pass{levels[n], terms[n], n.Stage}
 			_, cuts := n.partialSum(p.terms)
 			s.sums[p] = append(s.sums[p], n)
 			ask(p, cuts)
@@ -117,34 +146,56 @@ func (s *splitter) plan(order, roots []*Node) {
 
 // run makes the nodes of a pass, in at most so many pieces.
 func (s *splitter) run(p pass, most int) {
-	if s.widest[p]*p.terms < largeSum {
-		return
-	}
 	sums := slices.DeleteFunc(s.sums[p], func(n *Node) bool { // pieces would gain nothing
 		return !slices.ContainsFunc(n.Args, func(arg *Node) bool { return !s.unbroken[arg] })
 	})
-	length := max(pieceTerms, pieceNumbers/s.widest[p], slice.Chunks(p.terms, most))
-	earliest := min(p.stage, s.floor)
+	length, tracks := s.divide(p, sums, most)
+	if length == 0 {
+		return
+	}
+	earliest, pieces := min(p.stage, s.floor), max(1, p.terms/length)
 	if s.widest[p]*p.terms > mostKept {
 		earliest = p.stage
 	}
-	totals := make([]*Node, len(sums))
-	for from, count := 0, 0; from < p.terms; from += count {
-		if count = length; p.terms-from < 2*length {
-			count = p.terms - from
+	totals := make([][]*Node, tracks)
+	for k := range pieces {
+		track := k * tracks / pieces
+		b := piece{s, p, earliest, uint8(track + 1), k * length, length, map[cut]*Node{}}
+		if k == pieces-1 {
+			b.count = p.terms - b.from
 		}
-		b := piece{s, p, earliest, from, count, map[cut]*Node{}}
-		for i, n := range sums {
-			term := b.make(n.partialSum(count))
-			if from > 0 {
-				term = s.add(Node{Op: Add, Shape: n.Shape, Stage: n.Stage}, totals[i], term)
-			}
-			totals[i] = term
-		}
+		totals[track] = s.addEach(totals[track], slice.Map(sums, func(n *Node) *Node { return b.make(n.partialSum(b.count)) }), b.track)
+	}
+	var total []*Node
+	for _, own := range totals {
+		total = s.addEach(total, own, 0)
 	}
 	for i, n := range sums {
-		s.wholes[n] = totals[i]
+		s.wholes[n] = total[i]
 	}
+}
+
+// divide returns the terms of a piece, or 0 if a pass is better left whole, and the number of tracks.
+func (s *splitter) divide(p pass, sums []*Node, most int) (length, tracks int) {
+	size := s.widest[p] * p.terms
+	tracks = max(1, min(mostTracks, s.numbers[p]/trackWork/max(1, int(Numbers(sums)))))
+	if p.terms >= longSum && size >= largeSum {
+		length = max(pieceTerms, pieceNumbers/s.widest[p], slice.Chunks(p.terms, most))
+		return length, max(1, min(tracks, p.terms/length))
+	}
+	if tracks = min(tracks, most, p.terms/trackTerms, size/trackNumbers); tracks < 2 || !s.folded {
+		return 0, 0
+	}
+	tracks &^= 1 // so that cores share them evenly
+	return p.terms / tracks, tracks
+}
+
+// addEach returns the sums of totals, which may be nil, and terms.
+func (s *splitter) addEach(totals, terms []*Node, track uint8) []*Node {
+	for i, total := range totals {
+		terms[i] = s.add(Node{Op: Add, Shape: total.Shape, Stage: total.Stage, track: track}, total, terms[i])
+	}
+	return terms
 }
 
 // whole returns the node that takes the place of n.
@@ -169,12 +220,13 @@ type piece struct {
 	*splitter
 	pass
 	earliest    Stage // what an earlier stage computes is kept
+	track       uint8
 	from, count int
 	made        map[cut]*Node
 }
 
 func (b piece) make(proto Node, args []cut) *Node {
-	proto.Stage = max(proto.Stage, b.earliest)
+	proto.Stage, proto.track = max(proto.Stage, b.earliest), b.track
 	return b.add(proto, slice.Map(args, b.of)...)
 }
 

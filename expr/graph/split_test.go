@@ -2,7 +2,11 @@ package graph_test
 
 import (
 	"math"
+	"runtime"
+	"slices"
 	"testing"
+
+	"gonum.org/v1/gonum/floats"
 
 	"lacheck/ball"
 	"lacheck/expr"
@@ -11,7 +15,13 @@ import (
 	"lacheck/internal/slice"
 )
 
-// withDerivatives returns a loss of one variable, its gradient and its Hessian, and a point.
+// withGradient returns a loss of one variable and its gradient, and a point.
+func withGradient(t *testing.T, text string) (roots []*graph.Node, x []float64) {
+	roots, x = withDerivatives(t, text)
+	return roots[:2], x
+}
+
+// withDerivatives is withGradient with the Hessian too.
 func withDerivatives(t *testing.T, text string) (roots []*graph.Node, x []float64) {
 	p, err := expr.Compile("game", text, expr.Config{})
 	if err != nil {
@@ -59,6 +69,35 @@ func TestLongSumsInPieces(t *testing.T) {
 		own := func(roots []*graph.Node) float64 { return graph.Measure(graph.Balls(ball.Plain), roots, len(x), 0).Own }
 		if bounded != (own(larger) < 1.5*own(roots)) {
 			t.Errorf("%s holds %v numbers, and %v with three times the data", loss, own(roots), own(larger))
+		}
+	}
+}
+
+// The sums over a batch run on several tracks, whatever the number of cores. The last two losses have an earlier sum too.
+func TestShortSumsOnTracks(t *testing.T) {
+	const network = "X = randn(6, N, seed = 1); V = randn(48, 48, seed = 2)/7; h = tanh(W@X + W[:, 0:1]); y = tanh(V'@tanh(V@h + 0.1))\n"
+	for _, batch := range []string{"512", "777", "5000"} {
+		for _, loss := range []string{"mean(y^2)", "mean(softplus(sum(y.*h, axis = 0)))", "mean((y - y@ones(N, 1)/N)^4)", "mean(y)^2 + mean(relu(y))"} {
+			roots, x := withGradient(t, "N = "+batch+"\n"+network+"min W[48, 6]: "+loss)
+			want := graph.NodeByNode(roots, x)
+			var first []float64
+			for _, cores := range []int{1, 2, 5} {
+				before := runtime.GOMAXPROCS(cores)
+				m := graph.NewMachine(graph.Floats(), roots, len(x), 0)
+				m.Run(graph.Point, make([]float64, len(x)))
+				m.Run(graph.Point, x)
+				runtime.GOMAXPROCS(before)
+				got := slices.Concat(m.Value(0), m.Value(1))
+				if first == nil {
+					first = got
+				}
+				if !slices.Equal(got, first) || !floats.EqualApprox(got, slices.Concat(want...), 1e-12) {
+					t.Fatalf("%s on %s samples and %d cores gives other numbers", loss, batch, cores)
+				}
+			}
+			if tracks := graph.Tracks(roots); tracks < 2 {
+				t.Errorf("%s on %s samples runs on %d tracks", loss, batch, tracks)
+			}
 		}
 	}
 }

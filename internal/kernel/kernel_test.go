@@ -184,6 +184,20 @@ func TestMulSymmetric(t *testing.T) {
 	})
 }
 
+func TestMirror(t *testing.T) {
+	onEachUnit(t, func(t *testing.T, r source) {
+		for n := range 40 {
+			a := Shape(r.integers(n*n), n, n)
+			want := a.Clone()
+			for i := range n * n {
+				want.Data[i] = a.At(min(i/n, i%n), max(i/n, i%n))
+			}
+			Mirror(a)
+			mustEqual(t, a.Data, want.Data, n)
+		}
+	})
+}
+
 func TestMulByRows(t *testing.T) {
 	onEachUnit(t, func(t *testing.T, r source) {
 		for range 40 {

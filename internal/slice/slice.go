@@ -36,9 +36,9 @@ func Finite(xs []float64) bool {
 
 // MaxAbs returns max |x|, or NaN if any entry is. It is several times as fast as floats.Norm.
 func MaxAbs(xs []float64) float64 {
-	largest := 0.0
+	var largest uint64 // without its sign, a float orders like its bits, and NaN comes last
 	for _, x := range xs {
-		largest = max(largest, math.Abs(x))
+		largest = max(largest, math.Float64bits(x)<<1)
 	}
-	return largest
+	return math.Float64frombits(largest >> 1)
 }

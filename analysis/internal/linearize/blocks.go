@@ -217,7 +217,7 @@ func (s step) encloseWhole(b *Block) error {
 }
 
 func (s step) estimateWhole(b *Block) error {
-	h, err := s.jacobian().Estimate(s.ctx, false)
+	h, err := s.floatJacobian()
 	if err != nil {
 		return err
 	}

@@ -4,6 +4,8 @@ import (
 	"context"
 	"math"
 
+	"gonum.org/v1/gonum/mat"
+
 	"lacheck/analysis/internal/schedule"
 	"lacheck/analysis/internal/source"
 	"lacheck/ball"
@@ -22,6 +24,7 @@ type Point struct {
 	enclosed  parallel.Memo[source.Accuracy, eigen.Spectrum]
 	nullity   parallel.Memo[source.Accuracy, count]
 	estimated parallel.Memo[struct{}, *eigen.Estimated]
+	float     parallel.Memo[struct{}, *mat.Dense]
 	sparse    parallel.Memo[struct{}, sparseJacobian]
 }
 
@@ -130,6 +133,11 @@ func (p *Point) Linearize(ctx context.Context, r Route, a source.Accuracy) (l Li
 }
 
 func (s step) jacobian() source.Jacobian { return s.point.Point.(source.Jacobian) }
+
+// floatJacobian returns H, which the caller must not change.
+func (s step) floatJacobian() (*mat.Dense, error) {
+	return s.point.float.Get(struct{}{}, func() (*mat.Dense, error) { return s.jacobian().Estimate(s.ctx, false) })
+}
 
 // stepNoise estimates the noise in J from that in H, which each evaluation of the field passes on to the parameters and the state.
 func (s step) stepNoise() eigen.Noise {

@@ -38,14 +38,10 @@ const mostInIntervals = 64
 
 // keep gives an estimated block a copy of its J − I.
 func (b *Block) keep(ctx context.Context, d *mat.Dense) {
-	if b.Float = eigen.NewModal(ctx, copyOf(d)); d.RawMatrix().Rows <= mostInIntervals {
+	own := kernel.Of(d.RawMatrix()).Clone()
+	if b.Float = eigen.NewModal(ctx, mat.NewDense(own.Rows, own.Cols, own.Data)); own.Rows <= mostInIntervals {
 		b.D = ball.FromDense(d)
 	}
-}
-
-func copyOf(a *mat.Dense) *mat.Dense {
-	c := kernel.Of(a.RawMatrix()).Clone()
-	return mat.NewDense(c.Rows, c.Cols, c.Data)
 }
 
 // Spectrum lists the eigenvalues of J − I, block by block; if transverse, without those of the null directions.

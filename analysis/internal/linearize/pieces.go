@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"math"
 	"slices"
-	"sync"
 
 	"gonum.org/v1/gonum/mat"
 
@@ -135,9 +134,8 @@ func (s step) wholePiece(known Block, null int, scales ball.Real) Piece {
 		return b
 	}
 	p := Piece{From: scales.Lo(), To: scales.Hi(), Rows: s.dim * (1 + s.Method.States())}
-	estimate := sync.OnceValues(func() (*mat.Dense, error) { return s.jacobian().Estimate(s.ctx, false) })
 	estimated := func(t float64) (*mat.Dense, error) {
-		h, err := estimate()
+		h, err := s.floatJacobian()
 		if err != nil {
 			return nil, err
 		}
@@ -164,19 +162,16 @@ func (s step) wholePiece(known Block, null int, scales ball.Real) Piece {
 			return withNoise(d, s.stepNoise()), nil
 		}, known.Float}
 	}
-	p.Near = func(t float64) (b Block, err error) {
-		var d *mat.Dense
-		switch isKnown := math.Abs(t-1) < (p.To-p.From)/20; { // near enough to save large decompositions
-		case isKnown && !s.accuracy.Prove && s.dim > ProvedByDefault:
+	p.Near = func(t float64) (b Block, _ error) {
+		if !s.accuracy.Prove && s.dim > ProvedByDefault && math.Abs(t-1) < (p.To-p.From)/20 { // near enough to save a large decomposition
 			return known, nil
-		case isKnown && known.Float != nil && p.Rows > mostInIntervals:
-			b.Float, d = known.Float, copyOf(known.Float.Dense)
-		default:
-			if d, err = estimated(t); err != nil {
-				return b, err
-			} else if s.hasState {
-				b.keep(s.ctx, d)
-			}
+		}
+		d, err := estimated(t)
+		if err != nil {
+			return b, err
+		}
+		if s.hasState {
+			b.keep(s.ctx, d)
 		}
 		values, err := eigen.ApproximateWithCare(s.ctx, d)
 		if err != nil {

@@ -155,10 +155,12 @@ func (p *gamePoint) roundingResidue(h *mat.Dense) float64 {
 	field.Product(gaps[:n], x, u)
 	field.TransposedProduct(gaps[n:], x, u)
 	for i := range n {
+		gap, size := gaps[i], 0.0
 		for j, entry := range h.RawRowView(i) {
-			gaps[i], gaps[n+j] = gaps[i]-entry*u[j], gaps[n+j]-entry*u[i]
-			sizes[i], sizes[n+j] = sizes[i]+math.Abs(entry), sizes[n+j]+math.Abs(entry)
+			gap, gaps[n+j] = gap-entry*u[j], gaps[n+j]-entry*u[i]
+			size, sizes[n+j] = size+math.Abs(entry), sizes[n+j]+math.Abs(entry)
 		}
+		gaps[i], sizes[i] = gap, size
 	}
 	if slices.EqualFunc(gaps, sizes, func(gap, size float64) bool { return math.Abs(gap) <= 1e-6*size }) {
 		return 0

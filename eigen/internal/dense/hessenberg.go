@@ -20,7 +20,7 @@ func hessenberg(ctx context.Context, h matrix) {
 		return
 	}
 	width := min(hessenbergPanel, max(8, n/8), n-2)
-	space := kernel.Padded(5*width+1, h.Cols)
+	space := kernel.Padded(5*width+2, h.Cols)
 	for k := 0; k < n-2; k += width {
 		p := newPanel(h, k, min(width, n-2-k), space)
 		for i := range p.width {
@@ -65,11 +65,12 @@ type panel struct {
 	t           matrix
 	columns     matrix // the columns being reduced, as rows
 	a, b        []float64
+	x           []float64 // the latest reflector, by the columns of h
 }
 
 func newPanel(h matrix, k, width int, space matrix) panel {
 	m := h.Rows - k - 1
-	clear(space.Data[:(5*width+1)*space.RowStep])
+	clear(space.Data[:(5*width+2)*space.RowStep])
 	p := panel{
 		h: h, k: k, width: width, m: m,
 		yvw:     space.Slice(0, 3*width, 0, h.Cols-k-1),
@@ -79,6 +80,7 @@ func newPanel(h matrix, k, width int, space matrix) panel {
 		t:       space.Slice(4*width, 5*width, 0, width),
 		a:       space.Row(2 * width), // W is not in use before updateRight
 		b:       space.Row(5 * width),
+		x:       space.Row(5*width + 1)[:h.Rows],
 	}
 	kernel.Copy(p.columns, h.Slice(k+1, h.Rows, k, k+width).T())
 	return p
@@ -108,8 +110,11 @@ func (p *panel) eliminate(i int) {
 	if c[0], tau = reflector(v); tau == 0 {
 		return
 	}
-	n := p.h.Rows
-	kernel.Order(i%2 == 1).MulVec(y, tau, p.h.Slice(p.k+1, n, p.k+1+i, n), v, 0)
+	n, first := p.h.Rows, p.k+1+i
+	aligned := first &^ 7 // to a cache line
+	clear(p.x[aligned:first])
+	copy(p.x[first:], v)
+	kernel.Order(i%2 == 1).MulVec(y, tau, p.h.Slice(p.k+1, n, aligned, n), p.x[aligned:], 0)
 	kernel.MulVec(a, -tau, p.v.Slice(0, i, i, p.m), v, 0)
 	kernel.MulVec(y, 1, p.y.RowRange(0, i).T(), a, 1)
 	kernel.MulVec(b, 1, p.t.Slice(0, i, 0, i), a, 0)

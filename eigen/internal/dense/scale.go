@@ -4,17 +4,15 @@ import (
 	"math"
 
 	"lacheck/internal/kernel"
+	"lacheck/internal/slice"
 )
 
 // magnitude returns e such that the largest entry of a lies in [2^(e-1), 2^e), or 0 for a zero matrix.
 func magnitude(a matrix) (e int, err error) {
-	var largest uint64 // without its sign, a float orders like its bits, and NaN comes last
+	x := 0.0
 	for i := range a.Rows {
-		for _, x := range a.Row(i) {
-			largest = max(largest, math.Float64bits(x)<<1)
-		}
+		x = max(x, slice.MaxAbs(a.Row(i)))
 	}
-	x := math.Float64frombits(largest >> 1)
 	if !(x <= math.MaxFloat64) {
 		return 0, errNotFinite
 	}

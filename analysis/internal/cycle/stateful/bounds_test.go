@@ -146,3 +146,38 @@ func TestAWideBlockIsNotTakenForItsMiddle(t *testing.T) {
 		t.Errorf("the radius is %v", outcome.Radius)
 	}
 }
+
+// Among many wide blocks only some get all the care, which must not show in the radius.
+func TestManyWideBlocksGiveTheRadiusOfTheSlowest(t *testing.T) {
+	r, stages := rand.New(rand.NewPCG(4, 4)), []theorems.Stage{{K: 40, Alpha: ball.Float(0.5)}}
+	for _, width := range []float64{1e-11, 1e-6, 1e-3} {
+		p, want := anySample(r).problem(t, ball.Plain), ball.Int(0)
+		var blocks []Block
+		for range 3 * mostBinding {
+			b := anySample(r).problem(t, ball.Plain).blocks[0].Block
+			b.D = b.D.Map(func(x ball.Real) ball.Real { return x.Widen(ball.Float(width)) })
+			own, _ := New(t.Context(), p.base, []Block{b}, p.state, true).Schedule(stages)
+			blocks, want = append(blocks, b), ball.Max(want, own.Radius)
+		}
+		got, _ := New(t.Context(), p.base, blocks, p.state, true).Schedule(stages)
+		if !(math.Abs(got.Radius.Lo()-want.Lo())+math.Abs(got.Radius.Hi()-want.Hi()) < 1e-14*want.Hi()) {
+			t.Errorf("width %g: the radius is %v, want %v", width, got.Radius, want)
+		}
+	}
+}
+
+// A block of so many rows has only float64, and keeps none of its powers.
+func TestALargeEstimatedBlockHasThePowersOfItsParts(t *testing.T) {
+	const copies = mostKeptRows/2 + 1
+	s := randomSample(rand.New(rand.NewPCG(5, 5)), 1)
+	p, d := s.problem(t, ball.Plain), mat.NewDense(2*copies, 2*copies, nil)
+	for i := range 4 * copies {
+		d.Set(i/2%2*copies+i/4, i%2*copies+i/4, p.blocks[0].D.Data[i%4].Float64())
+	}
+	large := p.newBlock(Block{Float: eigen.NewModal(t.Context(), d), Params: copies})
+	for _, k := range []int{3, 15} {
+		if got, want := large.floatPower(k).At(7, copies+7), p.blocks[0].floatPower(k).At(0, 1); !(math.Abs(got/want-1) < 1e-12) {
+			t.Errorf("k = %d: an entry is %v, want %v", k, got, want)
+		}
+	}
+}
