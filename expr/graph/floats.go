@@ -7,6 +7,8 @@ import (
 	"gonum.org/v1/gonum/blas/blas64"
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/lapack/lapack64"
+
+	cores "lacheck/internal/kernel"
 )
 
 // Floats is float64 arithmetic, with matrix products from blas64.
@@ -52,7 +54,7 @@ func (floatArithmetic) each(op Op, dst, a, b []float64) {
 	case full && op == Sub:
 		floats.SubTo(dst, a, b)
 	case full && (op == Mul || op == Sqr):
-		multiply(dst, a, b)
+		cores.MulElements(dst, a, b, false)
 	case op == Mul && len(a) == 1:
 		floats.ScaleTo(dst, a[0], b)
 	case op == Mul:
@@ -98,19 +100,7 @@ func shifted(dst, a []float64, by float64) {
 	}
 }
 
-func multiply(dst, a, b []float64) {
-	for ; len(dst) >= 4 && len(a) >= 4 && len(b) >= 4; dst, a, b = dst[4:], a[4:], b[4:] {
-		dst[0], dst[1], dst[2], dst[3] = a[0]*b[0], a[1]*b[1], a[2]*b[2], a[3]*b[3]
-	}
-	floats.MulTo(dst, a, b)
-}
-
-func (floatArithmetic) addProducts(dst, a, b []float64) {
-	a, b = a[:len(dst)], b[:len(dst)]
-	for i := range dst {
-		dst[i] += a[i] * b[i]
-	}
-}
+func (floatArithmetic) addProducts(dst, a, b []float64) { cores.MulElements(dst, a, b, true) }
 
 func general(s Shape, data []float64) blas64.General {
 	return blas64.General{Rows: s.Rows, Cols: s.Cols, Stride: s.Cols, Data: data}

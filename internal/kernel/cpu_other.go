@@ -16,6 +16,9 @@ func dotRows(_, _, _ int, _ *float64, _ int, _, _ *float64) {
 func addRows(_, _, _ int, _ *float64, _ int, _, _ *float64) {
 	panic(noAssembly)
 }
+func multiplyElements(_, _, _ int, _, _, _, _ *float64) {
+	panic(noAssembly)
+}
 func mixRows(_, _, _ int, _, _ *float64, _ int) {
 	panic(noAssembly)
 }

@@ -10,6 +10,8 @@ import (
 	"testing"
 	"time"
 
+	"lacheck/internal/slice"
+
 	"gonum.org/v1/gonum/blas"
 )
 
@@ -180,6 +182,25 @@ func TestMulSymmetric(t *testing.T) {
 			stock.Dsymm(blas.Left, blas.Upper, n, width, 1, a.Data, lda, b.Data, ldb, 0, want, ldc)
 			MulSymmetric(c, a, b)
 			mustEqual(t, c.Data, want, n, width)
+		}
+	})
+}
+
+func TestMulElementsRoundsAsScalarsDo(t *testing.T) {
+	onEachUnit(t, func(t *testing.T, r source) {
+		for n := range 80 {
+			numbers := func() []float64 {
+				return slice.Map(make([]float64, n), func(float64) float64 { return pick(r, 0, 1, -1.0) * r.NormFloat64() })
+			}
+			a, b, sums := numbers(), numbers(), numbers()
+			oldA, oldSums := slices.Clone(a), slices.Clone(sums)
+			MulElements(sums, a, b, true)
+			MulElements(a, a, b, false)
+			for i := range n {
+				if product := float64(oldA[i] * b[i]); math.Float64bits(a[i]) != math.Float64bits(product) || sums[i] != oldSums[i]+product {
+					t.Fatalf("element %d of %d is %v and %v, want %v and %v", i, n, a[i], sums[i], product, oldSums[i]+product)
+				}
+			}
 		}
 	})
 }

@@ -38,6 +38,12 @@ var operations = []operation{
 		}
 		return a.Data
 	}},
+	{"a ⊙ b", "multiplyElements", func(a Matrix, more func(int) []float64) []float64 {
+		b, c := more(len(a.Data)), more(len(a.Data))
+		MulElements(c, a.Data, b, false)
+		MulElements(c, a.Data, b, true)
+		return c
+	}},
 	{"a", "copyRows", copyOf},
 	{"a'", "transposeRows", func(a Matrix, more func(int) []float64) []float64 { return copyOf(a.T(), more) }},
 }

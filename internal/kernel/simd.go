@@ -20,6 +20,11 @@ func dotRows(lanes int, rows int, n int, a *float64, step int, x *float64, sums 
 //go:noescape
 func addRows(lanes int, rows int, n int, a *float64, step int, weights *float64, y *float64)
 
+// multiplyElements sets to = a ⊙ b, or adds that to it, for n elements. zeros is a vector of −0, with which a fused sum rounds as a product does.
+//
+//go:noescape
+func multiplyElements(lanes int, add int, n int, a *float64, b *float64, zeros *float64, to *float64)
+
 // mixRows sets a = q' a for order rows of n elements. The rows of q are 4 apart.
 //
 //go:noescape

@@ -2430,15 +2430,284 @@ l89:
 	VZEROUPPER
 	RET
 
+// func multiplyElements(lanes int, add int, n int, a *float64, b *float64, zeros *float64, to *float64)
+// Requires: AVX, AVX512F, BMI2, FMA3
+TEXT ·multiplyElements(SB), NOSPLIT, $0-56
+	MOVQ lanes+0(FP), AX
+	CMPQ AX, $+8
+	JNE  l90
+	MOVQ add+8(FP), AX
+	CMPQ AX, $+0
+	JNE  l91
+	MOVQ a+24(FP), AX
+	MOVQ b+32(FP), CX
+	MOVQ zeros+40(FP), DX
+	MOVQ to+48(FP), BX
+	MOVQ n+16(FP), SI
+	CMPQ SI, $+16
+	JL   l92
+
+l93:
+	VMOVUPD     (AX), Z0
+	VMOVUPD     (CX), Z1
+	VMOVUPD     (DX), Z2
+	VFMADD231PD Z0, Z1, Z2
+	VMOVUPD     Z2, (BX)
+	VMOVUPD     64(AX), Z0
+	VMOVUPD     64(CX), Z1
+	VMOVUPD     (DX), Z2
+	VFMADD231PD Z0, Z1, Z2
+	VMOVUPD     Z2, 64(BX)
+	ADDQ        $+128, AX
+	ADDQ        $+128, CX
+	ADDQ        $+128, BX
+	ADDQ        $-16, SI
+	CMPQ        SI, $+16
+	JGE         l93
+
+l92:
+	CMPQ SI, $+8
+	JL   l94
+
+l95:
+	VMOVUPD     (AX), Z0
+	VMOVUPD     (CX), Z1
+	VMOVUPD     (DX), Z2
+	VFMADD231PD Z0, Z1, Z2
+	VMOVUPD     Z2, (BX)
+	ADDQ        $+64, AX
+	ADDQ        $+64, CX
+	ADDQ        $+64, BX
+	ADDQ        $-8, SI
+	CMPQ        SI, $+8
+	JGE         l95
+
+l94:
+	CMPQ        SI, $+0
+	JE          l96
+	MOVQ        $0x000000ff, DI
+	BZHIQ       SI, DI, DI
+	KMOVW       DI, K1
+	VMOVUPD.Z   (AX), K1, Z0
+	VMOVUPD.Z   (CX), K1, Z1
+	VMOVUPD     (DX), Z2
+	VFMADD231PD Z0, Z1, Z2
+	VMOVUPD     Z2, K1, (BX)
+
+l96:
+	VZEROUPPER
+	RET
+
+l91:
+	MOVQ a+24(FP), AX
+	MOVQ b+32(FP), CX
+	MOVQ zeros+40(FP), DX
+	MOVQ to+48(FP), BX
+	MOVQ n+16(FP), SI
+	CMPQ SI, $+16
+	JL   l97
+
+l98:
+	VMOVUPD     (AX), Z0
+	VMOVUPD     (CX), Z1
+	VMOVUPD     (DX), Z2
+	VFMADD231PD Z0, Z1, Z2
+	VMOVUPD     (BX), Z0
+	VADDPD      Z0, Z2, Z2
+	VMOVUPD     Z2, (BX)
+	VMOVUPD     64(AX), Z0
+	VMOVUPD     64(CX), Z1
+	VMOVUPD     (DX), Z2
+	VFMADD231PD Z0, Z1, Z2
+	VMOVUPD     64(BX), Z0
+	VADDPD      Z0, Z2, Z2
+	VMOVUPD     Z2, 64(BX)
+	ADDQ        $+128, AX
+	ADDQ        $+128, CX
+	ADDQ        $+128, BX
+	ADDQ        $-16, SI
+	CMPQ        SI, $+16
+	JGE         l98
+
+l97:
+	CMPQ SI, $+8
+	JL   l99
+
+l100:
+	VMOVUPD     (AX), Z0
+	VMOVUPD     (CX), Z1
+	VMOVUPD     (DX), Z2
+	VFMADD231PD Z0, Z1, Z2
+	VMOVUPD     (BX), Z0
+	VADDPD      Z0, Z2, Z2
+	VMOVUPD     Z2, (BX)
+	ADDQ        $+64, AX
+	ADDQ        $+64, CX
+	ADDQ        $+64, BX
+	ADDQ        $-8, SI
+	CMPQ        SI, $+8
+	JGE         l100
+
+l99:
+	CMPQ        SI, $+0
+	JE          l101
+	MOVQ        $0x000000ff, DI
+	BZHIQ       SI, DI, DI
+	KMOVW       DI, K1
+	VMOVUPD.Z   (AX), K1, Z0
+	VMOVUPD.Z   (CX), K1, Z1
+	VMOVUPD     (DX), Z2
+	VFMADD231PD Z0, Z1, Z2
+	VMOVUPD.Z   (BX), K1, Z0
+	VADDPD      Z0, Z2, Z2
+	VMOVUPD     Z2, K1, (BX)
+
+l101:
+	VZEROUPPER
+	RET
+
+l90:
+	MOVQ add+8(FP), AX
+	CMPQ AX, $+0
+	JNE  l102
+	MOVQ a+24(FP), AX
+	MOVQ b+32(FP), CX
+	MOVQ zeros+40(FP), DX
+	MOVQ to+48(FP), BX
+	MOVQ n+16(FP), SI
+	CMPQ SI, $+8
+	JL   l103
+
+l104:
+	VMOVUPD     (AX), Y0
+	VMOVUPD     (CX), Y1
+	VMOVUPD     (DX), Y2
+	VFMADD231PD Y0, Y1, Y2
+	VMOVUPD     Y2, (BX)
+	VMOVUPD     32(AX), Y0
+	VMOVUPD     32(CX), Y1
+	VMOVUPD     (DX), Y2
+	VFMADD231PD Y0, Y1, Y2
+	VMOVUPD     Y2, 32(BX)
+	ADDQ        $+64, AX
+	ADDQ        $+64, CX
+	ADDQ        $+64, BX
+	ADDQ        $-8, SI
+	CMPQ        SI, $+8
+	JGE         l104
+
+l103:
+	CMPQ SI, $+4
+	JL   l105
+
+l106:
+	VMOVUPD     (AX), Y0
+	VMOVUPD     (CX), Y1
+	VMOVUPD     (DX), Y2
+	VFMADD231PD Y0, Y1, Y2
+	VMOVUPD     Y2, (BX)
+	ADDQ        $+32, AX
+	ADDQ        $+32, CX
+	ADDQ        $+32, BX
+	ADDQ        $-4, SI
+	CMPQ        SI, $+4
+	JGE         l106
+
+l105:
+	CMPQ        SI, $+0
+	JE          l107
+	MOVQ        SI, DI
+	NEGQ        DI
+	LEAQ        laneMasks<>+0(SB), SI
+	VMOVUPD     32(SI)(DI*8), Y3
+	VMASKMOVPD  (AX), Y3, Y0
+	VMASKMOVPD  (CX), Y3, Y1
+	VMOVUPD     (DX), Y2
+	VFMADD231PD Y0, Y1, Y2
+	VMASKMOVPD  Y2, Y3, (BX)
+
+l107:
+	VZEROUPPER
+	RET
+
+l102:
+	MOVQ a+24(FP), AX
+	MOVQ b+32(FP), CX
+	MOVQ zeros+40(FP), DX
+	MOVQ to+48(FP), BX
+	MOVQ n+16(FP), SI
+	CMPQ SI, $+8
+	JL   l108
+
+l109:
+	VMOVUPD     (AX), Y0
+	VMOVUPD     (CX), Y1
+	VMOVUPD     (DX), Y2
+	VFMADD231PD Y0, Y1, Y2
+	VMOVUPD     (BX), Y0
+	VADDPD      Y0, Y2, Y2
+	VMOVUPD     Y2, (BX)
+	VMOVUPD     32(AX), Y0
+	VMOVUPD     32(CX), Y1
+	VMOVUPD     (DX), Y2
+	VFMADD231PD Y0, Y1, Y2
+	VMOVUPD     32(BX), Y0
+	VADDPD      Y0, Y2, Y2
+	VMOVUPD     Y2, 32(BX)
+	ADDQ        $+64, AX
+	ADDQ        $+64, CX
+	ADDQ        $+64, BX
+	ADDQ        $-8, SI
+	CMPQ        SI, $+8
+	JGE         l109
+
+l108:
+	CMPQ SI, $+4
+	JL   l110
+
+l111:
+	VMOVUPD     (AX), Y0
+	VMOVUPD     (CX), Y1
+	VMOVUPD     (DX), Y2
+	VFMADD231PD Y0, Y1, Y2
+	VMOVUPD     (BX), Y0
+	VADDPD      Y0, Y2, Y2
+	VMOVUPD     Y2, (BX)
+	ADDQ        $+32, AX
+	ADDQ        $+32, CX
+	ADDQ        $+32, BX
+	ADDQ        $-4, SI
+	CMPQ        SI, $+4
+	JGE         l111
+
+l110:
+	CMPQ        SI, $+0
+	JE          l112
+	MOVQ        SI, DI
+	NEGQ        DI
+	LEAQ        laneMasks<>+0(SB), SI
+	VMOVUPD     32(SI)(DI*8), Y3
+	VMASKMOVPD  (AX), Y3, Y0
+	VMASKMOVPD  (CX), Y3, Y1
+	VMOVUPD     (DX), Y2
+	VFMADD231PD Y0, Y1, Y2
+	VMASKMOVPD  (BX), Y3, Y0
+	VADDPD      Y0, Y2, Y2
+	VMASKMOVPD  Y2, Y3, (BX)
+
+l112:
+	VZEROUPPER
+	RET
+
 // func mixRows(lanes int, order int, n int, q *float64, a *float64, step int)
 // Requires: AVX, AVX512F, BMI2, FMA3
 TEXT ·mixRows(SB), NOSPLIT, $0-48
 	MOVQ         lanes+0(FP), AX
 	CMPQ         AX, $+8
-	JNE          l90
+	JNE          l113
 	MOVQ         order+8(FP), AX
 	CMPQ         AX, $+3
-	JNE          l91
+	JNE          l114
 	MOVQ         a+32(FP), AX
 	MOVQ         step+40(FP), CX
 	SHLQ         $0x03, CX
@@ -2456,9 +2725,9 @@ TEXT ·mixRows(SB), NOSPLIT, $0-48
 	VBROADCASTSD 80(BX), Z12
 	MOVQ         n+16(FP), BX
 	CMPQ         BX, $+8
-	JL           l92
+	JL           l115
 
-l93:
+l116:
 	VMOVUPD     (AX), Z0
 	VMOVUPD     (DX), Z1
 	VMOVUPD     (CX), Z2
@@ -2479,11 +2748,11 @@ l93:
 	ADDQ        $+64, CX
 	ADDQ        $-8, BX
 	CMPQ        BX, $+8
-	JGE         l93
+	JGE         l116
 
-l92:
+l115:
 	CMPQ        BX, $+0
-	JE          l94
+	JE          l117
 	MOVQ        $0x000000ff, SI
 	BZHIQ       BX, SI, SI
 	KMOVW       SI, K1
@@ -2503,14 +2772,14 @@ l92:
 	VFMADD231PD Z2, Z12, Z3
 	VMOVUPD     Z3, K1, (CX)
 
-l94:
+l117:
 	VZEROUPPER
 	RET
 
-l91:
+l114:
 	MOVQ         order+8(FP), AX
 	CMPQ         AX, $+4
-	JNE          l95
+	JNE          l118
 	MOVQ         a+32(FP), AX
 	MOVQ         step+40(FP), CX
 	SHLQ         $0x03, CX
@@ -2536,9 +2805,9 @@ l91:
 	VBROADCASTSD 120(SI), Z20
 	MOVQ         n+16(FP), SI
 	CMPQ         SI, $+8
-	JL           l96
+	JL           l119
 
-l97:
+l120:
 	VMOVUPD     (AX), Z0
 	VMOVUPD     (DX), Z1
 	VMOVUPD     (BX), Z2
@@ -2569,11 +2838,11 @@ l97:
 	ADDQ        $+64, CX
 	ADDQ        $-8, SI
 	CMPQ        SI, $+8
-	JGE         l97
+	JGE         l120
 
-l96:
+l119:
 	CMPQ        SI, $+0
-	JE          l98
+	JE          l121
 	MOVQ        $0x000000ff, DI
 	BZHIQ       SI, DI, DI
 	KMOVW       DI, K1
@@ -2602,11 +2871,11 @@ l96:
 	VFMADD231PD Z3, Z20, Z4
 	VMOVUPD     Z4, K1, (CX)
 
-l98:
+l121:
 	VZEROUPPER
 	RET
 
-l95:
+l118:
 	MOVQ         a+32(FP), AX
 	MOVQ         step+40(FP), CX
 	SHLQ         $0x03, CX
@@ -2618,9 +2887,9 @@ l95:
 	VBROADCASTSD 40(DX), Z6
 	MOVQ         n+16(FP), DX
 	CMPQ         DX, $+8
-	JL           l99
+	JL           l122
 
-l100:
+l123:
 	VMOVUPD     (AX), Z0
 	VMOVUPD     (CX), Z1
 	VMULPD      Z0, Z3, Z2
@@ -2633,11 +2902,11 @@ l100:
 	ADDQ        $+64, CX
 	ADDQ        $-8, DX
 	CMPQ        DX, $+8
-	JGE         l100
+	JGE         l123
 
-l99:
+l122:
 	CMPQ        DX, $+0
-	JE          l101
+	JE          l124
 	MOVQ        $0x000000ff, BX
 	BZHIQ       DX, BX, BX
 	KMOVW       BX, K1
@@ -2650,14 +2919,14 @@ l99:
 	VFMADD231PD Z1, Z6, Z2
 	VMOVUPD     Z2, K1, (CX)
 
-l101:
+l124:
 	VZEROUPPER
 	RET
 
-l90:
+l113:
 	MOVQ         order+8(FP), AX
 	CMPQ         AX, $+3
-	JNE          l102
+	JNE          l125
 	MOVQ         a+32(FP), AX
 	MOVQ         step+40(FP), CX
 	SHLQ         $0x03, CX
@@ -2675,9 +2944,9 @@ l90:
 	VBROADCASTSD 80(BX), Y12
 	MOVQ         n+16(FP), BX
 	CMPQ         BX, $+4
-	JL           l103
+	JL           l126
 
-l104:
+l127:
 	VMOVUPD     (AX), Y0
 	VMOVUPD     (DX), Y1
 	VMOVUPD     (CX), Y2
@@ -2698,11 +2967,11 @@ l104:
 	ADDQ        $+32, CX
 	ADDQ        $-4, BX
 	CMPQ        BX, $+4
-	JGE         l104
+	JGE         l127
 
-l103:
+l126:
 	CMPQ        BX, $+0
-	JE          l105
+	JE          l128
 	MOVQ        BX, SI
 	NEGQ        SI
 	LEAQ        laneMasks<>+0(SB), BX
@@ -2723,14 +2992,14 @@ l103:
 	VFMADD231PD Y2, Y12, Y3
 	VMASKMOVPD  Y3, Y13, (CX)
 
-l105:
+l128:
 	VZEROUPPER
 	RET
 
-l102:
+l125:
 	MOVQ order+8(FP), AX
 	CMPQ AX, $+4
-	JNE  l106
+	JNE  l129
 	MOVQ a+32(FP), AX
 	MOVQ step+40(FP), CX
 	SHLQ $0x03, CX
@@ -2740,9 +3009,9 @@ l102:
 	MOVQ q+24(FP), SI
 	MOVQ n+16(FP), DI
 	CMPQ DI, $+4
-	JL   l107
+	JL   l130
 
-l108:
+l131:
 	VMOVUPD      (AX), Y0
 	VMOVUPD      (DX), Y1
 	VMOVUPD      (BX), Y2
@@ -2789,11 +3058,11 @@ l108:
 	ADDQ         $+32, CX
 	ADDQ         $-4, DI
 	CMPQ         DI, $+4
-	JGE          l108
+	JGE          l131
 
-l107:
+l130:
 	CMPQ         DI, $+0
-	JE           l109
+	JE           l132
 	MOVQ         DI, R8
 	NEGQ         R8
 	LEAQ         laneMasks<>+0(SB), DI
@@ -2839,11 +3108,11 @@ l107:
 	VFMADD231PD  Y3, Y5, Y4
 	VMASKMOVPD   Y4, Y6, (CX)
 
-l109:
+l132:
 	VZEROUPPER
 	RET
 
-l106:
+l129:
 	MOVQ         a+32(FP), AX
 	MOVQ         step+40(FP), CX
 	SHLQ         $0x03, CX
@@ -2855,9 +3124,9 @@ l106:
 	VBROADCASTSD 40(DX), Y6
 	MOVQ         n+16(FP), DX
 	CMPQ         DX, $+4
-	JL           l110
+	JL           l133
 
-l111:
+l134:
 	VMOVUPD     (AX), Y0
 	VMOVUPD     (CX), Y1
 	VMULPD      Y0, Y3, Y2
@@ -2870,11 +3139,11 @@ l111:
 	ADDQ        $+32, CX
 	ADDQ        $-4, DX
 	CMPQ        DX, $+4
-	JGE         l111
+	JGE         l134
 
-l110:
+l133:
 	CMPQ        DX, $+0
-	JE          l112
+	JE          l135
 	MOVQ        DX, BX
 	NEGQ        BX
 	LEAQ        laneMasks<>+0(SB), DX
@@ -2888,7 +3157,7 @@ l110:
 	VFMADD231PD Y1, Y6, Y2
 	VMASKMOVPD  Y2, Y7, (CX)
 
-l112:
+l135:
 	VZEROUPPER
 	RET
 
@@ -2897,7 +3166,7 @@ l112:
 TEXT ·mixColumns(SB), NOSPLIT, $0-40
 	MOVQ    order+0(FP), AX
 	CMPQ    AX, $+3
-	JNE     l113
+	JNE     l136
 	MOVQ    q+16(FP), AX
 	MOVQ    a+24(FP), CX
 	MOVQ    step+32(FP), DX
@@ -2907,9 +3176,9 @@ TEXT ·mixColumns(SB), NOSPLIT, $0-40
 	VMOVUPD 64(AX), Y2
 	MOVQ    n+8(FP), AX
 	CMPQ    AX, $+1
-	JL      l114
+	JL      l137
 
-l115:
+l138:
 	VBROADCASTSD (CX), Y3
 	VMULPD       Y0, Y3, Y4
 	VBROADCASTSD 8(CX), Y3
@@ -2922,16 +3191,16 @@ l115:
 	ADDQ         DX, CX
 	ADDQ         $-1, AX
 	CMPQ         AX, $+1
-	JGE          l115
+	JGE          l138
 
-l114:
+l137:
 	VZEROUPPER
 	RET
 
-l113:
+l136:
 	MOVQ    order+0(FP), AX
 	CMPQ    AX, $+4
-	JNE     l116
+	JNE     l139
 	MOVQ    q+16(FP), AX
 	MOVQ    a+24(FP), CX
 	MOVQ    step+32(FP), DX
@@ -2942,9 +3211,9 @@ l113:
 	VMOVUPD 96(AX), Y3
 	MOVQ    n+8(FP), AX
 	CMPQ    AX, $+1
-	JL      l117
+	JL      l140
 
-l118:
+l141:
 	VBROADCASTSD (CX), Y4
 	VMULPD       Y0, Y4, Y5
 	VBROADCASTSD 8(CX), Y4
@@ -2957,13 +3226,13 @@ l118:
 	ADDQ         DX, CX
 	ADDQ         $-1, AX
 	CMPQ         AX, $+1
-	JGE          l118
+	JGE          l141
 
-l117:
+l140:
 	VZEROUPPER
 	RET
 
-l116:
+l139:
 	MOVQ    q+16(FP), AX
 	MOVQ    a+24(FP), CX
 	MOVQ    step+32(FP), DX
@@ -2972,9 +3241,9 @@ l116:
 	VMOVUPD 32(AX), Y1
 	MOVQ    n+8(FP), AX
 	CMPQ    AX, $+1
-	JL      l119
+	JL      l142
 
-l120:
+l143:
 	VBROADCASTSD (CX), Y2
 	VMULPD       Y0, Y2, Y3
 	VBROADCASTSD 8(CX), Y2
@@ -2983,9 +3252,9 @@ l120:
 	ADDQ         DX, CX
 	ADDQ         $-1, AX
 	CMPQ         AX, $+1
-	JGE          l120
+	JGE          l143
 
-l119:
+l142:
 	VZEROUPPER
 	RET
 
@@ -2994,7 +3263,7 @@ l119:
 TEXT ·chaseRows(SB), NOSPLIT, $0-48
 	MOVQ    lanes+0(FP), AX
 	CMPQ    AX, $+8
-	JNE     l121
+	JNE     l144
 	MOVQ    count+8(FP), AX
 	MOVQ    terms+16(FP), CX
 	MOVQ    a+24(FP), DX
@@ -3014,7 +3283,7 @@ TEXT ·chaseRows(SB), NOSPLIT, $0-48
 	VMOVUPD 640(DX), Z16
 	VMOVUPD 704(DX), Z17
 
-l122:
+l145:
 	VBROADCASTSD (CX), Z0
 	VBROADCASTSD 8(CX), Z1
 	VBROADCASTSD 16(CX), Z2
@@ -3074,7 +3343,7 @@ l122:
 	ADDQ         SI, BX
 	ADDQ         $-1, AX
 	CMPQ         AX, $+1
-	JGE          l123
+	JGE          l146
 	VMOVUPD      Z12, (DX)
 	VMOVUPD      Z13, 64(DX)
 	VMOVUPD      Z14, 128(DX)
@@ -3090,7 +3359,7 @@ l122:
 	VZEROUPPER
 	RET
 
-l123:
+l146:
 	VBROADCASTSD (CX), Z0
 	VBROADCASTSD 8(CX), Z1
 	VBROADCASTSD 16(CX), Z2
@@ -3150,7 +3419,7 @@ l123:
 	ADDQ         SI, BX
 	ADDQ         $-1, AX
 	CMPQ         AX, $+1
-	JGE          l124
+	JGE          l147
 	VMOVUPD      Z18, (DX)
 	VMOVUPD      Z19, 64(DX)
 	VMOVUPD      Z20, 128(DX)
@@ -3166,7 +3435,7 @@ l123:
 	VZEROUPPER
 	RET
 
-l124:
+l147:
 	VBROADCASTSD (CX), Z0
 	VBROADCASTSD 8(CX), Z1
 	VBROADCASTSD 16(CX), Z2
@@ -3226,9 +3495,9 @@ l124:
 	ADDQ         SI, BX
 	ADDQ         $-1, AX
 	CMPQ         AX, $+1
-	JGE          l122
+	JGE          l145
 	CMPQ         AX, $+1
-	JGE          l125
+	JGE          l148
 	VMOVUPD      Z6, (DX)
 	VMOVUPD      Z7, 64(DX)
 	VMOVUPD      Z8, 128(DX)
@@ -3244,11 +3513,11 @@ l124:
 	VZEROUPPER
 	RET
 
-l125:
+l148:
 	VZEROUPPER
 	RET
 
-l121:
+l144:
 	MOVQ    count+8(FP), AX
 	MOVQ    terms+16(FP), CX
 	MOVQ    a+24(FP), DX
@@ -3262,7 +3531,7 @@ l121:
 	VMOVUPD 128(DX), Y10
 	VMOVUPD 160(DX), Y11
 
-l126:
+l149:
 	VBROADCASTSD (CX), Y0
 	VBROADCASTSD 8(CX), Y1
 	VBROADCASTSD 16(CX), Y2
@@ -3298,7 +3567,7 @@ l126:
 	ADDQ         SI, BX
 	ADDQ         $-1, AX
 	CMPQ         AX, $+1
-	JGE          l127
+	JGE          l150
 	VMOVUPD      Y9, (DX)
 	VMOVUPD      Y10, 32(DX)
 	VMOVUPD      Y11, 64(DX)
@@ -3308,7 +3577,7 @@ l126:
 	VZEROUPPER
 	RET
 
-l127:
+l150:
 	VBROADCASTSD (CX), Y0
 	VBROADCASTSD 8(CX), Y1
 	VBROADCASTSD 16(CX), Y2
@@ -3344,7 +3613,7 @@ l127:
 	ADDQ         SI, BX
 	ADDQ         $-1, AX
 	CMPQ         AX, $+1
-	JGE          l128
+	JGE          l151
 	VMOVUPD      Y12, (DX)
 	VMOVUPD      Y13, 32(DX)
 	VMOVUPD      Y14, 64(DX)
@@ -3354,7 +3623,7 @@ l127:
 	VZEROUPPER
 	RET
 
-l128:
+l151:
 	VBROADCASTSD (CX), Y0
 	VBROADCASTSD 8(CX), Y1
 	VBROADCASTSD 16(CX), Y2
@@ -3390,9 +3659,9 @@ l128:
 	ADDQ         SI, BX
 	ADDQ         $-1, AX
 	CMPQ         AX, $+1
-	JGE          l126
+	JGE          l149
 	CMPQ         AX, $+1
-	JGE          l129
+	JGE          l152
 	VMOVUPD      Y6, (DX)
 	VMOVUPD      Y7, 32(DX)
 	VMOVUPD      Y8, 64(DX)
@@ -3402,7 +3671,7 @@ l128:
 	VZEROUPPER
 	RET
 
-l129:
+l152:
 	VZEROUPPER
 	RET
 
@@ -3420,9 +3689,9 @@ TEXT ·transposeRows(SB), NOSPLIT, $0-40
 	SHLQ $0x03, DI
 	MOVQ n+0(FP), R8
 	CMPQ R8, $+4
-	JL   l130
+	JL   l153
 
-l131:
+l154:
 	VMOVUPD     (AX), X0
 	VINSERTF128 $0x01, (BX), Y0, Y0
 	VMOVUPD     (DX), X1
@@ -3449,9 +3718,9 @@ l131:
 	ADDQ        $+32, CX
 	ADDQ        $-4, R8
 	CMPQ        R8, $+4
-	JGE         l131
+	JGE         l154
 
-l130:
+l153:
 	VZEROUPPER
 	RET
 
@@ -3460,7 +3729,7 @@ l130:
 TEXT ·copyRows(SB), NOSPLIT, $0-56
 	MOVQ lanes+0(FP), AX
 	CMPQ AX, $+8
-	JNE  l132
+	JNE  l155
 	MOVQ a+24(FP), AX
 	MOVQ step+32(FP), CX
 	SHLQ $0x03, CX
@@ -3469,16 +3738,16 @@ TEXT ·copyRows(SB), NOSPLIT, $0-56
 	SHLQ $0x03, BX
 	MOVQ rows+8(FP), SI
 	CMPQ SI, $+1
-	JL   l133
+	JL   l156
 
-l134:
+l157:
 	MOVQ AX, DI
 	MOVQ DX, R8
 	MOVQ n+16(FP), R9
 	CMPQ R9, $+32
-	JL   l135
+	JL   l158
 
-l136:
+l159:
 	VMOVUPD (DI), Z0
 	VMOVUPD Z0, (R8)
 	VMOVUPD 64(DI), Z0
@@ -3491,42 +3760,42 @@ l136:
 	ADDQ    $+256, R8
 	ADDQ    $-32, R9
 	CMPQ    R9, $+32
-	JGE     l136
+	JGE     l159
 
-l135:
+l158:
 	CMPQ R9, $+8
-	JL   l137
+	JL   l160
 
-l138:
+l161:
 	VMOVUPD (DI), Z0
 	VMOVUPD Z0, (R8)
 	ADDQ    $+64, DI
 	ADDQ    $+64, R8
 	ADDQ    $-8, R9
 	CMPQ    R9, $+8
-	JGE     l138
+	JGE     l161
 
-l137:
+l160:
 	CMPQ      R9, $+0
-	JE        l139
+	JE        l162
 	MOVQ      $0x000000ff, R10
 	BZHIQ     R9, R10, R10
 	KMOVW     R10, K1
 	VMOVUPD.Z (DI), K1, Z0
 	VMOVUPD   Z0, K1, (R8)
 
-l139:
+l162:
 	ADDQ CX, AX
 	ADDQ BX, DX
 	ADDQ $-1, SI
 	CMPQ SI, $+1
-	JGE  l134
+	JGE  l157
 
-l133:
+l156:
 	VZEROUPPER
 	RET
 
-l132:
+l155:
 	MOVQ a+24(FP), AX
 	MOVQ step+32(FP), CX
 	SHLQ $0x03, CX
@@ -3535,16 +3804,16 @@ l132:
 	SHLQ $0x03, BX
 	MOVQ rows+8(FP), SI
 	CMPQ SI, $+1
-	JL   l140
+	JL   l163
 
-l141:
+l164:
 	MOVQ AX, DI
 	MOVQ DX, R8
 	MOVQ n+16(FP), R9
 	CMPQ R9, $+16
-	JL   l142
+	JL   l165
 
-l143:
+l166:
 	VMOVUPD (DI), Y0
 	VMOVUPD Y0, (R8)
 	VMOVUPD 32(DI), Y0
@@ -3557,24 +3826,24 @@ l143:
 	ADDQ    $+128, R8
 	ADDQ    $-16, R9
 	CMPQ    R9, $+16
-	JGE     l143
+	JGE     l166
 
-l142:
+l165:
 	CMPQ R9, $+4
-	JL   l144
+	JL   l167
 
-l145:
+l168:
 	VMOVUPD (DI), Y0
 	VMOVUPD Y0, (R8)
 	ADDQ    $+32, DI
 	ADDQ    $+32, R8
 	ADDQ    $-4, R9
 	CMPQ    R9, $+4
-	JGE     l145
+	JGE     l168
 
-l144:
+l167:
 	CMPQ       R9, $+0
-	JE         l146
+	JE         l169
 	MOVQ       R9, R10
 	NEGQ       R10
 	LEAQ       laneMasks<>+0(SB), R9
@@ -3582,13 +3851,13 @@ l144:
 	VMASKMOVPD (DI), Y1, Y0
 	VMASKMOVPD Y0, Y1, (R8)
 
-l146:
+l169:
 	ADDQ CX, AX
 	ADDQ BX, DX
 	ADDQ $-1, SI
 	CMPQ SI, $+1
-	JGE  l141
+	JGE  l164
 
-l140:
+l163:
 	VZEROUPPER
 	RET

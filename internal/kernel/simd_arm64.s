@@ -2568,11 +2568,218 @@ l81:
 l80:
 	RET
 
+// func multiplyElements(lanes, add, n int, a, b, zeros, to *float64)
+TEXT ·multiplyElements(SB), NOSPLIT, $0-56
+	MOVD add+8(FP), R0
+	CMP $0, R0
+	BNE l84
+	MOVD a+24(FP), R1
+	MOVD b+32(FP), R2
+	MOVD zeros+40(FP), R3
+	MOVD to+48(FP), R4
+	MOVD n+16(FP), R5
+	CMP $8, R5
+	BLT l85
+
+l86:
+	FLDPQ 0(R1), (F0, F1)
+	FLDPQ 0(R2), (F2, F3)
+	FLDPQ 0(R3), (F4, F5)
+	VFMLA V2.D2, V0.D2, V4.D2
+	VFMLA V3.D2, V1.D2, V5.D2
+	FSTPQ (F4, F5), 0(R4)
+	FLDPQ 32(R1), (F0, F1)
+	FLDPQ 32(R2), (F2, F3)
+	FLDPQ 0(R3), (F4, F5)
+	VFMLA V2.D2, V0.D2, V4.D2
+	VFMLA V3.D2, V1.D2, V5.D2
+	FSTPQ (F4, F5), 32(R4)
+	ADD $64, R1
+	ADD $64, R2
+	ADD $64, R4
+	SUB $8, R5
+	CMP $8, R5
+	BGE l86
+
+l85:
+	CMP $4, R5
+	BLT l87
+
+l88:
+	FLDPQ 0(R1), (F0, F1)
+	FLDPQ 0(R2), (F2, F3)
+	FLDPQ 0(R3), (F4, F5)
+	VFMLA V2.D2, V0.D2, V4.D2
+	VFMLA V3.D2, V1.D2, V5.D2
+	FSTPQ (F4, F5), 0(R4)
+	ADD $32, R1
+	ADD $32, R2
+	ADD $32, R4
+	SUB $4, R5
+	CMP $4, R5
+	BGE l88
+
+l87:
+	CMP $0, R5
+	BEQ l89
+	CMP $3, R5
+	BNE l91
+	FMOVQ 0(R1), F0
+	FMOVD 16(R1), F1
+	FMOVQ 0(R2), F2
+	FMOVD 16(R2), F3
+	FLDPQ 0(R3), (F4, F5)
+	VFMLA V2.D2, V0.D2, V4.D2
+	VFMLA V3.D2, V1.D2, V5.D2
+	FMOVQ F4, 0(R4)
+	FMOVD F5, 16(R4)
+	B l90
+
+l91:
+	CMP $2, R5
+	BNE l92
+	FMOVQ 0(R1), F0
+	WORD $0x6f00e401 // movi v1.2d, #0x0
+	FMOVQ 0(R2), F2
+	WORD $0x6f00e403 // movi v3.2d, #0x0
+	FLDPQ 0(R3), (F4, F5)
+	VFMLA V2.D2, V0.D2, V4.D2
+	VFMLA V3.D2, V1.D2, V5.D2
+	FMOVQ F4, 0(R4)
+	B l90
+
+l92:
+	FMOVD 0(R1), F0
+	WORD $0x6f00e401 // movi v1.2d, #0x0
+	FMOVD 0(R2), F2
+	WORD $0x6f00e403 // movi v3.2d, #0x0
+	FLDPQ 0(R3), (F4, F5)
+	VFMLA V2.D2, V0.D2, V4.D2
+	VFMLA V3.D2, V1.D2, V5.D2
+	FMOVD F4, 0(R4)
+
+l90:
+
+l89:
+	RET
+
+l84:
+	MOVD a+24(FP), R1
+	MOVD b+32(FP), R2
+	MOVD zeros+40(FP), R3
+	MOVD to+48(FP), R4
+	MOVD n+16(FP), R5
+	CMP $8, R5
+	BLT l93
+
+l94:
+	FLDPQ 0(R1), (F0, F1)
+	FLDPQ 0(R2), (F2, F3)
+	FLDPQ 0(R3), (F4, F5)
+	VFMLA V2.D2, V0.D2, V4.D2
+	VFMLA V3.D2, V1.D2, V5.D2
+	FLDPQ 0(R4), (F0, F1)
+	WORD $0x4e60d484 // fadd v4.2d, v4.2d, v0.2d
+	WORD $0x4e61d4a5 // fadd v5.2d, v5.2d, v1.2d
+	FSTPQ (F4, F5), 0(R4)
+	FLDPQ 32(R1), (F0, F1)
+	FLDPQ 32(R2), (F2, F3)
+	FLDPQ 0(R3), (F4, F5)
+	VFMLA V2.D2, V0.D2, V4.D2
+	VFMLA V3.D2, V1.D2, V5.D2
+	FLDPQ 32(R4), (F0, F1)
+	WORD $0x4e60d484 // fadd v4.2d, v4.2d, v0.2d
+	WORD $0x4e61d4a5 // fadd v5.2d, v5.2d, v1.2d
+	FSTPQ (F4, F5), 32(R4)
+	ADD $64, R1
+	ADD $64, R2
+	ADD $64, R4
+	SUB $8, R5
+	CMP $8, R5
+	BGE l94
+
+l93:
+	CMP $4, R5
+	BLT l95
+
+l96:
+	FLDPQ 0(R1), (F0, F1)
+	FLDPQ 0(R2), (F2, F3)
+	FLDPQ 0(R3), (F4, F5)
+	VFMLA V2.D2, V0.D2, V4.D2
+	VFMLA V3.D2, V1.D2, V5.D2
+	FLDPQ 0(R4), (F0, F1)
+	WORD $0x4e60d484 // fadd v4.2d, v4.2d, v0.2d
+	WORD $0x4e61d4a5 // fadd v5.2d, v5.2d, v1.2d
+	FSTPQ (F4, F5), 0(R4)
+	ADD $32, R1
+	ADD $32, R2
+	ADD $32, R4
+	SUB $4, R5
+	CMP $4, R5
+	BGE l96
+
+l95:
+	CMP $0, R5
+	BEQ l97
+	CMP $3, R5
+	BNE l99
+	FMOVQ 0(R1), F0
+	FMOVD 16(R1), F1
+	FMOVQ 0(R2), F2
+	FMOVD 16(R2), F3
+	FLDPQ 0(R3), (F4, F5)
+	VFMLA V2.D2, V0.D2, V4.D2
+	VFMLA V3.D2, V1.D2, V5.D2
+	FMOVQ 0(R4), F0
+	FMOVD 16(R4), F1
+	WORD $0x4e60d484 // fadd v4.2d, v4.2d, v0.2d
+	WORD $0x4e61d4a5 // fadd v5.2d, v5.2d, v1.2d
+	FMOVQ F4, 0(R4)
+	FMOVD F5, 16(R4)
+	B l98
+
+l99:
+	CMP $2, R5
+	BNE l100
+	FMOVQ 0(R1), F0
+	WORD $0x6f00e401 // movi v1.2d, #0x0
+	FMOVQ 0(R2), F2
+	WORD $0x6f00e403 // movi v3.2d, #0x0
+	FLDPQ 0(R3), (F4, F5)
+	VFMLA V2.D2, V0.D2, V4.D2
+	VFMLA V3.D2, V1.D2, V5.D2
+	FMOVQ 0(R4), F0
+	WORD $0x6f00e401 // movi v1.2d, #0x0
+	WORD $0x4e60d484 // fadd v4.2d, v4.2d, v0.2d
+	WORD $0x4e61d4a5 // fadd v5.2d, v5.2d, v1.2d
+	FMOVQ F4, 0(R4)
+	B l98
+
+l100:
+	FMOVD 0(R1), F0
+	WORD $0x6f00e401 // movi v1.2d, #0x0
+	FMOVD 0(R2), F2
+	WORD $0x6f00e403 // movi v3.2d, #0x0
+	FLDPQ 0(R3), (F4, F5)
+	VFMLA V2.D2, V0.D2, V4.D2
+	VFMLA V3.D2, V1.D2, V5.D2
+	FMOVD 0(R4), F0
+	WORD $0x6f00e401 // movi v1.2d, #0x0
+	WORD $0x4e60d484 // fadd v4.2d, v4.2d, v0.2d
+	WORD $0x4e61d4a5 // fadd v5.2d, v5.2d, v1.2d
+	FMOVD F4, 0(R4)
+
+l98:
+
+l97:
+	RET
+
 // func mixRows(lanes, order, n int, q, a *float64, step int)
 TEXT ·mixRows(SB), NOSPLIT, $0-48
 	MOVD order+8(FP), R0
 	CMP $3, R0
-	BNE l84
+	BNE l101
 	MOVD a+32(FP), R1
 	MOVD step+40(FP), R2
 	LSL $3, R2
@@ -2590,9 +2797,9 @@ TEXT ·mixRows(SB), NOSPLIT, $0-48
 	FMOVD 80(R5), F24
 	MOVD n+16(FP), R6
 	CMP $4, R6
-	BLT l85
+	BLT l102
 
-l86:
+l103:
 	FLDPQ 0(R1), (F0, F1)
 	FLDPQ 0(R3), (F2, F3)
 	FLDPQ 0(R4), (F4, F5)
@@ -2622,13 +2829,13 @@ l86:
 	ADD $32, R4
 	SUB $4, R6
 	CMP $4, R6
-	BGE l86
+	BGE l103
 
-l85:
+l102:
 	CMP $0, R6
-	BEQ l87
+	BEQ l104
 	CMP $3, R6
-	BNE l89
+	BNE l106
 	FMOVQ 0(R1), F0
 	FMOVD 16(R1), F1
 	FMOVQ 0(R3), F2
@@ -2659,11 +2866,11 @@ l85:
 	WORD $0x4fd810a7 // fmla v7.2d, v5.2d, v24.d[0]
 	FMOVQ F6, 0(R4)
 	FMOVD F7, 16(R4)
-	B l88
+	B l105
 
-l89:
+l106:
 	CMP $2, R6
-	BNE l90
+	BNE l107
 	FMOVQ 0(R1), F0
 	WORD $0x6f00e401 // movi v1.2d, #0x0
 	FMOVQ 0(R3), F2
@@ -2691,9 +2898,9 @@ l89:
 	WORD $0x4fd81086 // fmla v6.2d, v4.2d, v24.d[0]
 	WORD $0x4fd810a7 // fmla v7.2d, v5.2d, v24.d[0]
 	FMOVQ F6, 0(R4)
-	B l88
+	B l105
 
-l90:
+l107:
 	FMOVD 0(R1), F0
 	WORD $0x6f00e401 // movi v1.2d, #0x0
 	FMOVD 0(R3), F2
@@ -2722,15 +2929,15 @@ l90:
 	WORD $0x4fd810a7 // fmla v7.2d, v5.2d, v24.d[0]
 	FMOVD F6, 0(R4)
 
-l88:
+l105:
 
-l87:
+l104:
 	RET
 
-l84:
+l101:
 	MOVD order+8(FP), R1
 	CMP $4, R1
-	BNE l91
+	BNE l108
 	MOVD a+32(FP), R2
 	MOVD step+40(FP), R3
 	LSL $3, R3
@@ -2740,9 +2947,9 @@ l84:
 	MOVD q+24(FP), R7
 	MOVD n+16(FP), R8
 	CMP $4, R8
-	BLT l92
+	BLT l109
 
-l93:
+l110:
 	FLDPQ 0(R2), (F0, F1)
 	FLDPQ 0(R4), (F2, F3)
 	FLDPQ 0(R5), (F4, F5)
@@ -2805,13 +3012,13 @@ l93:
 	ADD $32, R6
 	SUB $4, R8
 	CMP $4, R8
-	BGE l93
+	BGE l110
 
-l92:
+l109:
 	CMP $0, R8
-	BEQ l94
+	BEQ l111
 	CMP $3, R8
-	BNE l96
+	BNE l113
 	FMOVQ 0(R2), F0
 	FMOVD 16(R2), F1
 	FMOVQ 0(R4), F2
@@ -2876,11 +3083,11 @@ l92:
 	WORD $0x4fca10e9 // fmla v9.2d, v7.2d, v10.d[0]
 	FMOVQ F8, 0(R6)
 	FMOVD F9, 16(R6)
-	B l95
+	B l112
 
-l96:
+l113:
 	CMP $2, R8
-	BNE l97
+	BNE l114
 	FMOVQ 0(R2), F0
 	WORD $0x6f00e401 // movi v1.2d, #0x0
 	FMOVQ 0(R4), F2
@@ -2941,9 +3148,9 @@ l96:
 	WORD $0x4fca10c8 // fmla v8.2d, v6.2d, v10.d[0]
 	WORD $0x4fca10e9 // fmla v9.2d, v7.2d, v10.d[0]
 	FMOVQ F8, 0(R6)
-	B l95
+	B l112
 
-l97:
+l114:
 	FMOVD 0(R2), F0
 	WORD $0x6f00e401 // movi v1.2d, #0x0
 	FMOVD 0(R4), F2
@@ -3005,12 +3212,12 @@ l97:
 	WORD $0x4fca10e9 // fmla v9.2d, v7.2d, v10.d[0]
 	FMOVD F8, 0(R6)
 
-l95:
+l112:
 
-l94:
+l111:
 	RET
 
-l91:
+l108:
 	MOVD a+32(FP), R2
 	MOVD step+40(FP), R3
 	LSL $3, R3
@@ -3022,9 +3229,9 @@ l91:
 	FMOVD 40(R5), F12
 	MOVD n+16(FP), R6
 	CMP $4, R6
-	BLT l98
+	BLT l115
 
-l99:
+l116:
 	FLDPQ 0(R2), (F0, F1)
 	FLDPQ 0(R4), (F2, F3)
 	WORD $0x4fc69004 // fmul v4.2d, v0.2d, v6.d[0]
@@ -3041,13 +3248,13 @@ l99:
 	ADD $32, R4
 	SUB $4, R6
 	CMP $4, R6
-	BGE l99
+	BGE l116
 
-l98:
+l115:
 	CMP $0, R6
-	BEQ l100
+	BEQ l117
 	CMP $3, R6
-	BNE l102
+	BNE l119
 	FMOVQ 0(R2), F0
 	FMOVD 16(R2), F1
 	FMOVQ 0(R4), F2
@@ -3064,11 +3271,11 @@ l98:
 	WORD $0x4fcc1065 // fmla v5.2d, v3.2d, v12.d[0]
 	FMOVQ F4, 0(R4)
 	FMOVD F5, 16(R4)
-	B l101
+	B l118
 
-l102:
+l119:
 	CMP $2, R6
-	BNE l103
+	BNE l120
 	FMOVQ 0(R2), F0
 	WORD $0x6f00e401 // movi v1.2d, #0x0
 	FMOVQ 0(R4), F2
@@ -3083,9 +3290,9 @@ l102:
 	WORD $0x4fcc1044 // fmla v4.2d, v2.2d, v12.d[0]
 	WORD $0x4fcc1065 // fmla v5.2d, v3.2d, v12.d[0]
 	FMOVQ F4, 0(R4)
-	B l101
+	B l118
 
-l103:
+l120:
 	FMOVD 0(R2), F0
 	WORD $0x6f00e401 // movi v1.2d, #0x0
 	FMOVD 0(R4), F2
@@ -3101,16 +3308,16 @@ l103:
 	WORD $0x4fcc1065 // fmla v5.2d, v3.2d, v12.d[0]
 	FMOVD F4, 0(R4)
 
-l101:
+l118:
 
-l100:
+l117:
 	RET
 
 // func mixColumns(order, n int, q, a *float64, step int)
 TEXT ·mixColumns(SB), NOSPLIT, $0-40
 	MOVD order+0(FP), R0
 	CMP $3, R0
-	BNE l104
+	BNE l121
 	MOVD q+16(FP), R1
 	MOVD a+24(FP), R2
 	MOVD step+32(FP), R3
@@ -3120,9 +3327,9 @@ TEXT ·mixColumns(SB), NOSPLIT, $0-40
 	FLDPQ 64(R1), (F4, F5)
 	MOVD n+8(FP), R4
 	CMP $1, R4
-	BLT l105
+	BLT l122
 
-l106:
+l123:
 	FMOVD 0(R2), F6
 	WORD $0x4fc69008 // fmul v8.2d, v0.2d, v6.d[0]
 	WORD $0x4fc69029 // fmul v9.2d, v1.2d, v6.d[0]
@@ -3137,15 +3344,15 @@ l106:
 	ADD R3, R2, R2
 	SUB $1, R4
 	CMP $1, R4
-	BGE l106
+	BGE l123
 
-l105:
+l122:
 	RET
 
-l104:
+l121:
 	MOVD order+0(FP), R1
 	CMP $4, R1
-	BNE l107
+	BNE l124
 	MOVD q+16(FP), R2
 	MOVD a+24(FP), R3
 	MOVD step+32(FP), R4
@@ -3156,9 +3363,9 @@ l104:
 	FLDPQ 96(R2), (F6, F7)
 	MOVD n+8(FP), R5
 	CMP $1, R5
-	BLT l108
+	BLT l125
 
-l109:
+l126:
 	FMOVD 0(R3), F8
 	WORD $0x4fc8900a // fmul v10.2d, v0.2d, v8.d[0]
 	WORD $0x4fc8902b // fmul v11.2d, v1.2d, v8.d[0]
@@ -3175,12 +3382,12 @@ l109:
 	ADD R4, R3, R3
 	SUB $1, R5
 	CMP $1, R5
-	BGE l109
+	BGE l126
 
-l108:
+l125:
 	RET
 
-l107:
+l124:
 	MOVD q+16(FP), R2
 	MOVD a+24(FP), R3
 	MOVD step+32(FP), R4
@@ -3189,9 +3396,9 @@ l107:
 	FLDPQ 32(R2), (F2, F3)
 	MOVD n+8(FP), R5
 	CMP $1, R5
-	BLT l110
+	BLT l127
 
-l111:
+l128:
 	FMOVD 0(R3), F4
 	WORD $0x4fc49006 // fmul v6.2d, v0.2d, v4.d[0]
 	WORD $0x4fc49027 // fmul v7.2d, v1.2d, v4.d[0]
@@ -3202,9 +3409,9 @@ l111:
 	ADD R4, R3, R3
 	SUB $1, R5
 	CMP $1, R5
-	BGE l111
+	BGE l128
 
-l110:
+l127:
 	RET
 
 // func chaseRows(lanes, count int, terms, a, ahead *float64, step int)
@@ -3222,7 +3429,7 @@ TEXT ·chaseRows(SB), NOSPLIT, $0-48
 	FLDPQ 128(R2), (F20, F21)
 	FLDPQ 160(R2), (F22, F23)
 
-l112:
+l129:
 	FMOVD 0(R1), F0
 	FMOVD 8(R1), F2
 	FMOVD 16(R1), F4
@@ -3276,7 +3483,7 @@ l112:
 	ADD R4, R3, R3
 	SUB $1, R0
 	CMP $1, R0
-	BGE l113
+	BGE l130
 	FSTPQ (F18, F19), 0(R2)
 	FSTPQ (F20, F21), 32(R2)
 	FSTPQ (F22, F23), 64(R2)
@@ -3285,7 +3492,7 @@ l112:
 	FSTPQ (F28, F29), 160(R2)
 	RET
 
-l113:
+l130:
 	FMOVD 0(R1), F0
 	FMOVD 8(R1), F2
 	FMOVD 16(R1), F4
@@ -3339,7 +3546,7 @@ l113:
 	ADD R4, R3, R3
 	SUB $1, R0
 	CMP $1, R0
-	BGE l114
+	BGE l131
 	FSTPQ (F24, F25), 0(R2)
 	FSTPQ (F26, F27), 32(R2)
 	FSTPQ (F28, F29), 64(R2)
@@ -3348,7 +3555,7 @@ l113:
 	FSTPQ (F16, F17), 160(R2)
 	RET
 
-l114:
+l131:
 	FMOVD 0(R1), F0
 	FMOVD 8(R1), F2
 	FMOVD 16(R1), F4
@@ -3402,9 +3609,9 @@ l114:
 	ADD R4, R3, R3
 	SUB $1, R0
 	CMP $1, R0
-	BGE l112
+	BGE l129
 	CMP $1, R0
-	BGE l115
+	BGE l132
 	FSTPQ (F12, F13), 0(R2)
 	FSTPQ (F14, F15), 32(R2)
 	FSTPQ (F16, F17), 64(R2)
@@ -3413,7 +3620,7 @@ l114:
 	FSTPQ (F22, F23), 160(R2)
 	RET
 
-l115:
+l132:
 	RET
 
 // func transposeRows(n int, a *float64, step int, to *float64, toStep int)
@@ -3429,9 +3636,9 @@ TEXT ·transposeRows(SB), NOSPLIT, $0-40
 	LSL $3, R6
 	MOVD n+0(FP), R7
 	CMP $4, R7
-	BLT l116
+	BLT l133
 
-l117:
+l134:
 	FMOVQ 0(R0), F0
 	FMOVQ 0(R3), F1
 	FMOVQ 0(R2), F2
@@ -3462,9 +3669,9 @@ l117:
 	ADD $32, R4
 	SUB $4, R7
 	CMP $4, R7
-	BGE l117
+	BGE l134
 
-l116:
+l133:
 	RET
 
 // func copyRows(lanes, rows, n int, a *float64, step int, to *float64, toStep int)
@@ -3477,16 +3684,16 @@ TEXT ·copyRows(SB), NOSPLIT, $0-56
 	LSL $3, R3
 	MOVD rows+8(FP), R4
 	CMP $1, R4
-	BLT l118
+	BLT l135
 
-l119:
+l136:
 	MOVD R0, R5
 	MOVD R2, R6
 	MOVD n+16(FP), R7
 	CMP $16, R7
-	BLT l120
+	BLT l137
 
-l121:
+l138:
 	FLDPQ 0(R5), (F0, F1)
 	FSTPQ (F0, F1), 0(R6)
 	FLDPQ 32(R5), (F0, F1)
@@ -3499,53 +3706,53 @@ l121:
 	ADD $128, R6
 	SUB $16, R7
 	CMP $16, R7
-	BGE l121
+	BGE l138
 
-l120:
+l137:
 	CMP $4, R7
-	BLT l122
+	BLT l139
 
-l123:
+l140:
 	FLDPQ 0(R5), (F0, F1)
 	FSTPQ (F0, F1), 0(R6)
 	ADD $32, R5
 	ADD $32, R6
 	SUB $4, R7
 	CMP $4, R7
-	BGE l123
+	BGE l140
 
-l122:
+l139:
 	CMP $0, R7
-	BEQ l124
+	BEQ l141
 	CMP $3, R7
-	BNE l126
+	BNE l143
 	FMOVQ 0(R5), F0
 	FMOVD 16(R5), F1
 	FMOVQ F0, 0(R6)
 	FMOVD F1, 16(R6)
-	B l125
+	B l142
 
-l126:
+l143:
 	CMP $2, R7
-	BNE l127
+	BNE l144
 	FMOVQ 0(R5), F0
 	WORD $0x6f00e401 // movi v1.2d, #0x0
 	FMOVQ F0, 0(R6)
-	B l125
+	B l142
 
-l127:
+l144:
 	FMOVD 0(R5), F0
 	WORD $0x6f00e401 // movi v1.2d, #0x0
 	FMOVD F0, 0(R6)
 
-l125:
+l142:
 
-l124:
+l141:
 	ADD R1, R0, R0
 	ADD R3, R2, R2
 	SUB $1, R4
 	CMP $1, R4
-	BGE l119
+	BGE l136
 
-l118:
+l135:
 	RET

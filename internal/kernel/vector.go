@@ -1,5 +1,12 @@
 package kernel
 
+import (
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+)
+
 const (
 	shortVector = 12      // below this a plain loop beats a call to the assembly
 	vectorGrain = 1 << 14 // matrix elements that repay another thread
@@ -30,6 +37,25 @@ func AddScaled(y []float64, alpha float64, x []float64) {
 		return
 	}
 	addRows(lanes, 1, len(x), &x[0], 0, &alpha, &y[0])
+}
+
+var negativeZeros = slices.Repeat([]float64{math.Copysign(0, -1)}, 8)
+
+// MulElements sets each dst[i] to a[i] b[i] or, with add, adds that to it. It rounds each product, and dst may be a or b.
+func MulElements(dst, a, b []float64, add bool) {
+	mustFit(len(a) == len(dst) && len(b) == len(dst))
+	switch {
+	case lanes > 0 && len(dst) >= shortVector && add:
+		multiplyElements(lanes, 1, len(dst), &a[0], &b[0], &negativeZeros[0], &dst[0])
+	case lanes > 0 && len(dst) >= shortVector:
+		multiplyElements(lanes, 0, len(dst), &a[0], &b[0], &negativeZeros[0], &dst[0])
+	case add:
+		for i := range dst {
+			dst[i] += float64(a[i] * b[i])
+		}
+	default:
+		floats.MulTo(dst, a, b)
+	}
 }
 
 // scale sets y = beta y, without reading y if beta is 0.

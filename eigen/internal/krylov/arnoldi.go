@@ -48,15 +48,16 @@ func newArnoldi(ctx context.Context, apply func(dst, u []float64), basis kernel.
 	}
 }
 
-// full reports that it is time to restart. Each step reads the basis twice, so one that is far larger than
-// a cache uses only two thirds of its room, until the search proves to be a long one.
-func (a *arnoldi) full() bool {
+// lean reports that the basis is kept short. Each step reads it twice, which pays only
+// in a long search if it is far larger than a cache.
+func (a *arnoldi) lean() bool {
 	const cached = 1 << 22 // numbers
-	if size := a.h.Cols; size*a.basis.Cols > cached && size < a.basis.Cols && a.products < 3*size {
-		return a.k >= size*2/3
-	}
-	return a.k == a.h.Cols
+	size := a.h.Cols
+	return size*a.basis.Cols > cached && size < a.basis.Cols && a.products < 3*size
 }
+
+// full reports that it is time to restart.
+func (a *arnoldi) full() bool { return a.k == a.h.Cols || a.lean() && a.k >= a.h.Cols*2/3 }
 
 // complete reports whether V spans the whole space.
 func (a *arnoldi) complete() bool { return a.k == a.basis.Cols }

@@ -90,7 +90,7 @@ func (s *search) suspects() (suspects []suspect) {
 func (s *search) keptInProbe(r *ritz) int {
 	const maxPart = 0.3
 	suspects, count, part := s.suspects(), len(s.locked), 0.0
-	for limit := s.keep(r, count); count < limit; count = dense.WholePairs(r.Values, count+1) {
+	for limit := keep(r, count, 2); count < limit; count = dense.WholePairs(r.Values, count+1) {
 		gap := math.Inf(1)
 		for _, p := range suspects {
 			gap = min(gap, cmplx.Abs(p.value-r.Values[count]))
@@ -107,10 +107,10 @@ func (s *search) restartProbe(first int, suspects []suspect) error {
 	if err != nil {
 		return err
 	}
-	keep := s.keep(r, 0)
-	s.restart(r, keep)
+	kept := keep(r, 0, 2)
+	s.restart(r, kept)
 	for i := range suspects {
-		suspects[i].restart(r, keep)
+		suspects[i].restart(r, kept)
 	}
 	return nil
 }

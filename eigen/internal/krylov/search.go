@@ -67,8 +67,10 @@ func (s *search) round() (gained bool, err error) {
 		if s.products >= maxSweeps*s.h.Cols {
 			return false, fmt.Errorf("%w: %d of %d after %d products", ErrNoConvergence, s.converged, s.wanted, s.products)
 		}
-		if s.full() {
-			s.restart(r, s.keep(r, needed))
+		if s.full() && s.lean() {
+			s.restart(r, keep(r, needed, 4))
+		} else if s.full() {
+			s.restart(r, keep(r, needed, 2))
 		}
 	}
 }
@@ -89,9 +91,9 @@ func (s *search) advance() error {
 	return err
 }
 
-// keep returns how many Schur vectors survive a restart: the needed ones and half of the others.
-func (s *search) keep(r *ritz, needed int) int {
-	return dense.WholePairs(r.Values, needed+(len(r.Values)-needed)/2)
+// keep returns how many Schur vectors survive a restart: the needed ones, and one in so many of the others.
+func keep(r *ritz, needed, oneIn int) int {
+	return dense.WholePairs(r.Values, needed+(len(r.Values)-needed)/oneIn)
 }
 
 // exceeds reports whether x is larger in modulus than y, beyond the accuracy of either.

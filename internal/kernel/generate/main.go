@@ -30,6 +30,7 @@ func emitKernels(p processor) {
 	tile()
 	strip("dotRows", "sets sums[i] = a[i]·x", true)
 	strip("addRows", "adds Σ weights[i] a[i] to y", false)
+	multiplyElements()
 	mixRows()
 	mixColumns()
 	chaseRows()
