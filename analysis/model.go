@@ -46,13 +46,11 @@ type model struct {
 }
 
 // ask checks the options, reads the input, and does the work until ctx ends.
-func ask[R any](ctx context.Context, m *model, o Options, work func(context.Context, assess.Job) (R, error)) (R, error) {
+func ask[R any](ctx context.Context, m *model, o Options, work func(context.Context, assess.Job) (R, error)) (none R, _ error) {
 	if o.For != nil {
-		var none R
 		return none, option.Errorf(ctx, "{Options.For} goes with an analysis or its verdict; a run, a comparison, a sweep or a figure takes one value at a time")
 	}
 	if o.From != "" {
-		var none R
 		return none, option.Errorf(ctx, "{Options.From} goes with an analysis, its verdict or a basin; a comparison or a sweep is of starts near the point, and a run takes {SimulateOptions.From}")
 	}
 	if o.Progress != nil {
@@ -61,9 +59,9 @@ func ask[R any](ctx context.Context, m *model, o Options, work func(context.Cont
 	if o.Memory > 0 {
 		ctx = memory.With(ctx, o.Memory)
 	}
-	return parallel.Await(ctx, func() (none R, err error) {
+	return parallel.Await(ctx, func() (_ R, err error) {
 		defer func() { err = blameOption(ctx, err) }()
-		var job assess.Job
+		job := assess.Job{MethodText: o.Method, LRText: o.LR}
 		if job.Question, err = o.question(ctx); err != nil {
 			return none, err
 		}
@@ -124,19 +122,20 @@ func (m *model) Analyze(ctx context.Context, o Options) (*Report, error) {
 
 // Views and Field make a model a [view.Model].
 func (m *model) Views(ctx context.Context, o Options) (view.Analysis, error) {
-	if from := o.From; from != "" && o.For != nil {
+	from, ranges := o.From, o.For
+	if from != "" && ranges != nil {
 		return view.Analysis{}, option.Errorf(ctx, "{Options.From} cannot go with {Options.For}: starts are followed for one value at a time")
-	} else if from != "" {
-		o.From = ""
-		return ask(ctx, m, o, func(ctx context.Context, job assess.Job) (view.Analysis, error) { return basin.Analyze(ctx, job, from) })
 	}
-	if ranges := o.For; ranges != nil {
-		o.For = nil
-		return ask(ctx, m, o, func(ctx context.Context, job assess.Job) (view.Analysis, error) {
-			return cover.Run(ctx, job, ranges, func(s source.Source) (*dynamics.Method, error) { return o.method(ctx, s) }, o.LR != "")
-		})
-	}
-	return ask(ctx, m, o, func(ctx context.Context, job assess.Job) (view.Analysis, error) { return job.Report(ctx, m.disposable) })
+	o.From, o.For = "", nil
+	return ask(ctx, m, o, func(ctx context.Context, job assess.Job) (view.Analysis, error) {
+		switch {
+		case from != "":
+			return basin.Analyze(ctx, job, from)
+		case ranges != nil:
+			return cover.Run(ctx, job, ranges)
+		}
+		return job.Report(ctx, m.disposable)
+	})
 }
 
 func (m *model) Field() func(dst, x []float64) { return m.source.(*source.Game).NewField().Eval }
@@ -176,7 +175,7 @@ func (m *model) Sweep(ctx context.Context, o Options, so SweepOptions) (*Series,
 		return nil, option.Errorf(ctx, "a sweep recommends nothing, so {Options.Margin} and {Options.Stages} do not apply")
 	}
 	return ask(ctx, m, o, func(ctx context.Context, job assess.Job) (*Series, error) {
-		return sweep.Run(ctx, job, sweep.Options(so), func(s source.Source) (*dynamics.Method, error) { return o.method(ctx, s) }, o.LR != "")
+		return sweep.Run(ctx, job, sweep.Options(so))
 	})
 }
 

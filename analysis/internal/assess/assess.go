@@ -54,6 +54,8 @@ type Job struct {
 	Source source.Source
 	Method *dynamics.Method
 	Question
+
+	MethodText, LRText string // from which Method was read; see [source.Method]
 }
 
 // provedInBrief is the number of variables up to which each of many analyses in a row is proved.

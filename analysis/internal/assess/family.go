@@ -7,6 +7,7 @@ import (
 
 	"lacheck/analysis/internal/linearize"
 	"lacheck/analysis/internal/recommend"
+	"lacheck/analysis/internal/source"
 	"lacheck/ball"
 	"lacheck/report"
 	"lacheck/theorems"
@@ -25,6 +26,17 @@ type Spread struct {
 	Neighbours [][2]int                  // places in Samples
 	// Bound is [recommend.Problem.Bound] over all the values.
 	Bound func(_ *recommend.Problem, _ recommend.Choice, margin ball.Real) (ball.Real, theorems.Verdict)
+}
+
+// Over returns the job with some constants of its game replaced. The method is read again, as its options may use them.
+func (j Job) Over(ctx context.Context, constants map[string]ball.Real) (_ Job, err error) {
+	if len(constants) == 0 {
+		return j, nil
+	}
+	if j.Source, err = j.Source.(*source.Game).Over(constants); err == nil {
+		j.Method, err = source.Method(ctx, j.Source, j.MethodText, j.LRText)
+	}
+	return j, err
 }
 
 // guideFamily is [Job.Guide] for all the values together.

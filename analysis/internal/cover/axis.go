@@ -22,14 +22,14 @@ type axis struct {
 	from, to ball.Real // exact where they are rational
 }
 
-func readAxes(ctx context.Context, texts []string, job assess.Job, lrGiven bool) (axes []axis, _ error) {
+func readAxes(ctx context.Context, texts []string, job assess.Job) (axes []axis, _ error) {
 	if len(texts) > MaxAxes {
 		return nil, option.Errorf(ctx, "{Options.For} has %d ranges, past the limit of %d", len(texts), MaxAxes)
 	}
 	for _, text := range texts {
 		a, err := readAxis(ctx, text, job.Source)
 		if err == nil && a.OfMethod {
-			err = a.Check(ctx, "{Options.For}", job.Source, job.Method, lrGiven)
+			err = a.Check(ctx, "{Options.For}", job.Source, job.Method, job.LRText != "")
 		}
 		if err != nil {
 			return nil, err

@@ -29,7 +29,7 @@ type bisection struct {
 }
 
 // bisect proves the claim on ever smaller boxes, the largest first, until a sample refutes it or the work is spent.
-func (f *family) bisect(ctx context.Context, budget float64) (*bisection, error) {
+func (f *family) bisect(ctx context.Context) (*bisection, error) {
 	b := &bisection{family: f, pending: []box{f.whole()}, Cover: report.Cover{Evidence: report.Proved}}
 	err := b.try(ctx, append([]box{f.whole().middle()}, f.corners()...))
 	for err == nil && b.failing == nil && len(b.pending) > 0 && b.work < budget {

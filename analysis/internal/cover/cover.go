@@ -8,9 +8,7 @@ import (
 	"slices"
 
 	"lacheck/analysis/internal/assess"
-	"lacheck/analysis/internal/source"
 	"lacheck/ball"
-	"lacheck/dynamics"
 	"lacheck/internal/output/view"
 	"lacheck/internal/output/wording"
 	"lacheck/internal/slice"
@@ -18,17 +16,16 @@ import (
 )
 
 // Run returns the report at one value of the ranges, with the verdict on them all.
-// method returns the job's method for other values of the constants.
-func Run(ctx context.Context, job assess.Job, ranges []string, method func(source.Source) (*dynamics.Method, error), lrGiven bool) (view.Analysis, error) {
-	axes, err := readAxes(ctx, ranges, job, lrGiven)
+func Run(ctx context.Context, job assess.Job, ranges []string) (view.Analysis, error) {
+	axes, err := readAxes(ctx, ranges, job)
 	if err = cmp.Or(job.CheckNoise(ctx), job.RefuseNoise(ctx, "{Options.For}"), err); err != nil {
 		return view.Analysis{}, err
 	}
-	f := &family{axes: axes, job: job, method: method}
+	f := &family{axes: axes, job: job}
 	if err := f.prepare(ctx); err != nil {
 		return view.Analysis{}, err
 	}
-	b, err := f.bisect(ctx, budget)
+	b, err := f.bisect(ctx)
 	if err != nil {
 		return view.Analysis{}, err
 	}

@@ -20,10 +20,9 @@ import (
 
 // A family is a job at every value of its axes.
 type family struct {
-	axes   []axis
-	job    assess.Job
-	method func(source.Source) (*dynamics.Method, error) // its options may use a constant that ranges
-	fixed  *located                                      // where only options range, which move no point
+	axes  []axis
+	job   assess.Job
+	fixed *located // where only options range, which move no point
 }
 
 // located are the stationary points of one game.
@@ -57,8 +56,8 @@ func (f *family) contains(values box) bool {
 func (f *family) corners() []box { return product(slice.Map(f.axes, axis.ends)) }
 
 // jobOn returns the job for one value, or for a box of them.
-func (f *family) jobOn(ctx context.Context, b box) (job assess.Job, err error) {
-	job, constants := f.job, map[string]ball.Real{}
+func (f *family) jobOn(ctx context.Context, b box) (assess.Job, error) {
+	constants := map[string]ball.Real{}
 	var options []source.Value
 	for i, a := range f.axes {
 		if a.OfMethod {
@@ -69,12 +68,7 @@ func (f *family) jobOn(ctx context.Context, b box) (job assess.Job, err error) {
 			constants[a.Target] = b[i]
 		}
 	}
-	if len(constants) > 0 {
-		if job.Source, err = job.Source.(*source.Game).Over(constants); err != nil {
-			return job, err
-		}
-		job.Method, err = f.method(job.Source)
-	}
+	job, err := f.job.Over(ctx, constants)
 	if err == nil {
 		job.Method, err = source.SetOptions(ctx, job.Source, job.Method, options...)
 	}

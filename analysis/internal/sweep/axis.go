@@ -121,8 +121,8 @@ func (a *axis) space(ctx context.Context, from, to string, n int, log bool) (err
 }
 
 // checkOption refuses an axis that the job's method cannot take at some value. It reports whether some value gives the method state.
-func (a axis) checkOption(ctx context.Context, job assess.Job, lrGiven bool) (hasState bool, _ error) {
-	if err := a.Check(ctx, a.option, job.Source, job.Method, lrGiven); err != nil {
+func (a axis) checkOption(ctx context.Context, job assess.Job) (hasState bool, _ error) {
+	if err := a.Check(ctx, a.option, job.Source, job.Method, job.LRText != ""); err != nil {
 		return false, err
 	}
 	for _, value := range a.values {

@@ -140,7 +140,7 @@ func (s *sweeper) cut(ctx context.Context, b *bracket, value *big.Rat) bool {
 	if b.low.Ranges == nil {
 		last = b.high.X
 	}
-	at := s.stopAt(place{value}).located(ctx, last)
+	at := s.stopAt(ctx, place{value}).located(ctx, last)
 	onePeriod := at
 	onePeriod.job.KMax = 1
 	row := s.row(ctx, onePeriod, place{value})

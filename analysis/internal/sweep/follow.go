@@ -7,7 +7,6 @@ import (
 
 	"lacheck/analysis/internal/assess"
 	"lacheck/analysis/internal/linearize"
-	"lacheck/analysis/internal/source"
 	"lacheck/ball"
 	"lacheck/internal/output/wording"
 	"lacheck/internal/parallel"
@@ -50,7 +49,7 @@ func (s *sweeper) rows(ctx context.Context) ([]row, error) {
 		step, next := i%length, stop{}
 		moves := step == 0 || !s.axes[along].OfMethod
 		if moves {
-			next = s.stopAt(values)
+			next = s.stopAt(ctx, values)
 		}
 		if i > 0 {
 			<-located[i-1]
@@ -91,28 +90,22 @@ func (t *trail) record(step int, at stop) {
 }
 
 // jobAt sets the constants that vary.
-func (s *sweeper) jobAt(values place) (job assess.Job, err error) {
-	job, constants := s.job, map[string]ball.Real{}
+func (s *sweeper) jobAt(ctx context.Context, values place) (assess.Job, error) {
+	constants := map[string]ball.Real{}
 	for i, a := range s.axes {
 		if !a.OfMethod {
 			constants[a.Target] = ball.Rat(values[i], ball.Double)
 		}
 	}
-	if len(constants) > 0 {
-		if job.Source, err = job.Source.(*source.Game).Over(constants); err != nil {
-			return job, err
-		}
-	}
-	job.Method, err = s.method(job.Source)
-	return job, err
+	return s.job.Over(ctx, constants)
 }
 
 // stopAt moves to a place. Where a constant varies, it leaves the point to be located.
-func (s *sweeper) stopAt(values place) stop {
+func (s *sweeper) stopAt(ctx context.Context, values place) stop {
 	if s.point != nil {
 		return stop{job: s.job, point: s.point}
 	}
-	job, err := s.jobAt(values)
+	job, err := s.jobAt(ctx, values)
 	return stop{job: job, err: err}
 }
 

@@ -22,10 +22,9 @@ import (
 
 // A sweeper analyzes a job at any place on its axes.
 type sweeper struct {
-	axes   []axis
-	job    assess.Job
-	method func(source.Source) (*dynamics.Method, error) // its options may use a constant that varies
-	point  *linearize.Point                              // nil if a constant varies; options do not move it
+	axes  []axis
+	job   assess.Job
+	point *linearize.Point // nil if a constant varies; options do not move it
 }
 
 // A place is a value for each axis.
@@ -34,20 +33,20 @@ type place []*big.Rat
 // A map tries every period up to these, and then periods that rise by a constant ratio.
 const densePeriods, densePeriodsWithState = 200, 6
 
-// Run sweeps a job, on all cores. method returns the job's method for another value of a constant.
-func Run(ctx context.Context, job assess.Job, o Options, method func(source.Source) (*dynamics.Method, error), lrGiven bool) (*report.Series, error) {
+// Run sweeps a job, on all cores.
+func Run(ctx context.Context, job assess.Job, o Options) (*report.Series, error) {
 	if job.Brief = true; o.Map && job.Given != nil {
 		job.K, job.KMax, job.Converge = nil, 1, true
 	} else if o.Map {
 		job.Dense = densePeriods
 	}
-	s, n := &sweeper{job: job, method: method}, lineValues
+	s, n := &sweeper{job: job}, lineValues
 	if o.Map {
 		n = mapValues
 	} else if o.Vary2 != "" {
 		n = gridValues
 	}
-	series, err := s.prepare(ctx, o, n, lrGiven)
+	series, err := s.prepare(ctx, o, n)
 	if err == nil && o.Map && job.Given == nil && series.State != nil && *series.State != dynamics.Pullback {
 		s.job.Dense = densePeriodsWithState
 		s.axes, err = o.axes(ctx, job.Source, searchedMapValues)
@@ -87,7 +86,7 @@ func Run(ctx context.Context, job assess.Job, o Options, method func(source.Sour
 
 // prepare reads and checks the axes, with n values in a range by default, and returns a series without rows. Its
 // heading leaves out the options that vary, and names the state policy if some value gives the method state.
-func (s *sweeper) prepare(ctx context.Context, o Options, n int, lrGiven bool) (_ *report.Series, err error) {
+func (s *sweeper) prepare(ctx context.Context, o Options, n int) (_ *report.Series, err error) {
 	if s.axes, err = o.axes(ctx, s.job.Source, n); err != nil {
 		return nil, err
 	}
@@ -98,7 +97,7 @@ func (s *sweeper) prepare(ctx context.Context, o Options, n int, lrGiven bool) (
 	}
 	var leftOut []string
 	if series.IsGrid() {
-		leftOut = s.movedOptions()
+		leftOut = s.movedOptions(ctx)
 	}
 	for _, a := range s.axes {
 		if a.rounded {
@@ -107,7 +106,7 @@ func (s *sweeper) prepare(ctx context.Context, o Options, n int, lrGiven bool) (
 		if series.Notes = append(series.Notes, a.Notes(s.job.Source, s.job.Method)...); !a.OfMethod {
 			continue
 		}
-		if hasState, err := a.checkOption(ctx, s.job, lrGiven); err != nil {
+		if hasState, err := a.checkOption(ctx, s.job); err != nil {
 			return nil, err
 		} else if hasState {
 			series.State = &s.job.State
@@ -120,7 +119,7 @@ func (s *sweeper) prepare(ctx context.Context, o Options, n int, lrGiven bool) (
 		series.Method = wording.MethodWithout(s.job.Method, leftOut...)
 	}
 	if slices.ContainsFunc(s.axes, func(a axis) bool { return !a.OfMethod }) {
-		_, err = s.jobAt(slice.Map(s.axes, func(a axis) *big.Rat { return a.values[0] }))
+		_, err = s.jobAt(ctx, slice.Map(s.axes, func(a axis) *big.Rat { return a.values[0] }))
 		return series, err
 	}
 	found, err := s.job.Find(ctx, nil)
@@ -132,9 +131,9 @@ func (s *sweeper) prepare(ctx context.Context, o Options, n int, lrGiven bool) (
 }
 
 // movedOptions names the options that a constant changes at the first or the last place.
-func (s *sweeper) movedOptions() (names []string) {
+func (s *sweeper) movedOptions(ctx context.Context) (names []string) {
 	for _, end := range []int{0, 1} {
-		job, err := s.jobAt(slice.Map(s.axes, func(a axis) *big.Rat { return a.values[end*(len(a.values)-1)] }))
+		job, err := s.jobAt(ctx, slice.Map(s.axes, func(a axis) *big.Rat { return a.values[end*(len(a.values)-1)] }))
 		for _, o := range s.job.Method.Options() {
 			if err == nil && fmt.Sprint(job.Method.Option(o.Name)) != fmt.Sprint(s.job.Method.Option(o.Name)) {
 				names = append(names, o.Name)
