@@ -46,8 +46,9 @@ func (j Job) answerWithNoise(ctx context.Context, at *linearize.Point) (a Answer
 	if err != nil {
 		return a, err
 	}
-	plain := j.Exact()
-	if level, _ := j.Level(); level.Batch > 0 && !(cycle.Spec{Route: route, State: j.State}).IsPolynomial() {
+	plain := j // with exact gradients
+	plain.Noise, plain.WholeSample = noise.Level{}, source.Rows(j.Source) > 0
+	if j.Level().Batch > 0 && !(cycle.Spec{Route: route, State: j.State}).IsPolynomial() {
 		if point, err := j.noisyPoint(ctx, at, j.firstAccuracy(route)); err == nil && point.Random() {
 			plain.KMax = 1 // its windows would cost much, and not carry over
 		}
@@ -80,7 +81,6 @@ func (j Job) answerWithNoise(ctx context.Context, at *linearize.Point) (a Answer
 
 // start makes the process at one accuracy.
 func (n *noisy) start(at *linearize.Point, accuracy source.Accuracy) {
-	level, _ := n.Level()
 	if accuracy.Prove = accuracy.Prove && n.answer.Evidence == report.Proved; !accuracy.Prove {
 		accuracy.Prec = ball.Plain
 	}
@@ -95,7 +95,7 @@ func (n *noisy) start(at *linearize.Point, accuracy source.Accuracy) {
 	if n.process = nil; n.missing == nil {
 		n.process, n.missing = n.point.Run(n.ctx, n.Method, n.State)
 	}
-	n.additive = n.process != nil && !n.point.Random() || level.Batch == 0 && errors.Is(n.missing, noise.ErrTooLarge)
+	n.additive = n.process != nil && !n.point.Random() || n.Level().Batch == 0 && errors.Is(n.missing, noise.ErrTooLarge)
 }
 
 func (n *noisy) allow(work float64) {
@@ -213,9 +213,8 @@ func (n *noisy) smallestBatch(exact *report.Number) int {
 	if given == nil || exact == nil || !exact.Enclosure().Less(ball.Int(1)) {
 		return 0
 	}
-	level, _ := n.Level()
 	unstable, stable, work := 0, 0, 2*extraWork
-	for batch, radius := level.Batch, given.Enclosure(); ; {
+	for batch, radius := n.Level().Batch, given.Enclosure(); ; {
 		switch theorems.Below(radius, ball.Int(1)) {
 		case theorems.Holds:
 			stable = batch

@@ -17,29 +17,21 @@ import (
 	"lacheck/report"
 )
 
-// Level returns the job's noise, and whether it has any. A game with a sample has, unless the whole of that is asked for.
-func (j Job) Level() (level noise.Level, noisy bool) {
-	if level = j.Noise; !j.WholeSample && source.Rows(j.Source) > 0 {
+// Level returns the job's noise. A game with a sample has some, unless the whole of that is asked for.
+func (j Job) Level() noise.Level {
+	level := j.Noise
+	if !j.WholeSample && source.Rows(j.Source) > 0 {
 		level.Batch = max(level.Batch, 1)
 	}
-	return level, level.Added != nil || level.Batch > 0
+	return level
 }
 
 // Noisy reports whether the job has noise.
-func (j Job) Noisy() bool {
-	_, noisy := j.Level()
-	return noisy
-}
-
-// Exact returns the job with exact gradients.
-func (j Job) Exact() Job {
-	j.Noise, j.WholeSample = noise.Level{}, source.Rows(j.Source) > 0
-	return j
-}
+func (j Job) Noisy() bool { return j.Noise.Added != nil || j.Level().Batch > 0 }
 
 // RefuseNoise refuses a noisy job on behalf of something that needs exact gradients.
 func (j Job) RefuseNoise(ctx context.Context, what string) error {
-	switch level, _ := j.Level(); {
+	switch level := j.Level(); {
 	case level.Added != nil:
 		return option.Errorf(ctx, what+" needs exact gradients, so it cannot go with {Options.Noise}")
 	case level.Batch > 0:
@@ -68,10 +60,10 @@ func (j Job) CheckNoise(ctx context.Context) error {
 }
 
 func (j Job) noiseLevel() *report.NoiseLevel {
-	level, noisy := j.Level()
-	if !noisy {
+	if !j.Noisy() {
 		return nil
 	}
+	level := j.Level()
 	written := &report.NoiseLevel{Added: slice.Map(level.Added, ball.NearestFloat), Batch: level.Batch}
 	if level.Batch > 0 {
 		written.Rows = source.Rows(j.Source)
@@ -92,7 +84,6 @@ func (j Job) firstAccuracy(route linearize.Route) source.Accuracy {
 }
 
 func (j Job) noisyPoint(ctx context.Context, at *linearize.Point, accuracy source.Accuracy) (noise.Point, error) {
-	level, _ := j.Level()
 	place, err := at.Locate(ctx, accuracy)
 	switch {
 	case err != nil:
@@ -102,7 +93,7 @@ func (j Job) noisyPoint(ctx context.Context, at *linearize.Point, accuracy sourc
 	case place.Face != nil && len(place.Face.Free) < j.Source.Info().Dim:
 		return noise.Point{}, errOnBoundary
 	}
-	return level.At(ctx, j.Source, at.Point, accuracy, j.Prove || j.Digits > 0)
+	return j.Level().At(ctx, j.Source, at.Point, accuracy, j.Prove || j.Digits > 0)
 }
 
 // FreezeAtNoise gives Adam, unless it has a second moment, the one that the noise leads to: E v² at the point.

@@ -46,8 +46,8 @@ func (e *experiment) chooseSteps(asked int) {
 // stepWork estimates the time of one base step.
 func (e *experiment) stepWork() float64 {
 	method, field := e.job.Method, e.game.Work()
-	if level, _ := e.job.Level(); level.Batch > 0 { // a row by itself costs more than its share of the mean
-		field *= 3 * float64(level.Batch) / float64(max(source.Rows(e.game), 1))
+	if batch := e.job.Level().Batch; batch > 0 { // a row by itself costs more than its share of the mean
+		field *= 3 * float64(batch) / float64(max(source.Rows(e.game), 1))
 	}
 	if method.Implicit() {
 		field *= solveWork

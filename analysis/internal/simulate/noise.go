@@ -28,8 +28,8 @@ func (e *experiment) readSeed(text string) error {
 
 // field returns that of one run. Each has its own draws, so they do not depend on the number of cores.
 func (e *experiment) field(which int) (dynamics.Field, error) {
-	if level, noisy := e.job.Level(); noisy {
-		return level.NewField(e.game, *e.Seed, uint64(which))
+	if e.job.Noisy() {
+		return e.job.Level().NewField(e.game, *e.Seed, uint64(which))
 	}
 	return e.game.NewField(), nil
 }
