@@ -30,7 +30,7 @@ func (q Question) margins() []*big.Rat {
 }
 
 // Guide adds to an answer the recommended setting and, if asked for, a schedule.
-func (j Job) Guide(ctx context.Context, a *Answer) (err error) {
+func (j Job) Guide(ctx context.Context, a *Answer) error {
 	r := a.Focus()
 	switch {
 	case j.VerdictOnly:
@@ -44,14 +44,14 @@ func (j Job) Guide(ctx context.Context, a *Answer) (err error) {
 		a.Lacking = report.NothingHelps
 	default:
 		progress.Tell(ctx, "finding a robust setting")
-		if err = j.recommend(progress.With(ctx, nil), a); errors.Is(err, recommend.ErrTooLarge) {
-			a.Lacking, err = report.TooLarge, nil
+		if err := j.recommend(progress.With(ctx, nil), a); errors.Is(err, recommend.ErrTooLarge) {
+			a.Lacking = report.TooLarge
 		} else if err != nil { // a scaled field overflows, or has no implicit step
-			a.Lacking, err = report.Uncertain, nil
+			a.Lacking = report.Uncertain
 		}
 	}
 	a.limitToOutline()
-	return cmp.Or(err, ctx.Err())
+	return ctx.Err()
 }
 
 // whyNone takes ln of the base method's worst radius, at the smallest margin.

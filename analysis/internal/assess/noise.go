@@ -181,6 +181,12 @@ func (n *noisy) withMoments(exact *report.Setting) *report.Setting {
 	return &s
 }
 
+// evaluate returns the setting of some stages with its moments, or nil if its cycle cannot be computed.
+func (n *noisy) evaluate(stages []schedule.Stage) *report.Setting {
+	exact, _ := n.setting(n.answer.focusCycle(), stages, false)
+	return n.withMoments(exact)
+}
+
 // settled reports that more precision would change nothing that is shown, or cost too much.
 func (n *noisy) settled() bool {
 	a := n.answer

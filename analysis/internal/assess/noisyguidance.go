@@ -26,8 +26,7 @@ func (j Job) guideWithNoise(ctx context.Context, a *Answer) (err error) {
 		n.allow(n.firstWork())
 		for _, r := range []*report.Recommendation{a.Recommended, a.Schedule} {
 			if r != nil {
-				exact, _ := n.setting(a.focusCycle(), r.Exact(), false) // Guide has done it
-				r.Noise = n.withMoments(exact).Noise
+				r.Noise = n.evaluate(r.Exact()).Noise // Guide has computed its cycle
 			}
 		}
 		return err
@@ -71,7 +70,8 @@ func (n *noisy) recommend() error {
 			a.Recommended = n.recommendation(c, margin, worst)
 		}
 		if a.Recommended != nil {
-			return n.compareWithOthers(p, exact, worst, margin)
+			n.compareWithOthers(p, exact, worst, margin)
+			return nil
 		} else if err = cmp.Or(err, search.Err); err != nil {
 			return err
 		} else if a.Lacking = whyNone(&a.Ranges, p.BaseLogRate()); a.Best == nil && a.Stable != theorems.Holds {
@@ -84,11 +84,11 @@ func (n *noisy) recommend() error {
 // recommendation returns nil unless error bounds show that a choice is stable in mean square.
 // Its worst rate stays an estimate unless a bound near that is found.
 func (n *noisy) recommendation(c recommend.Choice, margin *big.Rat, baseLog float64) *report.Recommendation {
-	exact, err := n.setting(n.answer.focusCycle(), c.Stages, false)
-	if n.allow(askedWork); err != nil {
+	n.allow(askedWork)
+	s := n.evaluate(c.Stages)
+	if s == nil {
 		return nil
 	}
-	s := n.withMoments(exact)
 	a, m := n.answer, s.Noise
 	if m.Rate == nil || !m.Radius.Enclosure().Less(ball.Int(1)) {
 		return nil
@@ -99,7 +99,7 @@ func (n *noisy) recommendation(c recommend.Choice, margin *big.Rat, baseLog floa
 		}
 	}
 	a.Lacking = ""
-	r := &report.Recommendation{Plan: exact.Plan, Rate: *m.Rate, RateRange: m.RateRange, Noise: m, Margin: ball.NearestFloat(margin),
+	r := &report.Recommendation{Plan: s.Plan, Rate: *m.Rate, RateRange: m.RateRange, Noise: m, Margin: ball.NearestFloat(margin),
 		Verdict: theorems.Undecided, Evidence: report.Sampled, Covers: "all"}
 	if n.allow(extraWork / 4); !n.Rough {
 		const near, useful = 0.95, 0.7 // shares of the estimate
@@ -114,20 +114,19 @@ func (n *noisy) recommendation(c recommend.Choice, margin *big.Rat, baseLog floa
 }
 
 // compareWithOthers sets the usual setting beside the recommended one, and the best under noise of the schedules that are found without it.
-func (n *noisy) compareWithOthers(p *recommend.Problem, exact recommend.Choice, baseLog float64, margin *big.Rat) error {
+func (n *noisy) compareWithOthers(p *recommend.Problem, exact recommend.Choice, baseLog float64, margin *big.Rat) {
 	a := n.answer
 	if n.Brief {
-		return nil
+		return
 	}
-	usual, err := n.setting(a.focusCycle(), theorems.Usual(), false)
 	n.allow(extraWork)
-	if a.BaseWorst, a.Usual = report.Notation(0).Size(rateOf(baseLog)), n.withMoments(usual); err != nil || n.Stages == 0 {
-		return nil
+	if a.BaseWorst, a.Usual = report.Notation(0).Size(rateOf(baseLog)), n.evaluate(theorems.Usual()); a.Usual == nil || n.Stages == 0 {
+		return
 	}
 	a.Schedule = new(*a.Recommended)
 	a.Schedule.Stages = n.notation().Stages(a.Recommended.Exact())
 	if !(exact.LogRate < 0) || exact.Stages[0].K == 0 {
-		return nil
+		return
 	}
 	choices, _ := p.Schedules(exact, n.Stages) // it fails only when the context ends
 	for _, c := range choices {
@@ -137,5 +136,4 @@ func (n *noisy) compareWithOthers(p *recommend.Problem, exact recommend.Choice, 
 			a.Schedule = cmp.Or(n.recommendation(c, margin, baseLog), a.Schedule)
 		}
 	}
-	return nil
 }

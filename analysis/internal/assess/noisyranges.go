@@ -6,6 +6,7 @@ import (
 
 	"lacheck/analysis/internal/noise"
 	"lacheck/analysis/internal/schedule"
+	"lacheck/ball"
 	"lacheck/internal/slice"
 	"lacheck/report"
 	"lacheck/theorems"
@@ -43,12 +44,8 @@ func (n *noisy) searchAgain(exact report.Ranges) {
 func (n *noisy) baseLog() float64 { return min(0, math.Log(n.base.Float64())) * (1 + 1e-6) }
 
 // confirmed returns a setting that a search proposes, once error bounds show that it meets the goal.
-func (n *noisy) confirmed(stages []schedule.Stage) *report.Setting {
-	exact, err := n.setting(n.answer.focusCycle(), stages, false)
-	if err != nil {
-		return nil
-	}
-	if s := n.withMoments(exact); s.Verdict == theorems.Holds {
+func (n *noisy) confirmed(k int, alpha ball.Real) *report.Setting {
+	if s := n.evaluate([]schedule.Stage{{K: k, Alpha: alpha}}); s != nil && s.Verdict == theorems.Holds {
 		return s
 	}
 	return nil
@@ -74,7 +71,7 @@ func (n *noisy) fastest(exact *report.Setting) *report.Setting {
 	if n.allow(extraWork); !found {
 		return nil
 	}
-	return n.confirmed([]schedule.Stage{{K: best.K, Alpha: best.Alpha}})
+	return n.confirmed(best.K, best.Alpha)
 }
 
 // fillTable has the period of the fastest setting, and those of the exact table or else some around it.
@@ -100,7 +97,7 @@ func (n *noisy) fillTable(exact []report.AlphaRow, sameGoal bool) {
 			row.Verdict = theorems.Fails
 		} else if alpha, _, found := search.At(k, level); found {
 			first, last := search.Range(k, alpha, level)
-			if best := n.confirmed([]schedule.Stage{{K: k, Alpha: schedule.Thousandths(alpha)}}); best != nil && search.Err == nil {
+			if best := n.confirmed(k, schedule.Thousandths(alpha)); best != nil && search.Err == nil {
 				w := n.notation()
 				row = report.AlphaRow{K: k, Min: new(w.Exact(schedule.Thousandths(first))), Max: new(w.Exact(schedule.Thousandths(last))), Verdict: theorems.Holds, Best: best}
 			}

@@ -32,20 +32,17 @@ func leadsAway(v eigen.Value) bool {
 // leadingRotation returns the angle of the rotation that grows fastest or dies slowest, or 0 if there is none.
 // Of those that hardly differ in that, as under alternating steps, it takes the widest angle.
 func leadingRotation(spectrum eigen.Spectrum) (angle float64) {
-	logs, drift := make([]complex128, len(spectrum)), 0.0
+	logs, drift, widest := make([]complex128, len(spectrum)), 0.0, 0.0
 	turns := func(i int) bool { return !spectrum[i].Im.HasZero() && imag(logs[i]) > math.Abs(real(logs[i])) }
 	for i, v := range spectrum {
 		z := v.Complex128()
-		if logs[i] = cmplx.Log(complex(1+real(z), math.Abs(imag(z)))); !turns(i) {
+		if logs[i] = cmplx.Log(complex(1+real(z), math.Abs(imag(z)))); turns(i) {
+			widest = max(widest, imag(logs[i]))
+		} else {
 			drift = max(drift, real(logs[i]))
 		}
 	}
-	growth, widest := math.Inf(-1), 0.0
-	for i, log := range logs {
-		if turns(i) {
-			widest = max(widest, imag(log))
-		}
-	}
+	growth := math.Inf(-1)
 	for i, log := range logs {
 		isDrift := leadsAway(spectrum[i]) && cmplx.Abs(log)*turnsPerGrowth <= widest
 		if own := real(log) + imag(log)/500; turns(i) && !isDrift && imag(log) >= turnsPerGrowth*drift && own > growth {
