@@ -15,10 +15,10 @@ import (
 	"lacheck/theorems"
 )
 
-var questions = [...]report.Question{report.AskAnalysis, report.AskActive, report.AskGoal, report.AskLeading, report.AskTheorem4, report.AskTheorem5, report.AskWindows, report.AskSetting}
+var questions = []report.Question{report.AskAnalysis, report.AskActive, report.AskGoal, report.AskLeading, report.AskTheorem4, report.AskTheorem5, report.AskWindows, report.AskSetting}
 
-// answers runs parallel to questions. One that is in doubt is "".
-type answers [len(questions)]string
+// answers has "" for a question that is in doubt.
+type answers map[report.Question]string
 
 func answer(v theorems.Verdict, holds, fails string) string {
 	return map[theorems.Verdict]string{theorems.Holds: holds, theorems.Fails: fails}[v]
@@ -27,27 +27,32 @@ func answer(v theorems.Verdict, holds, fails string) string {
 func answersOf(p *report.Point) answers {
 	r := p.Focus()
 	verdict := func(v theorems.Verdict) string { return answer(v, string(theorems.Holds), string(theorems.Fails)) }
-	var goal, leading, setting string
+	all := answers{report.AskAnalysis: "possible", report.AskActive: wording.Face(p.Active), report.AskLeading: leading(p),
+		report.AskTheorem4: verdict(r.Theorem4.Verdict), report.AskTheorem5: verdict(r.Theorem5.Verdict), report.AskWindows: answer(someWindow(r), "some", "none")}
 	if r.Goal == theorems.Converge {
-		goal = answer(r.Stable, "already stable", string(theorems.Stabilize))
+		all[report.AskGoal] = answer(r.Stable, "already stable", string(theorems.Stabilize))
 	} else if r.Goal != theorems.UnknownGoal {
-		goal = string(r.Goal)
+		all[report.AskGoal] = string(r.Goal)
 	}
+	if r.Setting != nil {
+		all[report.AskSetting] = verdict(r.Setting.Verdict)
+	}
+	return all
+}
+
+// leading says whether the largest eigenvalue is real or complex.
+func leading(p *report.Point) (kind string) {
 	for _, e := range p.Eigenvalues { // all that may be the largest must agree, and an outline need not list them
-		if p.Transverse != nil && e.Neutral || p.Noise.Multiplies() || p.Evidence == report.Outline || !e.Modulus.Enclosure().Overlaps(r.Radius.Enclosure()) {
+		if p.Transverse != nil && e.Neutral || p.Noise.Multiplies() || p.Evidence == report.Outline || !e.Modulus.Enclosure().Overlaps(p.Focus().Radius.Enclosure()) {
 			continue
 		}
 		own := answer(theorems.Zero(e.Im.Enclosure()), "real", "complex")
-		if own == "" || leading != "" && own != leading {
-			leading = ""
-			break
+		if own == "" || kind != "" && own != kind {
+			return ""
 		}
-		leading = own
+		kind = own
 	}
-	if r.Setting != nil {
-		setting = verdict(r.Setting.Verdict)
-	}
-	return answers{"", wording.Face(p.Active), goal, leading, verdict(r.Theorem4.Verdict), verdict(r.Theorem5.Verdict), answer(someWindow(r), "some", "none"), setting}
+	return kind
 }
 
 // someWindow says whether some k helps. A search that finds none says nothing of larger k.
@@ -59,16 +64,6 @@ func someWindow(r *report.Ranges) theorems.Verdict {
 		return theorems.Fails
 	}
 	return theorems.Undecided
-}
-
-func (r *row) answer(q report.Question) string {
-	switch {
-	case q != report.AskAnalysis:
-		return r.answers[slices.Index(questions[:], q)]
-	case r.Ranges == nil:
-		return "impossible"
-	}
-	return "possible"
 }
 
 // mostBisections is how many changes are narrowed down; the others keep the two values beside them.
@@ -84,10 +79,10 @@ func (s *sweeper) changes(ctx context.Context, rows []row) ([]report.Change, err
 			if rows[i].Ranges == nil && q != report.AskAnalysis {
 				last = nil
 			}
-			if rows[i].answer(q) == "" {
+			if rows[i].answers[q] == "" {
 				continue
 			}
-			if last != nil && last.answer(q) != rows[i].answer(q) {
+			if last != nil && last.answers[q] != rows[i].answers[q] {
 				brackets = append(brackets, bracket{question: q, low: *last, high: rows[i]})
 			}
 			last = &rows[i]
@@ -113,7 +108,7 @@ type bracket struct {
 func (b bracket) change() report.Change {
 	lo, hi := b.low.Value, b.high.Value
 	return report.Change{Question: b.question, At: ball.NearestFloat(decimal.Shortest(lo/2+hi/2, (hi-lo)*0.5001)), Low: lo, High: hi,
-		Sharp: b.sharp, Below: b.low.answer(b.question), Above: b.high.answer(b.question)}
+		Sharp: b.sharp, Below: b.low.answers[b.question], Above: b.high.answers[b.question]}
 }
 
 // resolution is the relative width at which a bisection ends.
@@ -144,13 +139,13 @@ func (s *sweeper) cut(ctx context.Context, b *bracket, value *big.Rat) bool {
 	onePeriod := at
 	onePeriod.job.KMax = 1
 	row := s.row(ctx, onePeriod, place{value})
-	if r := row.Ranges; b.question == report.AskWindows && r != nil && r.Obstacle == nil && row.answer(report.AskWindows) != "some" {
+	if r := row.Ranges; b.question == report.AskWindows && r != nil && r.Obstacle == nil && row.answers[report.AskWindows] != "some" {
 		row = s.row(ctx, at, place{value})
 	}
-	switch row.answer(b.question) {
-	case b.low.answer(b.question):
+	switch row.answers[b.question] {
+	case b.low.answers[b.question]:
 		b.low = row
-	case b.high.answer(b.question):
+	case b.high.answers[b.question]:
 		b.high = row
 	default:
 		return false

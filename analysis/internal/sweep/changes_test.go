@@ -1,7 +1,6 @@
 package sweep
 
 import (
-	"slices"
 	"testing"
 
 	"lacheck/ball"
@@ -16,7 +15,7 @@ func TestOutlineLeavesTheLeadingEigenvalueOpen(t *testing.T) {
 	for evidence, want := range map[report.Evidence]string{report.Numerical: "real", report.Outline: ""} {
 		p := report.Point{Evidence: evidence, Eigenvalues: []report.Eigenvalue{known}}
 		p.Radius = report.Notation(0).Size(ball.Interval(1.5, 2))
-		if got := answersOf(&p)[slices.Index(questions[:], report.AskLeading)]; got != want {
+		if got := answersOf(&p)[report.AskLeading]; got != want {
 			t.Errorf("%s: the leading eigenvalue is %q, want %q", evidence, got, want)
 		}
 	}

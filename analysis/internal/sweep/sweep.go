@@ -158,7 +158,7 @@ type row struct {
 
 // row analyzes a place, at the stop of its constants.
 func (s *sweeper) row(ctx context.Context, at stop, values place) row {
-	r, err := row{Row: report.Row{Value: ball.NearestFloat(values[0])}}, at.err
+	r, err := row{Row: report.Row{Value: ball.NearestFloat(values[0])}, answers: answers{report.AskAnalysis: "impossible"}}, at.err
 	var options []source.Value
 	for i, a := range s.axes {
 		if a.OfMethod {
