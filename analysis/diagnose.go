@@ -48,7 +48,7 @@ func DiagnoseContext(ctx context.Context, log Log, o DiagnoseOptions) (*Diagnosi
 		return nil, fmt.Errorf("%s: %w", name, err)
 	}
 	d.Log.Name = name
-	wording.ExplainDiagnosis(d)
+	wording.ExplainDiagnosis(ctx, d)
 	return d, nil
 }
 

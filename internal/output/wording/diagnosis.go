@@ -1,6 +1,7 @@
 package wording
 
 import (
+	"context"
 	"fmt"
 	"strings"
 
@@ -20,18 +21,18 @@ func ModeShare(m report.Mode) string {
 }
 
 // ExplainDiagnosis adds the summary, and the notes on what could mislead.
-func ExplainDiagnosis(d *report.Diagnosis) {
+func ExplainDiagnosis(ctx context.Context, d *report.Diagnosis) {
 	if from := d.Log.NaNFrom; from != nil {
 		d.Summary = []string{fmt.Sprintf("The log ends in NaN, infinity or empty cells, from step %s on. If the run blew up, try a smaller step size first. The rest is about the steps before.", Plain(*from))}
 	}
 	d.Summary = append(d.Summary, finding(d)...)
 	d.Summary = append(d.Summary, "This is an estimate from one log, not a proof.")
-	if d.Growth > 100 {
-		d.Notes = append(d.Notes, "The steps grow over a hundredfold, so the run seems to diverge.")
-	}
+	b := notebook{ctx, d.Notes}
+	b.add(d.Growth > 100, "The steps grow over a hundredfold, so the run seems to diverge.")
 	if len(d.Modes) > 0 {
-		d.Notes = append(d.Notes, doubts(d)...)
+		b.addOnModes(d)
 	}
+	d.Notes = b.notes
 }
 
 func finding(d *report.Diagnosis) []string {
@@ -79,18 +80,12 @@ func withPeriods(modes []report.Mode) string {
 	return "with periods of " + strings.Join(parts[:len(parts)-1], ", ") + " and " + parts[len(parts)-1]
 }
 
-func doubts(d *report.Diagnosis) (notes []string) {
-	add := func(applies bool, format string, args ...any) {
-		if applies {
-			notes = append(notes, fmt.Sprintf(format, args...))
-		}
-	}
+func (b *notebook) addOnModes(d *report.Diagnosis) {
 	top := d.Modes[0]
-	add(d.Log.Losses, "These are losses, which can rise and fall twice in a turn, so the rotation's period may be %s steps. A log of weights would settle that.", Plain(2*top.Period))
-	add(top.Height < 10, "The peak is weak: it stands only %.1f times above the background.", top.Height)
-	add(d.Growth < 0.01, "The steps shrink over a hundredfold, so the run may settle without help.")
-	add(d.Scaled, "The columns differ in scale, so each was given the same weight in the shares.")
-	add(d.Log.Every > 1, "The rows are %s steps apart, so a period under %s steps would pass for a longer one (aliasing). To rule that out, log every step for a while.", Plain(d.Log.Every), Plain(2*d.Log.Every))
-	add(d.Recommended != nil, "Data in a fixed order or a cyclic step size also give a period, which Lookahead does not remove.")
-	return notes
+	b.add(d.Log.Losses, "These are losses, which can rise and fall twice in a turn, so the rotation's period may be %s steps. A log of weights would settle that.", Plain(2*top.Period))
+	b.add(top.Height < 10, "The peak is weak: it stands only %.1f times above the background.", top.Height)
+	b.add(d.Growth < 0.01, "The steps shrink over a hundredfold, so the run may settle without help.")
+	b.add(d.Scaled, "The columns differ in scale, so each was given the same weight in the shares.")
+	b.add(d.Log.Every > 1, "The rows are %s steps apart, so a period under %s steps would pass for a longer one (aliasing). To rule that out, log every step for a while.", Plain(d.Log.Every), Plain(2*d.Log.Every))
+	b.add(d.Recommended != nil, "Data in a fixed order or a cyclic step size also give a period, which Lookahead does not remove.")
 }

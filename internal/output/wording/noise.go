@@ -1,7 +1,6 @@
 package wording
 
 import (
-	"context"
 	"fmt"
 	"slices"
 	"strings"
@@ -119,24 +118,18 @@ func noiseReason(p *report.Point) string {
 	return "no setting was found that helps under this noise"
 }
 
-func noiseNotes(ctx context.Context, p *report.Point) (notes []string) {
+func (b *notebook) addOnNoise(p *report.Point) {
 	n := p.Noise
-	add := func(applies bool, note string, args ...any) {
-		if applies {
-			notes = append(notes, Note(ctx, note, args...))
-		}
-	}
-	add(!n.Additive, "The eigenvalues and the theorems are those of exact gradients.")
-	add(!n.Additive && len(p.Alpha) > 0, "Under the noise α is searched in steps of 0.001, so the ends of its ranges are estimates.")
-	add(n.Capped, "To bound the work, the search for k and α under the noise ended early, so better settings may exist.")
-	add(n.Radius != nil && p.Scope == report.Local, "The noise is taken to first order, so the results are for runs that stay near the point.")
-	add(n.Radius != nil && n.Evidence != report.Proved && p.Evidence == report.Proved, "At this size the errors of the second moments are estimates.")
+	b.add(!n.Additive, "The eigenvalues and the theorems are those of exact gradients.")
+	b.add(!n.Additive && len(p.Alpha) > 0, "Under the noise α is searched in steps of 0.001, so the ends of its ranges are estimates.")
+	b.add(n.Capped, "To bound the work, the search for k and α under the noise ended early, so better settings may exist.")
+	b.add(n.Radius != nil && p.Scope == report.Local, "The noise is taken to first order, so the results are for runs that stay near the point.")
+	b.add(n.Radius != nil && n.Evidence != report.Proved && p.Evidence == report.Proved, "At this size the errors of the second moments are estimates.")
 	all := []*report.Moments{&n.Moments, n.Setting}
 	if p.Recommended != nil {
 		all = append(all, p.Recommended.Noise)
 	}
 	if i := slices.IndexFunc(all, func(m *report.Moments) bool { return m != nil && m.Radius != nil && m.Unknown != "" }); i >= 0 {
-		add(true, "A floor is not known: %s.", all[i].Unknown)
+		b.add(true, "A floor is not known: %s.", all[i].Unknown)
 	}
-	return notes
 }

@@ -117,23 +117,21 @@ func RulingsFor(r *report.Report, p *report.Point) Rulings {
 
 // Recommendations says at how many of several points a setting is recommended.
 func Recommendations(r *report.Report) string {
-	names, count := map[string]bool{}, 0
-	var name string
+	var names []string
 	for _, p := range r.Points {
 		if p.Recommended.Whole() {
-			name = p.Recommended.Name()
-			names[name], count = true, count+1
+			names = append(names, p.Recommended.Name())
 		}
 	}
 	all := fmt.Sprintf("of the %d stationary points", len(r.Points))
 	if !r.Complete {
 		all += " that were found"
 	}
-	switch where := fmt.Sprint(count, " ", all); len(names) {
+	switch where := fmt.Sprint(len(names), " ", all); len(slices.Compact(names)) {
 	case 0:
 		return "No setting is recommended at any " + all + "."
 	case 1:
-		return "Recommended at " + where + ": " + name + "."
+		return "Recommended at " + where + ": " + names[0] + "."
 	default:
 		return "A setting is recommended at " + where + "."
 	}
