@@ -6,6 +6,8 @@ import (
 	"math"
 	"slices"
 
+	"gonum.org/v1/gonum/floats"
+
 	"lacheck/internal/matfile"
 	"lacheck/internal/option"
 	"lacheck/internal/slice"
@@ -72,29 +74,21 @@ func newGrid(ctx context.Context, log matfile.Log, o Options) (*grid, []string, 
 // keepDensest drops the columns that are logged far less often than the fullest, and then the empty rows.
 // Of the parts between long pauses, it keeps that with the most rows.
 func (t *table) keepDensest() {
-	counts, filled := make([]int, len(t.series)), make([]bool, len(t.steps))
-	for j, c := range t.series {
-		for _, x := range c.Values {
-			if isFinite(x) {
-				counts[j]++
-			}
-		}
-	}
+	counts := slice.Map(t.series, func(c matfile.Column) int { return floats.Count(isFinite, c.Values) })
+	most := slices.Max(counts)
+	fullest := t.series[slices.Index(counts, most)].Values
 	var dense []matfile.Column
 	var sparse []string
-	fullest := slices.Max(counts)
 	for j, c := range t.series {
-		if 3*counts[j] < 2*fullest {
+		if 3*counts[j] < 2*most {
 			sparse = append(sparse, c.Name)
-			continue
-		}
-		if dense = append(dense, c); counts[j] == fullest && slices.Index(counts, fullest) == j {
-			filled = slice.Map(c.Values, isFinite)
+		} else {
+			dense = append(dense, c)
 		}
 	}
 	t.series = dense
 	t.noteColumns("Left out, as changing or logged too seldom: %s.", sparse)
-	t.keep(t.rowsWhere(func(i int) bool { return filled[i] }))
+	t.keep(t.rowsWhere(func(i int) bool { return isFinite(fullest[i]) }))
 	if len(t.steps) < MinRows {
 		return
 	}
@@ -115,9 +109,7 @@ func (t *table) keepDensest() {
 // spacing returns the least gap such that gaps no longer than it cover most of the run.
 func spacing(steps []float64) float64 {
 	gaps := make([]float64, len(steps)-1)
-	for i := range gaps {
-		gaps[i] = steps[i+1] - steps[i]
-	}
+	floats.SubTo(gaps, steps[1:], steps[:len(gaps)])
 	slices.Sort(gaps)
 	left := (steps[len(gaps)] - steps[0]) / 2
 	return gaps[slices.IndexFunc(gaps, func(gap float64) bool {

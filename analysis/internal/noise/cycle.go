@@ -1,6 +1,8 @@
 package noise
 
 import (
+	"slices"
+
 	"lacheck/analysis/internal/schedule"
 	"lacheck/ball"
 	"lacheck/dynamics"
@@ -55,12 +57,9 @@ func newCycles[M momentMap[M]](state dynamics.Policy, step, restart []dynamics.D
 	n, vectors := len(step[0]), step[0][0].Cols-1
 	c := &cycles[M]{policy: schedule.NewSync(state, n, n*vectors), step: join(step)}
 	if c.resets = c.policy.Carried < n*vectors; c.resets {
-		keepParameters, drop := ball.NewMatrix(2, vectors+1), make(dynamics.Draw, n)
+		keepParameters := ball.NewMatrix(2, vectors+1)
 		keepParameters.Set(1, 0, ball.Int(1))
-		for i := range drop {
-			drop[i] = keepParameters
-		}
-		c.enter, c.leave = join(restart), of(drop)
+		c.enter, c.leave = join(restart), of(slices.Repeat(dynamics.Draw{keepParameters}, n))
 	}
 	return c
 }

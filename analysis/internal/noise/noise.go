@@ -9,6 +9,7 @@ package noise
 import (
 	"context"
 	"math/big"
+	"slices"
 
 	"lacheck/analysis/internal/source"
 	"lacheck/ball"
@@ -43,9 +44,7 @@ func (l Level) Deviations(sizes []int) (each []*big.Rat) {
 		if l.Added != nil {
 			deviation = l.Added[min(player, len(l.Added)-1)]
 		}
-		for range size {
-			each = append(each, deviation)
-		}
+		each = append(each, slices.Repeat([]*big.Rat{deviation}, size)...)
 	}
 	return each
 }
@@ -82,12 +81,7 @@ func (p Point) WithBatch(batch int) Point {
 
 // Random reports that the rows have different Jacobians. If not, the noise radius is the ordinary one.
 func (p Point) Random() bool {
-	for _, b := range p.blocks {
-		if b.random {
-			return true
-		}
-	}
-	return false
+	return slices.ContainsFunc(p.blocks, func(b *block) bool { return b.random })
 }
 
 // covariance returns an entry of that of a block's field at the point itself.

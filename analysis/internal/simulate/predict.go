@@ -99,10 +99,7 @@ func scaleOf(x []float64) float64 { return max(1, slice.MaxAbs(x)) }
 // Where that leaves the constraints it is mirrored, so that a variable at a bound starts off it.
 func (e *experiment) beside(x []float64) []float64 {
 	random := rand.New(rand.NewPCG(1, 1))
-	direction := make([]float64, len(x))
-	for i := range direction {
-		direction[i] = 2*random.Float64() - 1
-	}
+	direction := slice.Map(x, func(float64) float64 { return 2*random.Float64() - 1 })
 	moved := slices.Clone(x)
 	floats.AddScaled(moved, startOffset*scaleOf(x)/floats.Norm(direction, 2), direction)
 	if !e.game.Info().Constrained {

@@ -56,13 +56,11 @@ func (e *experiment) compileFormulas(texts []string) ([]formula, error) {
 
 // evaluate gives each formula its own machine, as the nodes of two texts do not mix.
 func evaluate(formulas []formula, x []float64) []report.Value {
-	values := make([]report.Value, len(formulas))
-	for i, f := range formulas {
+	return slice.Map(formulas, func(f formula) report.Value {
 		machine := graph.NewMachine(graph.Floats(), []*graph.Node{f.node}, len(x), 0)
 		machine.Run(graph.Point, x)
-		values[i] = report.Value{Name: f.name, Numbers: slice.Map(machine.Value(0), finiteOrNil)}
-	}
-	return values
+		return report.Value{Name: f.name, Numbers: slice.Map(machine.Value(0), finiteOrNil)}
+	})
 }
 
 // definedAt reports that the field and the players' objectives are finite at x.
