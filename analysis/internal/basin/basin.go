@@ -11,12 +11,12 @@ import (
 	"slices"
 
 	"lacheck/analysis/internal/assess"
-	"lacheck/analysis/internal/schedule"
 	"lacheck/internal/option"
 	"lacheck/internal/output/wording"
 	"lacheck/internal/progress"
 	"lacheck/internal/slice"
 	"lacheck/report"
+	"lacheck/theorems"
 )
 
 // Options are analysis.BasinOptions.
@@ -98,7 +98,7 @@ func (q *question) region(c setting, listCells bool) (report.Region, error) {
 // begin returns the system of a setting, with its core if one is proved, and what is known before any start is tried.
 func (q *question) begin(c setting) (*system, report.Region) {
 	r := report.Region{Setting: c.plan, Others: []report.Fate{}, Unproved: q.gap(c)}
-	if r.Everywhere = q.everywhere(c); r.Everywhere {
+	if r.Everywhere = q.global() && c.stable == theorems.Holds; r.Everywhere {
 		if r.Radius, r.Unproved = math.MaxFloat64, ""; q.starts != nil {
 			r.Proved, r.Sampled = new(1.0), new(1.0)
 		}
@@ -112,14 +112,6 @@ func (q *question) begin(c setting) (*system, report.Region) {
 		}
 	}
 	return s, r
-}
-
-func (q *question) system(p *report.Point, c setting) *system {
-	plan := schedule.Schedule{State: q.job.State}
-	if c.plan != nil {
-		plan.Stages = c.plan.Exact()
-	}
-	return newSystem(q.ctx, q.game, q.job.Method, plan, p.X)
 }
 
 // tally fills in the shares of a region, from the cells and from samples of at most that many rounds. It returns the proved cells.

@@ -142,8 +142,6 @@ func (q *question) global() bool {
 	return p.Scope == report.Global && !q.game.Info().Constrained && p.Evidence == report.Proved && p.SpeaksOfRuns() && (p.Equilibria == nil || !p.Equilibria.Assumed)
 }
 
-func (q *question) everywhere(c setting) bool { return q.global() && c.stable == theorems.Holds }
-
 // gap returns the reason why no core is looked for, if there is one.
 func (q *question) gap(c setting) report.Gap {
 	if c.stable == theorems.Fails && q.point.SpeaksOfRuns() {

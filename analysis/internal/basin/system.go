@@ -56,8 +56,12 @@ type worker struct {
 	tight func() bool // if set, says whether the enclosure is worth another step
 }
 
-func newSystem(ctx context.Context, g *source.Game, method *dynamics.Method, plan schedule.Schedule, x []report.Number) *system {
-	s := &system{ctx: ctx, game: g, method: method, plan: plan, cycles: slice.Chunks(leastRound, theorems.Steps(plan.Stages)),
+func (q *question) system(p *report.Point, c setting) *system {
+	g, method, x, plan := q.game, q.job.Method, p.X, schedule.Schedule{State: q.job.State}
+	if c.plan != nil {
+		plan.Stages = c.plan.Exact()
+	}
+	s := &system{ctx: q.ctx, game: g, method: method, plan: plan, cycles: slice.Chunks(leastRound, theorems.Steps(plan.Stages)),
 		x: slice.Map(x, func(n report.Number) ball.Real { return n.Enclosure().At(ball.Plain) }), point: slice.Map(x, report.Number.Float64)}
 	s.steps = s.cycles * theorems.Steps(plan.Stages)
 	plain, enclosed := g.Costs()

@@ -20,20 +20,21 @@ const (
 func (e *experiment) ending(r *report.Run, h *history, seen *wording.Observation) report.Ending {
 	from, to := floats.Distance(e.Start, h.centre, 2), floats.Distance(r.Final, h.centre, 2)
 	seen.From, seen.To, seen.Closest, seen.Farthest = from, to, h.closest, h.farthest[1]
-	if seen.Stop == nil && r.Steps < r.K { // all that it saw is the base method
+	if seen.Stop != nil {
+		return report.Stopped
+	}
+	if r.Steps < r.K { // all that it saw is the base method
 		seen.Unsynced = true
 		return report.Unsettled
 	}
 	if e.job.Noisy() {
-		seen.Brief = seen.Stop == nil && min(h.counts[0], h.counts[1]) == 0
+		seen.Brief = min(h.counts[0], h.counts[1]) == 0
 		return e.noisyEnding(r, h, *seen)
 	}
 	trend := h.farthest[1]/h.farthest[0] - 1
 	unstable := r.Predicted != nil && ball.Int(1).LessEq(r.Predicted.Enclosure())
 	passing := e.game.Program.Set != nil && h.keepsMoving() // a projection can land a run on a stationary point that it then leaves
 	switch {
-	case seen.Stop != nil:
-		return report.Stopped
 	case passing:
 	case e.Point != nil && trend > steady && h.farthest[0] > 0 && (unstable || to > 1e-11*scaleOf(e.Point)): // near, perhaps, but leaving
 	case e.Point != nil && to <= max(arrived*from, 1e-14*scaleOf(e.Point)),

@@ -22,10 +22,7 @@ const (
 
 // chooseSteps sets the length of the runs, and notes what it leaves out.
 func (e *experiment) chooseSteps(asked int) {
-	k, steps, cycles := 1, defaultSteps, defaultCycles
-	if e.stages != nil {
-		k = theorems.Steps(e.stages)
-	}
+	k, steps, cycles := theorems.Steps(e.stages), defaultSteps, defaultCycles
 	if e.job.Noisy() {
 		steps, cycles = longerWithNoise*steps, longerWithNoise*cycles
 	}

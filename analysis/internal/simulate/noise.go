@@ -39,8 +39,6 @@ func (e *experiment) noisyEnding(r *report.Run, h *history, seen wording.Observa
 	const plain = 3 // times, which the scatter of a steady run does not explain
 	third, fourth := math.Sqrt(h.squares[0]/h.counts[0]), math.Sqrt(h.squares[1]/h.counts[1])
 	switch {
-	case seen.Stop != nil:
-		return report.Stopped
 	case e.Point != nil && fourth <= arrived*seen.From:
 		return report.Converged
 	case e.Point != nil && plain*fourth < third && seen.To < seen.From:
