@@ -26,7 +26,7 @@ func TestMethodsShareTheDecomposition(t *testing.T) {
 	for _, method := range []string{"eg", "pp"} {
 		others.Go(func() {
 			var stages []string
-			own := Job{g, must(source.Method(ctx, g, method, "")), job.Question}
+			own := Job{Source: g, Method: must(source.Method(ctx, g, method, "")), Question: job.Question}
 			_, err := own.Answer(progress.With(ctx, func(stage string) { stages = append(stages, stage) }), at)
 			if err != nil || len(stages) == 0 || slices.Contains(stages, "computing eigenvalues") {
 				t.Errorf("stages %q, error %v", stages, err)
