@@ -1,13 +1,11 @@
 package matfile
 
 import (
-	"cmp"
 	"errors"
 	"math"
 	"slices"
 	"strconv"
 	"strings"
-	"sync"
 
 	"lacheck/internal/slice"
 )
@@ -45,7 +43,9 @@ func decodeLogText(text string) (log Log, _ error) {
 		}
 		t.rows[i].cells = append(r.cells, make([]cell, max(0, width-len(r.cells)))...)[:width]
 	}
-	if log.Columns, err = t.logColumns(width); err != nil {
+	log.Columns = make([]Column, width)
+	block := max(32, width/64) // columns, whose cells lie together in memory
+	if err := inPieces(width, block, func(from, to int) error { return t.readColumns(log.Columns[from:to], from) }); err != nil {
 		return log, err
 	}
 	for j, name := range header {
@@ -103,19 +103,7 @@ func isUnits(cells []cell) bool {
 	return !slices.ContainsFunc(cells, func(c cell) bool { return !c.isEmpty() && !strings.ContainsAny(c.text()[:1], "([-:=") })
 }
 
-// logColumns reads each column as numbers or, if those are not most of its cells, as words.
-func (t *table) logColumns(width int) ([]Column, error) {
-	block := max(32, width/64) // columns, whose cells lie together in memory
-	columns, errs := make([]Column, width), make([]error, slice.Chunks(width, block))
-	var jobs sync.WaitGroup
-	for i := range errs {
-		jobs.Go(func() { errs[i] = t.readColumns(columns[i*block:min((i+1)*block, width)], i*block) })
-	}
-	jobs.Wait()
-	return columns, cmp.Or(errs...)
-}
-
-// readColumns fills columns with those of the table from first on.
+// readColumns fills columns with those of the table from first on: as numbers or, if those are not most of its cells, as words.
 func (t *table) readColumns(columns []Column, first int) error {
 	for j := range columns {
 		columns[j] = Column{Values: make([]float64, len(t.rows)), Blank: t.rows[len(t.rows)-1].cells[first+j].isEmpty()}

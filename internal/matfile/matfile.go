@@ -4,6 +4,7 @@ package matfile
 
 import (
 	"bytes"
+	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -13,6 +14,9 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"lacheck/internal/parallel"
+	"lacheck/internal/slice"
 )
 
 // The limits on one file.
@@ -97,6 +101,14 @@ func decode(r *io.SectionReader, extension, key string) (Array, error) {
 }
 
 func readHead(r io.ReaderAt) ([]byte, error) { return io.ReadAll(io.NewSectionReader(r, 0, HeadSize)) }
+
+// inPieces cuts [0, n) into pieces of a size, and reads them on all cores. Its error is that of the first piece that fails.
+func inPieces(n, size int, read func(from, to int) error) error {
+	_, err := parallel.Map(context.Background(), "", slice.Chunks(n, size), func(_ context.Context, i int) (struct{}, error) {
+		return struct{}{}, read(i*size, min((i+1)*size, n))
+	})
+	return err
+}
 
 // countElements multiplies out a shape, without overflow.
 func countElements(shape []int, limit int) (int, error) {

@@ -7,12 +7,9 @@ import (
 	"io"
 	"math"
 	"math/big"
-	"runtime"
 	"slices"
 
 	"lacheck/internal/memory"
-
-	"golang.org/x/sync/errgroup"
 )
 
 const (
@@ -56,7 +53,10 @@ func decodeWithNaN(r io.Reader, size int64, limit int) (Array, error) {
 	}
 	a := Array{Shape: h.shape, Data: memory.Zeros[float64](count), Rounding: t.rounding()}
 	if file, ok := r.(io.ReaderAt); ok && count > sharedElements && t.kind == 'f' && t.parts == 1 && !h.fortran {
-		err = fillShared(a.Data, io.NewSectionReader(file, h.size, size-h.size), t)
+		err = inPieces(count, sharedElements, func(from, to int) error { // most of the time goes to new pages
+			piece, start := Array{Data: a.Data[from:to]}, h.size+int64(from)*int64(t.size)
+			return piece.fill(io.NewSectionReader(file, start, size-start), t, false)
+		})
 	} else {
 		err = a.fill(r, t, h.fortran)
 	}
@@ -164,19 +164,6 @@ func (a *Array) fill(r io.Reader, t dtype, fortran bool) error {
 	a.keepWideIntegers(t, wide)
 	a.dropZeroImag()
 	return nil
-}
-
-// fillShared is fill for real floats in row-major order, on all cores. Most of its time goes to new pages.
-func fillShared(data []float64, file *io.SectionReader, t dtype) error {
-	var group errgroup.Group
-	group.SetLimit(runtime.GOMAXPROCS(0))
-	for first := 0; first < len(data); first += sharedElements {
-		piece := Array{Data: data[first:min(len(data), first+sharedElements)]}
-		group.Go(func() error {
-			return piece.fill(io.NewSectionReader(file, int64(first)*int64(t.size), file.Size()), t, false)
-		})
-	}
-	return group.Wait()
 }
 
 func (a *Array) keepWideIntegers(t dtype, wide map[int]uint64) {

@@ -4,8 +4,6 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-
-	"lacheck/internal/kernel"
 )
 
 // A row is a line of delimited text that has something in it.
@@ -54,13 +52,17 @@ func splitTable(text string) (*table, error) {
 	for number, line := range contentLines(text) {
 		t.rows, lines = append(t.rows, row{line: number}), append(lines, line)
 	}
-	const parts = 16
-	kernel.Parallel(parts, func(part int) {
-		for i, width := len(lines)*part/parts, 0; i < len(lines)*(part+1)/parts; i++ {
+	const pieces = 16
+	err := inPieces(len(lines), 1+len(lines)/pieces, func(from, to int) error {
+		for i, width := from, 0; i < to; i++ {
 			t.rows[i].cells = slices.AppendSeq(make([]cell, 0, min(width, len(lines[i]))), t.separator.cells(lines[i]))
 			width = len(t.rows[i].cells)
 		}
+		return nil
 	})
+	if err != nil {
+		return nil, err
+	}
 	// A lone "" is how pandas writes a missing value in one column, so it is no empty row.
 	t.rows = slices.DeleteFunc(t.rows, func(r row) bool {
 		return !slices.ContainsFunc(r.cells, isFilled) && !(len(r.cells) == 1 && r.cells[0].quoted())
