@@ -111,7 +111,18 @@ func gameFacts(h report.Heading) (facts []Fact) {
 	if h.Constraints != "" {
 		facts = append(facts, Fact{"Within", h.Constraints})
 	}
-	return append(facts, noiseFacts(h)...)
+	if h.Noise != nil {
+		facts = append(facts, Fact{"Noise", wording.NoiseLevel(h.Noise)})
+	}
+	return facts
+}
+
+// withPoint adds x to the facts, if it has a short form.
+func withPoint(facts []Fact, label string, h *report.Heading, x []float64) []Fact {
+	if point := wording.ShortPoint(h, x); point != "" {
+		return append(facts, Fact{label, point})
+	}
+	return facts
 }
 
 func (d Document) withNotes(notes []string) Document {
@@ -129,14 +140,7 @@ func (d Document) withBounds(p *report.Point) Document {
 	if p.Active == nil {
 		return d
 	}
-	return append(d, Section{Facts: boundFacts(p)})
-}
-
-func boundFacts(p *report.Point) []Fact {
-	if p.Active == nil {
-		return nil
-	}
-	return []Fact{{"Active", wording.Active(p)}}
+	return append(d, Section{Facts: []Fact{{"Active", wording.Active(p)}}})
 }
 
 func point(p *report.Point, name string) Document {
@@ -185,7 +189,10 @@ func rangeFacts(p *report.Point) []Fact {
 	} else {
 		facts = append(facts, Fact{"Scope", "local: the results apply to starts near the point"})
 	}
-	if facts = append(facts, boundFacts(p)...); p.Nash != nil && p.Residual == nil {
+	if p.Active != nil {
+		facts = append(facts, Fact{"Active", wording.Active(p)})
+	}
+	if p.Nash != nil && p.Residual == nil {
 		facts = append(facts, Fact{"Nash", map[string]string{
 			"strict": "a strict local Nash equilibrium", "no": "not a Nash equilibrium", "degenerate": "degenerate: second derivatives do not tell whether it is a Nash equilibrium",
 		}[*p.Nash]})

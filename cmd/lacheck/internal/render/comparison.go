@@ -6,17 +6,13 @@ import (
 	"slices"
 	"strings"
 
-	"lacheck/internal/output/wording"
 	"lacheck/report"
 	"lacheck/theorems"
 )
 
 // Comparison lays out the result of lacheck compare.
 func Comparison(c *report.Comparison) Document {
-	facts := gameFacts(c.Heading)
-	if point := wording.ShortPoint(&c.Heading, c.Point); point != "" {
-		facts = append(facts, Fact{"Point", point})
-	}
+	facts := withPoint(gameFacts(c.Heading), "Point", &c.Heading, c.Point)
 	facts = append(facts, Fact{"Rates", fmt.Sprintf("the factor by which a deviation shrinks per gradient evaluation, so lower is faster (%s); optimizer state at each sync: %s", c.Evidence, *c.State)})
 	d := Document{{Facts: facts}, {Lines: []string{"At the given step size:"}, Table: standings("given", c.Given)}}
 	notes := slices.Clone(c.Notes)

@@ -63,6 +63,11 @@ func (t *Table) insertColumn(place int, header string, cell func(row int) Cell) 
 	}
 }
 
+// addColumn puts a new column last.
+func (t *Table) addColumn(header string, cell func(row int) Cell) {
+	t.insertColumn(len(t.Header), header, cell)
+}
+
 // forPeople labels the tables, and puts each caption above the first table that has it.
 func (d Document) forPeople() Document {
 	shown := map[string]bool{"": true}

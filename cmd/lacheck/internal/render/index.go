@@ -14,13 +14,6 @@ func index(r *report.Report) *Table {
 	if r.Noise != nil {
 		t.Header[3] = "Noise radius"
 	}
-	withSetting := slices.ContainsFunc(r.Points, func(p report.Point) bool { return p.Setting != nil })
-	if withSetting {
-		t.Header = append(t.Header, "Given setting")
-	}
-	if r.Constraints != "" {
-		t.Header = append(t.Header, "Active bounds")
-	}
 	for i := range r.Points {
 		p := &r.Points[i]
 		var nash string
@@ -33,14 +26,14 @@ func index(r *report.Report) *Table {
 		} else if p.Lacking != "" {
 			advice += ": " + string(p.Lacking)
 		}
-		row := []Cell{integer(i + 1), text(wording.Point(r.Variables, p.X)), text(nash), number(p.UnderNoise().Radius), text(wording.Behaviour(p, p.Deciding())), text(advice)}
-		if withSetting {
-			row = append(row, text(string(p.Setting.Verdict)))
-		}
-		if r.Constraints != "" {
-			row = append(row, text(wording.Face(p.Active)))
-		}
-		t.Rows = append(t.Rows, row)
+		t.Rows = append(t.Rows, []Cell{integer(i + 1), text(wording.Point(r.Variables, p.X)), text(nash),
+			number(p.UnderNoise().Radius), text(wording.Behaviour(p, p.Deciding())), text(advice)})
+	}
+	if slices.ContainsFunc(r.Points, func(p report.Point) bool { return p.Setting != nil }) {
+		t.addColumn("Given setting", func(i int) Cell { return text(string(r.Points[i].Setting.Verdict)) })
+	}
+	if r.Constraints != "" {
+		t.addColumn("Active bounds", func(i int) Cell { return text(wording.Face(r.Points[i].Active)) })
 	}
 	return t
 }

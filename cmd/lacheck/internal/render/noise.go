@@ -3,16 +3,8 @@ package render
 import (
 	"slices"
 
-	"lacheck/internal/output/wording"
 	"lacheck/report"
 )
-
-func noiseFacts(h report.Heading) []Fact {
-	if h.Noise == nil {
-		return nil
-	}
-	return []Fact{{"Noise", wording.NoiseLevel(h.Noise)}}
-}
 
 // floor returns the cell of a floor, which is empty without one.
 func floor(m *report.Moments) Cell {
@@ -29,11 +21,8 @@ func floorOf(s *report.Setting) Cell {
 	return floor(s.Noise)
 }
 
-// withFloors adds those of the base method and of Lookahead to a table that has a line for each row of s.
-func withFloors(t *Table, s *report.Series) *Table {
-	if s.Noise == nil {
-		return t
-	}
+// addFloors adds those of the base method and of Lookahead to a table that has a line for each row of s.
+func addFloors(t *Table, s *report.Series) {
 	column := func(after, header string, cell func(*report.Ranges) Cell) {
 		t.insertColumn(2+slices.Index(t.Header[1:], after), header, func(i int) Cell {
 			if r := s.Rows[i].Ranges; r != nil && r.Noise != nil {
@@ -52,10 +41,9 @@ func withFloors(t *Table, s *report.Series) *Table {
 	column("Radius", "Floor", func(r *report.Ranges) Cell { return number(r.Noise.Floor) })
 	if s.IsGrid() && s.Given() != nil {
 		column("Rate a step", "Its floor", given)
-		return t
+		return
 	}
 	if column("Rate a step", "Its floor", func(r *report.Ranges) Cell { return floorOf(r.Best) }); s.Given() != nil {
 		column("Its rate", "Given floor", given)
 	}
-	return t
 }

@@ -21,33 +21,37 @@ func Series(s *report.Series) Document {
 	moves := slices.ContainsFunc(s.Rows, func(r report.Row) bool {
 		return wording.ShortPoint(&s.Heading, r.X) != wording.ShortPoint(&s.Heading, s.Rows[0].X)
 	})
-	if point := wording.ShortPoint(&s.Heading, s.Rows[0].X); point != "" && !moves {
-		facts = append(facts, Fact{"Point", point})
+	if !moves {
+		facts = withPoint(facts, "Point", &s.Heading, first.X)
 	}
-	if s.IsGrid() {
-		return append(Document{{Facts: facts}, {Lines: wording.Grid(s)}}.withNotes(s.Notes), Section{Table: withFaces(withFloors(gridRows(s, moves), s), s)})
-	}
-	found := Section{Lines: []string{"No verdict differs from one value to the next."}}
-	if len(s.Changes) > 0 {
+	var found Section
+	layout := seriesRows
+	switch {
+	case s.IsGrid():
+		found, layout = Section{Lines: wording.Grid(s)}, gridRows
+	case len(s.Changes) > 0:
 		found = Section{Lines: []string{"Verdicts change here, as located by numerical bisection:"}, Table: changes(s)}
+	default:
+		found = Section{Lines: []string{"No verdict differs from one value to the next."}}
 	}
-	return append(Document{{Facts: facts}, found}.withNotes(s.Notes), Section{Table: withFaces(withFloors(seriesRows(s, moves), s), s)})
+	t := layout(s)
+	if moves {
+		t.addColumn("Point", func(i int) Cell { return text(wording.ShortPoint(&s.Heading, s.Rows[i].X)) })
+	}
+	if s.Noise != nil {
+		addFloors(t, s)
+	}
+	if s.Constraints != "" {
+		t.addColumn("Active bounds", func(i int) Cell { return face(s.Rows[i].Active) })
+	}
+	return append(Document{{Facts: facts}, found}.withNotes(s.Notes), Section{Table: t})
 }
 
-// withFaces adds the active bounds to a table that has a line for each row of s, if its game has constraints.
-func withFaces(t *Table, s *report.Series) *Table {
-	if s.Constraints == "" {
-		return t
+func face(active []report.Bound) Cell {
+	if active == nil {
+		return Cell{}
 	}
-	t.Header = append(t.Header, "Active bounds")
-	for i, row := range s.Rows {
-		var face Cell
-		if row.Active != nil {
-			face = text(wording.Face(row.Active))
-		}
-		t.Rows[i] = append(t.Rows[i], face)
-	}
-	return t
+	return text(wording.Face(active))
 }
 
 func changes(s *report.Series) *Table {
@@ -63,15 +67,12 @@ func changes(s *report.Series) *Table {
 	return t
 }
 
-func seriesRows(s *report.Series, withPoint bool) *Table {
+func seriesRows(s *report.Series) *Table {
 	t := &Table{Name: "values", Header: []string{s.Name, "Radius", "Goal", "Theorem", "Windows", "k up to", "Best k", "α", "Rate a step"},
 		Caption: "At each value, the spectral radius of the base method, the k with which Lookahead can meet the goal, and the fastest setting found:",
 		Labels:  map[string]string{"Radius": "Base radius", "Windows": "Windows of k", "k up to": "k searched to", "Rate a step": "Rate per step", "Its rate": "Given rate"}}
 	if s.Given() != nil {
 		t.Header = append(t.Header, "Given setting", "Its rate")
-	}
-	if withPoint {
-		t.Header = append(t.Header, "Point")
 	}
 	for _, row := range s.Rows {
 		cells := make([]Cell, len(t.Header))
@@ -79,23 +80,17 @@ func seriesRows(s *report.Series, withPoint bool) *Table {
 		if row.Ranges != nil {
 			copy(cells[1:], rangeCells(row.Ranges))
 		}
-		if withPoint {
-			cells[len(cells)-1] = text(wording.ShortPoint(&s.Heading, row.X))
-		}
 		t.Rows = append(t.Rows, cells)
 	}
 	return t
 }
 
-func gridRows(s *report.Series, withPoint bool) *Table {
+func gridRows(s *report.Series) *Table {
 	t := &Table{Name: "values", Header: []string{s.Name, s.Name2, "Radius", "Base method", "Lookahead", "Rate a step"},
 		Labels: map[string]string{"Radius": "Base radius", "Rate a step": "Lookahead's rate per step"}}
 	withBest := s.Given() == nil
 	if withBest {
 		t.Header = append(t.Header, "Best k", "α")
-	}
-	if withPoint {
-		t.Header = append(t.Header, "Point")
 	}
 	for _, row := range s.Rows {
 		cells := make([]Cell, len(t.Header))
@@ -103,9 +98,6 @@ func gridRows(s *report.Series, withPoint bool) *Table {
 			text(cmp.Or(row.Problem, row.Lookahead.Summary)), number(row.Lookahead.Rate)})
 		if r := row.Ranges; withBest && r != nil && r.Best != nil {
 			copy(cells[6:], []Cell{integer(r.Best.K), number(&r.Best.Alpha)})
-		}
-		if withPoint {
-			cells[len(cells)-1] = text(wording.ShortPoint(&s.Heading, row.X))
 		}
 		t.Rows = append(t.Rows, cells)
 	}

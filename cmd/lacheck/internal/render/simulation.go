@@ -12,12 +12,8 @@ import (
 // Simulation lays out the result of lacheck simulate.
 func Simulation(s *report.Simulation) Document {
 	facts := headingFacts(s.Heading)
-	if start := wording.ShortPoint(&s.Heading, s.Start); start != "" {
-		facts = append(facts, Fact{"Start", start})
-	}
-	if point := wording.ShortPoint(&s.Heading, s.Point); point != "" {
-		facts = append(facts, Fact{"Point", point})
-	}
+	facts = withPoint(facts, "Start", &s.Heading, s.Start)
+	facts = withPoint(facts, "Point", &s.Heading, s.Point)
 	if s.Seed != nil {
 		facts = append(facts, Fact{"Seed", strconv.FormatUint(*s.Seed, 10)})
 	}
