@@ -55,7 +55,7 @@ With no setting, the claim is that a theorem or corollary applies for some k.
 		if err != nil {
 			return err
 		}
-		if err := render.Write(cmd.OutOrStdout(), f.Format, report, render.VerificationFrom); err != nil {
+		if err := render.Write(cmd.OutOrStdout(), *f, report, render.VerificationFrom); err != nil {
 			return err
 		}
 		return map[theorems.Verdict]error{theorems.Fails: statusFails, theorems.Undecided: statusUndecided}[report.Verdict]

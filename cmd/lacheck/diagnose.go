@@ -49,7 +49,7 @@ gives the spacing. The result is an estimate, never a proof.`,
 		if err != nil {
 			return err
 		}
-		return render.Write(cmd.OutOrStdout(), f.Format, d, render.Diagnosis)
+		return render.Write(cmd.OutOrStdout(), *f, d, render.Diagnosis)
 	}
 	return cmd
 }

@@ -83,8 +83,8 @@ func addMarginFlag(cmd *cobra.Command, o *analysis.Options) {
 	cmd.Flags().StringVar(&o.Margin, "margin", "", "recommend a setting that still works if the gradients are weaker or stronger by this `SHARE`; 0.1 by default")
 }
 
-func addFormatFlag(cmd *cobra.Command) *format {
-	f := &format{"table"}
+func addFormatFlag(cmd *cobra.Command) *render.Format {
+	f := new(render.Format("table"))
 	cmd.Flags().Var(f, "format", "write as `FORMAT`: "+strings.Join(render.Formats(), ", "))
 	complete(cmd, "format", render.Formats()...)
 	return f

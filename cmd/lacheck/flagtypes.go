@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"lacheck/analysis"
-	"lacheck/cmd/lacheck/internal/render"
 	"lacheck/internal/slice"
 )
 
@@ -65,17 +64,5 @@ func (p period) Set(text string) error {
 	var k count
 	err := k.Set(text)
 	*p.counts = counts{int(k)}
-	return err
-}
-
-// A format is the --format flag.
-type format struct{ render.Format }
-
-func (f *format) String() string { return string(f.Format) }
-
-func (f *format) Type() string { return "format" }
-
-func (f *format) Set(name string) (err error) {
-	f.Format, err = render.ParseFormat(name)
 	return err
 }

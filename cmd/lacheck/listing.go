@@ -26,10 +26,10 @@ func listing[T any](cmd *cobra.Command, thing string, names []string, get func(s
 			list = append(list, item)
 		}
 		switch {
-		case len(args) == 0 || f.Format == render.JSON:
-			return render.Write(cmd.OutOrStdout(), f.Format, list, layout)
-		case f.Format != "table":
-			return fmt.Errorf("--format %s is for the list; one %s is printed as it is, or as json", f.Format, thing)
+		case len(args) == 0 || *f == render.JSON:
+			return render.Write(cmd.OutOrStdout(), *f, list, layout)
+		case *f != "table":
+			return fmt.Errorf("--format %s is for the list; one %s is printed as it is, or as json", *f, thing)
 		}
 		written, err := text(list[0])
 		if err == nil {

@@ -53,7 +53,7 @@ the stored ones, and it names any that this drops. Without options it keeps them
 		if err != nil {
 			return err
 		}
-		if err := render.Write(cmd.OutOrStdout(), f.Format, outcomes, render.Tests); err != nil {
+		if err := render.Write(cmd.OutOrStdout(), *f, outcomes, render.Tests); err != nil {
 			return err
 		}
 		return testStatus(cmd, outcomes)

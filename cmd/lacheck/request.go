@@ -55,12 +55,12 @@ func perform[R any](r *request, cmd *cobra.Command, args []string, do work[R]) (
 }
 
 // runAndWrite returns a command's body that performs the work and writes its result.
-func runAndWrite[R any](r *request, f *format, do work[R], layout func(R) render.Document) func(*cobra.Command, []string) error {
+func runAndWrite[R any](r *request, f *render.Format, do work[R], layout func(R) render.Document) func(*cobra.Command, []string) error {
 	return func(cmd *cobra.Command, args []string) error {
 		result, err := perform(r, cmd, args, do)
 		if err != nil {
 			return err
 		}
-		return render.Write(cmd.OutOrStdout(), f.Format, result, layout)
+		return render.Write(cmd.OutOrStdout(), *f, result, layout)
 	}
 }

@@ -53,7 +53,7 @@ point. Lookahead takes --k and --alpha, or else the recommended setting.`,
 		if err != nil {
 			return err
 		}
-		return errors.Join(files.write(s), render.Write(cmd.OutOrStdout(), f.Format, s, render.Simulation))
+		return errors.Join(files.write(s), render.Write(cmd.OutOrStdout(), *f, s, render.Simulation))
 	}
 	return cmd
 }

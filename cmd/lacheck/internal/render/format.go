@@ -10,7 +10,7 @@ import (
 	"lacheck/internal/slice"
 )
 
-// A Format is a way to write results.
+// A Format is a way to write results. It serves as the value of a flag.
 type Format string
 
 // JSON writes the result itself. Every other format writes its Document.
@@ -35,12 +35,18 @@ func Formats() []string {
 	return names
 }
 
-// ParseFormat returns the format with the given name.
-func ParseFormat(name string) (Format, error) {
+func (f *Format) String() string { return string(*f) }
+
+// Type names the value of a flag.
+func (f *Format) Type() string { return "format" }
+
+// Set chooses the format with the given name.
+func (f *Format) Set(name string) error {
 	if !slices.Contains(Formats(), name) {
-		return "", fmt.Errorf("unknown format %q; the formats are %s", name, strings.Join(Formats(), ", "))
+		return fmt.Errorf("unknown format %q; the formats are %s", name, strings.Join(Formats(), ", "))
 	}
-	return Format(name), nil
+	*f = Format(name)
+	return nil
 }
 
 // Write writes a result in the format.
