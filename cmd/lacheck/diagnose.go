@@ -3,33 +3,28 @@ package main
 import (
 	"context"
 	"errors"
-	"io"
 
 	"github.com/spf13/cobra"
 
 	"lacheck/analysis"
 	"lacheck/cmd/lacheck/internal/figure"
 	"lacheck/cmd/lacheck/internal/render"
-	"lacheck/internal/atomicfile"
 )
 
-// A logRequest says how to read a log, as flags give it.
-type logRequest struct{ options analysis.DiagnoseOptions }
-
-func newLogRequest(cmd *cobra.Command) *logRequest {
-	r := new(logRequest)
-	cmd.Flags().Var((*count)(&r.options.Every), "every", "the log's rows are `N` steps apart, if no column holds the steps")
-	cmd.Flags().StringVar(&r.options.Run, "run", "", "of several runs in the log, examine `NAME`")
-	return r
+// addLogFlags registers what says how to read a log.
+func addLogFlags(cmd *cobra.Command) *analysis.DiagnoseOptions {
+	o := new(analysis.DiagnoseOptions)
+	cmd.Flags().Var((*count)(&o.Every), "every", "the log's rows are `N` steps apart, if no column holds the steps")
+	cmd.Flags().StringVar(&o.Run, "run", "", "of several runs in the log, examine `NAME`")
+	return o
 }
 
-func (r *logRequest) diagnose(cmd *cobra.Command, args []string, outputs ...string) (*analysis.Diagnosis, error) {
+func diagnose(cmd *cobra.Command, args []string, o analysis.DiagnoseOptions) (*analysis.Diagnosis, error) {
 	if len(args) != 1 {
 		return nil, errors.New("give one log: an .npy, .npz or CSV file with a row for each step (see --help)")
 	}
-	r.options.Outputs = outputs
 	return withProgress(cmd.Context(), func(ctx context.Context) (*analysis.Diagnosis, error) {
-		return analysis.DiagnoseContext(ctx, analysis.Log{File: args[0]}, r.options)
+		return analysis.DiagnoseContext(ctx, analysis.Log{File: args[0]}, o)
 	})
 }
 
@@ -43,9 +38,9 @@ gives the spacing. The result is an estimate, never a proof.`,
 		Example: `  lacheck diagnose log.csv
   lacheck diagnose weights.npy --every 5`,
 	}
-	r, f := newLogRequest(cmd), addFormatFlag(cmd)
+	o, f := addLogFlags(cmd), addFormatFlag(cmd)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		d, err := r.diagnose(cmd, args)
+		d, err := diagnose(cmd, args, *o)
 		if err != nil {
 			return err
 		}
@@ -57,14 +52,14 @@ gives the spacing. The result is an estimate, never a proof.`,
 func newDiagnosisPlot() *cobra.Command {
 	cmd := newFigureCommand("diagnose", "The share of a training run's motion at each period, and one logged number", "log.csv")
 	cmd.Use = "diagnose LOG -o FILE"
-	r := newLogRequest(cmd)
-	path := addOutputFlag(cmd, new(analysis.Options), "write the figure to `FILE`, .svg or .png", string(figure.SVG), string(figure.PNG))
+	o := addLogFlags(cmd)
+	write := addFigureFlag(cmd, &o.Outputs)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		d, err := r.diagnose(cmd, args, *path)
+		d, err := diagnose(cmd, args, *o)
 		if err != nil {
 			return err
 		}
-		return atomicfile.Write(*path, func(w io.Writer) error { return figure.Diagnosis(d).Write(w, figure.FormatOf(*path)) })
+		return write(figure.Diagnosis(d))
 	}
 	return cmd
 }

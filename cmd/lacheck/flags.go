@@ -36,8 +36,7 @@ func addAnalysisFlags(cmd *cobra.Command, o *analysis.Options) {
 	cmd.Flags().BoolVar(&o.NoRefine, "no-refine", false, "analyze the given point as it is, even if it is not stationary")
 	cmd.Flags().Var((*counts)(&o.K), "k", "take `K` steps between syncs; without --alpha, list the α that help at each K, as in 5,19,33 or 1:10")
 	cmd.Flags().StringVar(&o.Alpha, "alpha", "", "with one --k, check the setting whose sync keeps the `SHARE` α of the move, between 0 and 1")
-	addScheduleFlag(cmd, o)
-	addMarginFlag(cmd, o)
+	addPlanFlags(cmd, o)
 	cmd.Flags().StringArrayVar(&o.For, "for", nil, "answer for every value in a range of a constant or an option of the method: `NAME=FROM:TO` (repeatable)")
 	cmd.Flags().Var((*count)(&o.Stages), "stages", "also find a schedule, which takes up to `N` settings in turn")
 	cmd.Flags().Var((*count)(&o.KMax), "k-max", "search for the k that help, and for the best setting, up to k = `N`")
@@ -71,15 +70,12 @@ func addStartsFlag(cmd *cobra.Command, r *request, purpose string) {
 func addSettingFlags(cmd *cobra.Command, o *analysis.Options) {
 	cmd.Flags().Var(period{(*counts)(&o.K)}, "k", "the `PERIOD` of Lookahead: the steps between syncs")
 	cmd.Flags().StringVar(&o.Alpha, "alpha", "", "the `SHARE` α of the move that a sync keeps; by default the best for --k")
-	addScheduleFlag(cmd, o)
-	addMarginFlag(cmd, o)
+	addPlanFlags(cmd, o)
 }
 
-func addScheduleFlag(cmd *cobra.Command, o *analysis.Options) {
+// addPlanFlags registers what takes the place of --k and --alpha: a schedule, or the margin of a recommendation.
+func addPlanFlags(cmd *cobra.Command, o *analysis.Options) {
 	cmd.Flags().StringVar(&o.Schedule, "schedule", "", "in place of --k and --alpha, take several `STAGES` k:α in turn, as in 30:0.45,140:0.4; 4*(6:0.4):0.78 nests them")
-}
-
-func addMarginFlag(cmd *cobra.Command, o *analysis.Options) {
 	cmd.Flags().StringVar(&o.Margin, "margin", "", "recommend a setting that still works if the gradients are weaker or stronger by this `SHARE`; 0.1 by default")
 }
 

@@ -10,18 +10,17 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"lacheck/analysis"
 	"lacheck/internal/atomicfile"
 )
 
-// addOutputFlag registers -o, and refuses a file that could not be written before any work is done.
-func addOutputFlag(cmd *cobra.Command, o *analysis.Options, usage string, extensions ...string) *string {
+// addOutputFlag registers -o, whose file it puts in outputs. It refuses one that could not be written before any work is done.
+func addOutputFlag(cmd *cobra.Command, outputs *[]string, usage string, extensions ...string) *string {
 	path := cmd.Flags().StringP("output", "o", "", usage)
 	cmd.PreRunE = func(*cobra.Command, []string) error {
 		if *path == "" {
 			return errors.New("name the file to write, as in -o " + cmd.Name() + extensions[0])
 		}
-		o.Outputs = []string{*path}
+		*outputs = []string{*path}
 		return checkOutputs(output{"-o", *path, extensions})
 	}
 	return path

@@ -57,15 +57,23 @@ func newFigureCommand(name, short, example string) *cobra.Command {
 	}
 }
 
+// addFigureFlag registers -o, and returns what writes a figure there.
+func addFigureFlag(cmd *cobra.Command, outputs *[]string) func(*figure.Figure) error {
+	path := addOutputFlag(cmd, outputs, "write the figure to `FILE`, .svg or .png", string(figure.SVG), string(figure.PNG))
+	return func(f *figure.Figure) error {
+		return atomicfile.Write(*path, func(w io.Writer) error { return f.Write(w, figure.FormatOf(*path)) })
+	}
+}
+
 // drawWith makes cmd write the figure that draw returns.
 func drawWith(cmd *cobra.Command, r *request, draw work[*figure.Figure]) *cobra.Command {
-	path := addOutputFlag(cmd, &r.options, "write the figure to `FILE`, .svg or .png", string(figure.SVG), string(figure.PNG))
+	write := addFigureFlag(cmd, &r.options.Outputs)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		f, err := perform(r, cmd, args, draw)
 		if err != nil {
 			return err
 		}
-		return atomicfile.Write(*path, func(w io.Writer) error { return f.Write(w, figure.FormatOf(*path)) })
+		return write(f)
 	}
 	return cmd
 }

@@ -31,12 +31,12 @@ For a training log, the page holds what diagnose prints, and the periodogram.`,
   lacheck report --example nonlinear --from x=-3:3,y=-3:3 --k 50 --alpha 0.3 -o report.html
   lacheck report log.csv -o report.html`,
 	}
-	r, log := newRequest(cmd), newLogRequest(cmd)
+	r, log := newRequest(cmd), addLogFlags(cmd)
 	var extras webpage.Extras
 	addRunFlags(cmd, &extras.Run)
 	cmd.Flags().Lookup("from").Usage += "; ranges, as in x=-3:3,y=-3:3, ask for an answer for those starts"
 	varied := addSweepFlags(cmd)
-	path := addOutputFlag(cmd, &r.options, "write the page to `FILE`.html", ".html", ".htm")
+	path := addOutputFlag(cmd, &r.options.Outputs, "write the page to `FILE`.html", ".html", ".htm")
 	write := func(p *webpage.Page, args []string, in analysis.Input) error {
 		p.Command = commandLine(cmd, args, in)
 		return atomicfile.Write(*path, p.Write)
@@ -45,7 +45,8 @@ For a training log, the page holds what diagnose prints, and the periodogram.`,
 		if isLog, err := takesLog(cmd, args); err != nil {
 			return err
 		} else if isLog {
-			d, err := log.diagnose(cmd, args, *path)
+			log.Outputs = r.options.Outputs
+			d, err := diagnose(cmd, args, *log)
 			if err != nil {
 				return err
 			}
