@@ -4,7 +4,10 @@ package examples
 import (
 	"embed"
 	"fmt"
+	"io/fs"
 	"strings"
+
+	"lacheck/internal/slice"
 )
 
 //go:embed *.game
@@ -20,11 +23,7 @@ type Example struct {
 // Names lists the built-in games in alphabetical order.
 func Names() []string {
 	entries, _ := files.ReadDir(".") // an embedded folder is always readable
-	names := make([]string, len(entries))
-	for i, entry := range entries {
-		names[i] = strings.TrimSuffix(entry.Name(), ".game")
-	}
-	return names
+	return slice.Map(entries, func(entry fs.DirEntry) string { return strings.TrimSuffix(entry.Name(), ".game") })
 }
 
 // Get returns the built-in game of that name.

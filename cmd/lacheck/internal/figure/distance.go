@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 
+	"lacheck/internal/slice"
 	"lacheck/report"
 
 	"gonum.org/v1/plot/vg/draw"
@@ -24,10 +25,7 @@ func Distance(s *report.Simulation) (*Figure, error) {
 	if s.Base.Predicted != nil {
 		f.key = append(f.key, entry{label: "predicted slope", line: predictedLine})
 	}
-	var curves [][]point
-	for _, r := range s.Runs() {
-		curves = append(curves, logDistances(r, s.Point))
-	}
+	curves := slice.Map(s.Runs(), func(r *report.Run) []point { return logDistances(r, s.Point) })
 	steps, decades := bounds(slices.Concat(curves...))
 	if start := curves[0][0].y; finite(start) { // a run that escapes must not flatten one that converges
 		decades.max = min(decades.max, start+max(mostGrowth, start-decades.min))

@@ -9,6 +9,7 @@ import (
 	"strconv"
 
 	"lacheck/internal/output/view"
+	"lacheck/internal/slice"
 
 	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/draw"
@@ -34,9 +35,7 @@ func Eigenvalues(v *view.View, most int) (*Figure, error) {
 	if s.Radius != nil {
 		after.heading = "after: radius " + s.Radius.String()
 	}
-	for _, z := range s.Eigenvalues {
-		after.values = append(after.values, complex(z[0], z[1]))
-	}
+	after.values = slice.Map(s.Eigenvalues, func(z [2]float64) complex128 { return complex(z[0], z[1]) })
 	f := &Figure{Title: title(v), height: 76 + axisHeight + 4 + lineHeight + 3, key: []entry{
 		{label: "base step", marker: baseMarker},
 		{label: "Lookahead, " + s.Name(), marker: lookaheadMarker},
@@ -98,10 +97,7 @@ func (s spectrum) draw(c draw.Canvas) {
 			p.line(targetLine, arc(side*s.goal, im)...)
 		}
 	}
-	points := make([]point, len(s.values))
-	for i, z := range s.values {
-		points[i] = point{real(z), imag(z)}
-	}
+	points := slice.Map(s.values, func(z complex128) point { return point{real(z), imag(z)} })
 	if len(points) > manyEigenvalues {
 		s.marker.radius /= 2.5
 	}

@@ -90,11 +90,7 @@ func simplified(line []vg.Point) []vg.Point {
 }
 
 func (p panel) fill(c color.Color, corners ...point) {
-	polygon := make([]vg.Point, len(corners))
-	for i, at := range corners {
-		polygon[i] = p.place(at)
-	}
-	p.FillPolygon(c, p.ClipPolygonXY(polygon))
+	p.FillPolygon(c, p.ClipPolygonXY(slice.Map(corners, p.place)))
 }
 
 // mark draws a marker at each point, once where several coincide.

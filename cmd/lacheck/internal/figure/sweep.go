@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 
+	"lacheck/internal/slice"
 	"lacheck/report"
 
 	"gonum.org/v1/plot/vg/draw"
@@ -53,9 +54,7 @@ func (s series) place(value float64) float64 {
 // Lookahead and, below them, the windows of k and the best one.
 func Sweep(sweep *report.Series) *Figure {
 	s := series{Series: sweep}
-	for _, row := range s.Rows {
-		s.places = append(s.places, s.place(row.Value))
-	}
+	s.places = slice.Map(s.Rows, func(row report.Row) float64 { return s.place(row.Value) })
 	small := func(m marker) marker { m.radius *= 0.7; return m }
 	rates := slices.DeleteFunc([]curve{
 		{entry{label: "base method", line: baseLine, marker: small(baseMarker)}, func(r *report.Ranges) float64 { return valueOf(r.Radius) }},
@@ -67,9 +66,7 @@ func Sweep(sweep *report.Series) *Figure {
 	best := curve{entry{line: lookaheadLine, marker: small(lookaheadMarker)}, logBestPeriod}
 
 	f := &Figure{Title: withHeading(s.Method+", as "+s.Name+" varies", &s.Heading), height: 200}
-	for _, c := range rates {
-		f.key = append(f.key, c.entry)
-	}
+	f.key = slice.Map(rates, func(c curve) entry { return c.entry })
 	f.key = append(f.key, entry{label: "first window of k", area: paleBlue})
 	if len(s.Changes) > 0 {
 		f.key = append(f.key, entry{label: "a verdict changes", line: changeLine})

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"lacheck/internal/output/wording"
+	"lacheck/internal/slice"
 	"lacheck/report"
 	"lacheck/theorems"
 )
@@ -129,11 +130,7 @@ func (d Document) withNotes(notes []string) Document {
 	if len(notes) == 0 {
 		return d
 	}
-	var s Section
-	for _, note := range notes {
-		s.Lines = append(s.Lines, "Note: "+note)
-	}
-	return append(d, s)
+	return append(d, Section{Lines: slice.Map(notes, func(note string) string { return "Note: " + note })})
 }
 
 func (d Document) withBounds(p *report.Point) Document {

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"lacheck/internal/slice"
 	"lacheck/report"
 	"lacheck/theorems"
 )
@@ -64,10 +65,7 @@ func standings(name string, list []report.Standing) *Table {
 func stepSize(s *report.Score) Cell {
 	cell := float(&s.LR[0])
 	if len(s.LR) > 1 {
-		texts := make([]string, len(s.LR))
-		for i := range s.LR {
-			texts[i] = float(&s.LR[i]).Text
-		}
+		texts := slice.Map(s.LR, func(lr float64) string { return float(&lr).Text })
 		cell = text(strings.Join(texts, ","))
 	}
 	if s.AtEdge {

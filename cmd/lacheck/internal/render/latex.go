@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 	"unicode/utf8"
+
+	"lacheck/internal/slice"
 )
 
 const (
@@ -48,10 +50,8 @@ func latexFacts(page *bytes.Buffer, facts []Fact) {
 }
 
 func latexTable(page *bytes.Buffer, t *Table) {
-	var header []Cell
 	columns := ""
-	for i, name := range t.Header {
-		header = append(header, text(name))
+	for i := range t.Header {
 		if slices.ContainsFunc(t.Rows, func(row []Cell) bool { return row[i].Number != "" }) {
 			columns += "r"
 		} else {
@@ -60,7 +60,7 @@ func latexTable(page *bytes.Buffer, t *Table) {
 	}
 	for first := 0; first == 0 || first < len(t.Rows); first += latexRows {
 		fmt.Fprintf(page, "\n%% %s\n\\begin{center}%s{%%\n", latexText(t.Name), latexFit)
-		fmt.Fprintf(page, "\\begin{tabular}{@{}%s@{}}\n\\toprule\n%s\\midrule\n", columns, latexRow(header))
+		fmt.Fprintf(page, "\\begin{tabular}{@{}%s@{}}\n\\toprule\n%s\\midrule\n", columns, latexRow(slice.Map(t.Header, text)))
 		for _, row := range t.Rows[first:min(first+latexRows, len(t.Rows))] {
 			page.WriteString(latexRow(row))
 		}

@@ -8,15 +8,13 @@ import (
 	"lacheck/cmd/lacheck/internal/golden"
 	"lacheck/dynamics"
 	"lacheck/examples"
+	"lacheck/internal/slice"
 )
 
 // Examples lays out the list of built-in games.
 func Examples(list []examples.Example) Document {
-	t := &Table{Name: "examples", Header: []string{"Name", "Game"}}
-	for _, e := range list {
-		t.Rows = append(t.Rows, []Cell{text(e.Name), text(e.About)})
-	}
-	return Document{{Table: t}}
+	rows := slice.Map(list, func(e examples.Example) []Cell { return []Cell{text(e.Name), text(e.About)} })
+	return Document{{Table: &Table{Name: "examples", Header: []string{"Name", "Game"}, Rows: rows}}}
 }
 
 // mostDifferences is how many moved fields of one game are listed; JSON has them all.

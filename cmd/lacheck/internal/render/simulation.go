@@ -6,6 +6,7 @@ import (
 
 	"lacheck/ball"
 	"lacheck/internal/output/wording"
+	"lacheck/internal/slice"
 	"lacheck/report"
 )
 
@@ -87,10 +88,7 @@ func value(v report.Value) Cell {
 	if len(v.Numbers) == 1 {
 		return cell(v.Numbers[0])
 	}
-	var texts []string
-	for _, x := range v.Numbers[:min(len(v.Numbers), mostCoordinates)] {
-		texts = append(texts, cell(x).Text)
-	}
+	texts := slice.Map(v.Numbers[:min(len(v.Numbers), mostCoordinates)], func(x *float64) string { return cell(x).Text })
 	if len(v.Numbers) > mostCoordinates {
 		texts = append(texts, "…")
 	}

@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 
+	"lacheck/internal/slice"
 	"lacheck/report"
 	"lacheck/theorems"
 )
@@ -54,11 +55,7 @@ func thatMatter(list []repeated) []repeated {
 	}
 	picks := []int{0, 1, 2, 3, slowest, fastest, max(0, slices.IndexFunc(list, func(e repeated) bool { return e.Neutral }))}
 	slices.Sort(picks)
-	var kept []repeated
-	for _, i := range slices.Compact(picks) {
-		kept = append(kept, list[i])
-	}
-	return kept
+	return slice.Map(slices.Compact(picks), func(i int) repeated { return list[i] })
 }
 
 // eigenvalues also returns how many of them the table stands for.

@@ -6,6 +6,8 @@ import (
 	"io"
 	"strings"
 
+	"lacheck/internal/slice"
+
 	"github.com/olekukonko/tablewriter"
 	"github.com/olekukonko/tablewriter/renderer"
 	"github.com/olekukonko/tablewriter/tw"
@@ -50,17 +52,9 @@ func writeTable(w io.Writer, t *Table, escape func(string) string, style ...tabl
 		tablewriter.WithHeaderAutoFormat(tw.Off), tablewriter.WithEastAsian(tw.Off),
 		tablewriter.WithHeaderAutoWrap(tw.WrapNone), tablewriter.WithRowAutoWrap(tw.WrapNone),
 		tablewriter.WithHeaderAlignment(tw.AlignLeft), tablewriter.WithRowAlignment(tw.AlignLeft))...)
-	header := make([]string, len(t.Header))
-	for i, name := range t.Header {
-		header[i] = escape(name)
-	}
-	table.Header(header)
+	table.Header(slice.Map(t.Header, escape))
 	for _, row := range t.Rows {
-		texts := make([]string, len(row))
-		for i, cell := range row {
-			texts[i] = escape(cell.Text)
-		}
-		if err := table.Append(texts); err != nil {
+		if err := table.Append(slice.Map(row, func(c Cell) string { return escape(c.Text) })); err != nil {
 			return err
 		}
 	}
