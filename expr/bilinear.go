@@ -1,7 +1,7 @@
 package expr
 
 import (
-	"math/big"
+	"fmt"
 	"slices"
 )
 
@@ -12,19 +12,7 @@ func Bilinear(name string, a Array, config Config) (_ *Program, err error) {
 	for len(a.Shape) < 2 {
 		a.Shape = append(slices.Clip(a.Shape), 1)
 	}
-	at := dataPlace(name)
-	named := func(name string) nameTerm { return nameTerm{place: at, name: name} }
-	player := func(kind Kind, variable string, size int) side {
-		return side{at, kind, []declaration{{named(variable), []term{&numberTerm{at, big.NewRat(int64(size), 1)}}}}}
-	}
-	s := &script{
-		definitions: []*definition{{binding: binding{named("A"), &callTerm{nameTerm: named("load"), args: []term{&stringTerm{at, "A"}}}}}},
-		players: []playerStatement{{
-			sides: []side{player(Min, "x", a.Shape[0]), player(Max, "y", a.Shape[1])},
-			body:  &chainTerm{at, &transposeTerm{at, new(named("x")), false}, []link{{at, "*", new(named("A"))}, {at, "*", new(named("y"))}}},
-			text:  "x' * A * y",
-		}},
-		used: map[string]bool{"A": true},
-	}
+	text := fmt.Sprintf(`A = load("A"); min x[%d] max y[%d]: x' * A * y`, a.Shape[0], a.Shape[1])
+	s := parserAt(place{src: &source{name: name, text: text, isData: true}}).script()
 	return newParsedGame(name, s, config).compile(func(string, string) (Array, error) { return a, nil }), nil
 }

@@ -11,7 +11,7 @@ import (
 // source is a named text with "\n" for every line break.
 type source struct {
 	name, text string
-	isData     bool // there is no text to show
+	isData     bool // errors show no text
 }
 
 func newSource(name, raw string) *source {
