@@ -48,8 +48,8 @@ func builtins() []builtin {
 		{"pow", 2, 2, nil, func(in invocation) value { return in.binary(".^", in.arg(0), in.arg(1)) }},
 		{"transpose", 1, 1, nil, func(in invocation) value { return in.transpose(in.arg(0), in.library) }},
 		{"matmul", 2, 2, nil, func(in invocation) value { return in.binary("@", in.arg(0), in.arg(1)) }},
-		{"grad", 2, 2, nil, invocation.grad},
-		{"jacobian", 2, 2, nil, invocation.jacobian},
+		{"grad", 2, 2, nil, invocation.derivative},
+		{"jacobian", 2, 2, nil, invocation.derivative},
 		{"detach", 1, 1, nil, applying(graph.Detach)},
 		{"leaky_relu", 1, 2, []string{"negative_slope"}, invocation.leakyRelu},
 		{"elu", 1, 2, []string{"alpha"}, invocation.elu},
@@ -156,7 +156,7 @@ func (in invocation) optional(i int, name string) term {
 		}
 		t = in.args[i]
 	}
-	if none, is := t.(*nameTerm); is && none.name == "None" && !in.defined(none.name) {
+	if isName(t, "None") && !in.defined("None") {
 		return nil
 	}
 	return t

@@ -47,7 +47,7 @@ func (c *compiler) constrain(p *Program, ranges []binding) *Set {
 	movable := 0 // the dimension of the set
 	for _, v := range p.Variables {
 		lo, hi := c.uniformEnd(v, math.Inf(-1)), c.uniformEnd(v, math.Inf(1))
-		if t := sets[v.Name]; isSimplex(t) {
+		if t := sets[v.Name]; isName(t, "simplex") {
 			if len(v.Shape) != 1 {
 				t.start().refuse("declare it as "+v.Name+"[3]; one probability lies in [0, 1]", "a simplex holds a vector, but `%s` is %s", v.Name, shaped(v.Node, len(v.Shape)))
 			}
@@ -70,11 +70,6 @@ func (c *compiler) constrain(p *Program, ranges []binding) *Set {
 	s.Box = Box{&Vector{c.g.Concat(lows, shape)}, &Vector{c.g.Concat(highs, shape)}}
 	s.Text = strings.Join(slice.Map(ranges, asWritten), ", ")
 	return s
-}
-
-func isSimplex(t term) bool {
-	name, ok := t.(*nameTerm)
-	return ok && name.name == "simplex"
 }
 
 // asWritten returns "name in set", on one line and without comments.

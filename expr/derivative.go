@@ -8,19 +8,6 @@ import (
 	"lacheck/internal/slice"
 )
 
-// grad is the jacobian of a scalar.
-func (in invocation) grad() value {
-	return in.derivative(func(f value) value {
-		if f.Size() != 1 {
-			in.args[0].start().refuse("reduce it with sum, or write jacobian", "`grad` needs a scalar, but this is %s", f)
-		}
-		f.form = scalar
-		return f
-	})
-}
-
-func (in invocation) jacobian() value { return in.derivative(func(f value) value { return f }) }
-
 // differentiate gives a row for each number of f and a column for each of the input x.
 // If either is a scalar, the result has the form of the other.
 func (c *compiler) differentiate(f, x value) value {
@@ -44,9 +31,9 @@ func (c *compiler) differentiate(f, x value) value {
 	return shaped(c.g.Reshape(block, graph.Shape{Rows: f.Size(), Cols: x.Size()}), 2)
 }
 
-// derivative evaluates the two arguments so that x is an input of f, and differentiates check(f).
+// derivative is jacobian, and grad, which is that of a scalar. It evaluates the two arguments so that x is an input of f.
 // A variable is such an input. Any other name is shifted by a new one, which is then set to 0.
-func (in invocation) derivative(check func(f value) value) value {
+func (in invocation) derivative() value {
 	name, x := in.target()
 	var f value
 	if in.isVariable(name.name) {
@@ -54,7 +41,13 @@ func (in invocation) derivative(check func(f value) value) value {
 	} else {
 		f, x = in.evalShifted(in.args[0], name, x)
 	}
-	d := in.differentiate(check(f), x)
+	if in.name == "grad" {
+		if f.Size() != 1 {
+			in.args[0].start().refuse("reduce it with sum, or write jacobian", "`grad` needs a scalar, but this is %s", f)
+		}
+		f.form = scalar
+	}
+	d := in.differentiate(f, x)
 	d.order = f.order + 1
 	in.admitDerivative(d)
 	if x.Stage == graph.Direction {

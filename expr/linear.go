@@ -71,16 +71,12 @@ func (r *ruleCompiler) refuseTaken(t nameTerm) {
 }
 
 func (r *ruleCompiler) start(t term) Start {
-	isZ := func(t term) bool {
-		name, is := t.(*nameTerm)
-		return is && name.name == "z"
-	}
 	switch call, isCall := t.(*callTerm); {
 	case t == nil, isZero(t):
 		return AtZero
-	case isZ(t):
+	case isName(t, "z"):
 		return AtZ
-	case !isCall || call.name != "v" || len(call.args) != 1 || call.keywords != nil || !isZ(call.args[0]):
+	case !isCall || call.name != "v" || len(call.args) != 1 || call.keywords != nil || !isName(call.args[0], "z"):
 		t.start().refuse("write state b, state p = z or state g = v(z)", "a state starts at 0, at z or at v(z)")
 	}
 	return AtField

@@ -10,7 +10,12 @@ import (
 // Numbers reads exact numbers, such as "0.1", "1/3", "0.05,0.4" or "[0.05, 0.4]". source is shown in errors.
 func Numbers(source, text string) (values []*big.Rat, err error) {
 	defer catch(&err)
-	return newCompiler(graph.New(), &scope{}).rationals(numberList(source, text), source), nil
+	c, t := newCompiler(graph.New(), &scope{}), numberList(source, text)
+	values, ok := c.exact(t, c.numberOrList(t, source))
+	if !ok {
+		t.start().refuse("write it as a decimal or a fraction", "%s must be a rational number", source)
+	}
+	return values, nil
 }
 
 // Constants reads what [Numbers] does, and formulas that are not rational, such as "2*pi/3,sqrt(2)". It returns enclosures.
@@ -39,13 +44,4 @@ func (c *compiler) numberOrList(t term, what string) value {
 		t.start().fail("%s takes a number or a list of them, not %s", what, v)
 	}
 	return v
-}
-
-// rationals evaluates a number or a list of them, exactly.
-func (c *compiler) rationals(t term, what string) []*big.Rat {
-	values, ok := c.exact(t, c.numberOrList(t, what))
-	if !ok {
-		t.start().refuse("write it as a decimal or a fraction", "%s must be a rational number", what)
-	}
-	return values
 }

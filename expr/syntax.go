@@ -90,6 +90,11 @@ func partsOf(t term) (parts []term) {
 	return parts
 }
 
+func isName(t term, name string) bool {
+	named, is := t.(*nameTerm)
+	return is && named.name == name
+}
+
 // prefix is the F of F.relu, or "".
 func (t nameTerm) prefix() string {
 	written := t.src.text[t.offset:]
