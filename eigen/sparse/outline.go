@@ -21,14 +21,14 @@ type Box struct {
 // first is the number of rows of P if the matrix may be a [Saddle], or else 0. noise is the 2-norm of its error.
 // Unless loose is set, it returns no outline but an exact one.
 func (m *Matrix) Outline(ctx context.Context, first int, noise float64, loose bool) (boxes []Box, exact bool) {
+	size, symmetric, skew := m.Norm(), m.part(1), m.part(-1)
 	if first > 0 {
-		if s, ok := m.Saddle(ctx, first, noise); ok && s.Exact {
+		if s, ok := saddleOf(ctx, symmetric, skew, first, size, noise); ok && s.Exact {
 			return s.eigenvalues(first, m.Rows-first), true
 		} else if ok && loose {
 			return s.boundary(), false
 		}
 	}
-	size, symmetric, skew := m.Norm(), m.part(1), m.part(-1)
 	noise += rounding * size
 	if turn := noise + skew.Norm(); turn <= negligible*size {
 		unit := symmetric.times(1 / size)

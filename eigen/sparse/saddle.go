@@ -35,8 +35,12 @@ func steps(n, entries int, work float64) int {
 
 // Saddle reports whether m has that form, with so many rows in P. noise is the 2-norm of its error.
 func (m *Matrix) Saddle(ctx context.Context, first int, noise float64) (s Saddle, ok bool) {
-	second, size := m.Rows-first, m.Norm()
-	symmetric, skew := m.part(1), m.part(-1)
+	return saddleOf(ctx, m.part(1), m.part(-1), first, m.Norm(), noise)
+}
+
+// saddleOf is [Matrix.Saddle], given the symmetric and the skew part of a matrix whose Norm is size.
+func saddleOf(ctx context.Context, symmetric, skew *Matrix, first int, size, noise float64) (s Saddle, ok bool) {
+	second := symmetric.Rows - first
 	noise += rounding * size
 	departure := symmetric.slice(0, first, first, second).Norm() +
 		max(skew.slice(0, first, 0, first).Norm(), skew.slice(first, second, first, second).Norm())
