@@ -7,6 +7,8 @@ import (
 	"slices"
 
 	"gonum.org/v1/gonum/mat"
+
+	"lacheck/internal/slice"
 )
 
 // A Component is a diagonal block that no entry links to the other rows, with its copies.
@@ -27,10 +29,7 @@ func (c Component) Dense() *mat.Dense {
 
 // Components splits a square matrix into its smallest blocks. Those that differ only by rounding are copies.
 func (m *Matrix) Components() (all []Component) {
-	linked, place := make([]int, m.Rows), make([]int32, m.Rows) // linked leads to the first row of a block
-	for i := range linked {
-		linked[i] = i
-	}
+	linked, place := slice.Count(0, m.Rows), make([]int32, m.Rows) // linked leads to the first row of a block
 	root := func(i int) int {
 		for linked[i] != i {
 			i, linked[i] = linked[i], linked[linked[i]]

@@ -86,24 +86,20 @@ func (l lanczos) excludes(a, b float64) bool {
 	return false
 }
 
-// lastWhere bisects from a, where a test is taken to hold, towards b, and returns the last point at which it does.
-func lastWhere(a, b float64, holds func(float64) bool) float64 {
-	for range 52 {
-		if middle := (a + b) / 2; holds(middle) {
-			a = middle
-		} else {
-			b = middle
-		}
-	}
-	return a
-}
-
-// trim moves one end of an interval towards the other, past what holds no eigenvalue.
+// trim moves one end of an interval towards the other, by bisection, past what holds no eigenvalue.
 func (l lanczos) trim(end, other float64) float64 {
 	if !l.excludes(end, end) {
 		return end
 	}
-	return lastWhere(end, other, func(x float64) bool { return l.excludes(end, x) })
+	reached := end
+	for range 52 {
+		if middle := (reached + other) / 2; l.excludes(end, middle) {
+			reached = middle
+		} else {
+			other = middle
+		}
+	}
+	return reached
 }
 
 // interval allows for the rounding of the recurrence.
