@@ -18,8 +18,8 @@ type rationalMatrix struct {
 }
 
 // encloseRational solves an exact matrix through its characteristic polynomial,
-// which settles every multiplicity and every exact fact. It fails if that would
-// take more than about a second.
+// which settles every multiplicity and every exact fact. It fails if an entry is
+// not exact, or if that would take more than about a second.
 func encloseRational(ctx context.Context, a ball.Matrix, p ball.Prec) (Spectrum, bool) {
 	m, ok := newRationalMatrix(a)
 	if !ok {

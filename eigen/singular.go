@@ -59,11 +59,7 @@ func singularOfRational(ctx context.Context, a ball.Matrix, p ball.Prec) ([]ball
 		return nil, false
 	}
 	a = a.WithPrec(p + guardBits)
-	gram := a.T().Mul(a)
-	if !gram.IsExact() {
-		return nil, false
-	}
-	squares, ok := encloseRational(ctx, gram, p)
+	squares, ok := encloseRational(ctx, a.T().Mul(a), p)
 	return squareRoots(squares), ok
 }
 
