@@ -54,11 +54,7 @@ func (m *Method) NullBlock(player int, p ball.Prec) (Block, error) {
 
 // smallIncrement runs the method on a small H, each row standing for the first variable of its owner.
 // The values of a block come from d, so that [Method.FromStart] leaves them alone, and its matrix from shown.
-func (m *Method) smallIncrement(h []ball.Real, owner []int, seeds int, p ball.Prec) (d, shown ball.Matrix, err error) {
-	return m.incrementOn(&tangents[ball.Real]{h: h, owner: owner, seeds: seeds}, p)
-}
-
-func (m *Method) incrementOn(t *tangents[ball.Real], p ball.Prec) (d, shown ball.Matrix, err error) {
+func (m *Method) smallIncrement(t *tangents[ball.Real], p ball.Prec) (d, shown ball.Matrix, err error) {
 	if m.Adaptive() {
 		t.gain = slice.Map(t.owner, func(player int) ball.Real { return m.gain(player, m.starts[player], p) })
 	}
@@ -71,7 +67,7 @@ func (m *Method) incrementOn(t *tangents[ball.Real], p ball.Prec) (d, shown ball
 
 // realBlock is the block of a small real H.
 func (m *Method) realBlock(h []ball.Real, owner []int, p ball.Prec) (Block, error) {
-	d, shown, err := m.smallIncrement(h, owner, len(owner), p)
+	d, shown, err := m.smallIncrement(&tangents[ball.Real]{h: h, owner: owner, seeds: len(owner)}, p)
 	if err != nil {
 		return Block{}, err
 	}
@@ -86,7 +82,8 @@ func (m *Method) complexBlock(mu eigen.Value, p ball.Prec) (Block, error) {
 	if mu.Re.IsExact() && mu.Norm.IsExact() {
 		bb = ball.Narrow(bb, mu.Norm.Sub(mu.Re.Sqr()))
 	}
-	d, shown, err := m.smallIncrement([]ball.Real{mu.Re, bb.Neg(), ball.Int(1), mu.Re}, []int{0, 0}, 1, p)
+	h := []ball.Real{mu.Re, bb.Neg(), ball.Int(1), mu.Re}
+	d, shown, err := m.smallIncrement(&tangents[ball.Real]{h: h, owner: []int{0, 0}, seeds: 1}, p)
 	if err != nil {
 		return Block{}, err
 	}

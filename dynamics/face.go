@@ -2,7 +2,6 @@ package dynamics
 
 import (
 	"cmp"
-	"math/big"
 	"slices"
 
 	"lacheck/ball"
@@ -43,7 +42,7 @@ func ofPlayers[T any](values []T, players []int) []T {
 // states that are points. The others reach no variable, so no run shows their rates.
 func (m *Method) HeldBlock(variable int, p ball.Prec) (Block, error) {
 	player := m.owner(variable)
-	d, shown, err := m.incrementOn(&tangents[ball.Real]{h: []ball.Real{ball.Int(0).At(p)}, owner: []int{player}, seeds: 1, held: true}, p)
+	d, shown, err := m.smallIncrement(&tangents[ball.Real]{h: []ball.Real{ball.Int(0).At(p)}, owner: []int{player}, seeds: 1, held: true}, p)
 	if err != nil {
 		return Block{}, err
 	}
@@ -98,7 +97,7 @@ func (p *pressed) run(program []operation, s []ball.Real, field int) (next []bal
 		case combineKind, normalizeKind: // Adam's gain is positive
 			result = numbers[op.a][p.player].Mul(values[op.u]).Add(numbers[op.b][p.player].Mul(values[op.w]))
 		case fieldKind:
-			result = ball.Rat(big.NewRat(int64(field), 1), ball.Double)
+			result = ball.Int(field).At(ball.Double)
 		case projectKind:
 			if pushes = pushes && values[op.u].Negative(); values[op.u].Positive() {
 				p.lifts = cmp.Or(p.lifts, op.line)

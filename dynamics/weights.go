@@ -47,11 +47,9 @@ func (w *weights) run(op operation) {
 		weight := ofStep
 		if u, v := w.of[op.u][player], w.of[op.w][player]; op.kind == combineKind && (u != ofStep || v != ofStep) {
 			switch sum := w.times(op.a, player, u).Add(w.times(op.b, player, v)); {
-			case sum.lost:
-				weight = &sum
 			case sum.num.equal(sum.denominator()):
 				weight = ofPoint
-			case !sum.HasZero():
+			case !sum.isZero():
 				weight = &sum
 			}
 		}
