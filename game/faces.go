@@ -198,19 +198,15 @@ func (g *Game) findOne(r request) *Search {
 	if p != nil && (g.Program.Search == nil || box(search.Box).overlaps(boxAround(p.X, stalledDistance))) {
 		search.Points = []*Point{p}
 		if r.prove && p.Rough == nil && p.certificate(p.game).proved && g.isOnlyPoint(p) {
-			return &Search{Kind: Solved, Points: search.Points, Complete: true, Box: g.uniqueIn()}
+			search.Kind, search.Complete = Solved, true
+			if g.unlimited() { // isOnlyPoint then speaks of the whole set
+				search.Box = nil
+			}
+			return search
 		}
 	}
 	search.Left, search.TooManyFaces = Leftover{Hull: search.Box, Share: 1}, true
 	return search
-}
-
-// uniqueIn returns the box of which isOnlyPoint speaks, or nil for the whole set.
-func (g *Game) uniqueIn() box {
-	if g.unlimited() {
-		return nil
-	}
-	return g.searchRange()
 }
 
 // isOnlyPoint proves that the field is strictly monotone, (v(x) − v(y))ᵀ(x − y) > 0, between p and

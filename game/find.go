@@ -125,13 +125,9 @@ func (g *Game) resolve(o Options) (request, error) {
 func (g *Game) newtonAtStart(r request) (*newton, error) {
 	s := newNewton(g, r.matrixFree)
 	if !s.moveTo(r.start) || r.prove && g.undefinedOn(r.exactStart(ball.Plain)) {
-		return nil, g.errOutsideDomain(r.start)
+		return nil, fmt.Errorf("%s is outside the game's domain: a loss or its gradient is undefined or infinite there", g.describe(r.start))
 	}
 	return s, nil
-}
-
-func (g *Game) errOutsideDomain(x []float64) error {
-	return fmt.Errorf("%s is outside the game's domain: a loss or its gradient is undefined or infinite there", g.describe(x))
 }
 
 func (g *Game) asGiven(r request) (*Search, error) {

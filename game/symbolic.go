@@ -61,8 +61,7 @@ func constantProduct(n *graph.Node, diagonal bool) product {
 		return constantProduct(n.Args[0], true)
 	case n.Op == graph.Gather && !diagonal && n.View == graph.TransposeView(n.Args[0].Shape):
 		return constantProduct(n.Args[0], false).transpose()
-	}
-	if n.Size() == 1 {
+	case n.Size() == 1:
 		return product{coefficient: big.NewRat(1, 1), scalars: []*graph.Node{n}}
 	}
 	return productOf(factor{node: n, diagonal: diagonal})
