@@ -87,7 +87,11 @@ func mustFit(fit bool, operation string, a, b Matrix) {
 
 // Map returns the matrix of f(x) for the entries x of a.
 func (a Matrix) Map(f func(Real) Real) Matrix {
-	return Matrix{a.Rows, a.Cols, slice.Map(a.Data, f)}
+	c := NewMatrix(a.Rows, a.Cols)
+	for i, x := range a.Data {
+		c.Data[i] = f(x)
+	}
+	return c
 }
 
 func (a Matrix) zip(b Matrix, f func(x, y Real) Real) Matrix {

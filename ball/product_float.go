@@ -4,6 +4,8 @@ import (
 	"math"
 	"math/bits"
 
+	"lacheck/internal/memory"
+
 	"gonum.org/v1/gonum/blas"
 	"gonum.org/v1/gonum/blas/blas64"
 )
@@ -22,7 +24,7 @@ func (m midRadius) radiusAt(at int) float64 {
 	return m.radius.Data[at]
 }
 
-func newGeneral(r, c int) blas64.General { return general(r, c, c, make([]float64, r*c)) }
+func newGeneral(r, c int) blas64.General { return general(r, c, c, memory.Zeros[float64](r*c)) }
 
 func (a Matrix) midRadius() midRadius {
 	m := midRadius{mid: newGeneral(a.Rows, a.Cols)}

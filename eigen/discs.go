@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"lacheck/ball"
+	"lacheck/internal/kernel"
 )
 
 // discs are the Gershgorin discs of a complex matrix C that is similar to a
@@ -41,25 +42,33 @@ func (m transformed) spectrum() (s Spectrum, clusters int) {
 func newDiscs(m transformed) discs {
 	n := len(m.mate)
 	d := discs{m.mate, ball.NewMatrix(n, n), make([]ball.Complex, n), make([]ball.Complex, n)}
-	for i, mate := range m.mate {
-		if mate < i {
-			continue
-		}
-		var radius ball.Real
-		for j := range n {
-			if j != i {
-				z := m.at(i, j)
-				size := z.Re.Abs().Add(z.Im.Abs())
-				d.coupling.Set(i, j, size)
-				d.coupling.Set(mate, m.mate[j], size)
-				radius = radius.Add(size)
+	parts := kernel.Parts(n, 32)
+	kernel.Parallel(parts, func(part int) {
+		lo, hi := kernel.Span(n, 1, part, parts)
+		for i := lo; i < hi; i++ {
+			if m.mate[i] >= i {
+				d.setDisc(m, i)
 			}
 		}
-		d.centres[i] = m.at(i, i)
-		d.centres[mate] = d.centres[i].Conj()
-		d.place(d.boxes, i, radius)
-	}
+	})
 	return d
+}
+
+// setDisc fills in disc i and its mate.
+func (d discs) setDisc(m transformed, i int) {
+	var radius ball.Real
+	for j := range m.mate {
+		if j != i {
+			z := m.at(i, j)
+			size := z.Re.Abs().Add(z.Im.Abs())
+			d.coupling.Set(i, j, size)
+			d.coupling.Set(m.mate[i], m.mate[j], size)
+			radius = radius.Add(size)
+		}
+	}
+	d.centres[i] = m.at(i, i)
+	d.centres[m.mate[i]] = d.centres[i].Conj()
+	d.place(d.boxes, i, radius)
 }
 
 // place puts the box of disc i, and its mirror image, in boxes.

@@ -62,9 +62,12 @@ func encloseBlock(ctx context.Context, a ball.Matrix, s Structure, p ball.Prec) 
 func encloseByDiscs(ctx context.Context, a ball.Matrix, s Structure, p ball.Prec) Spectrum {
 	balanced, exponent := balance(a, p, gradingOf(ctx, a))
 	var spectrum Spectrum
-	if p <= ball.Double {
+	switch p {
+	case ball.Plain:
+		spectrum = searchBases(ctx, balanced)
+	case ball.Double:
 		spectrum = searchBases(ctx, balanced.WithPrec(ball.Plain))
-	} else {
+	default:
 		spectrum = refine(ctx, balanced, p)
 	}
 	for i, v := range spectrum {

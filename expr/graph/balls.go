@@ -4,6 +4,7 @@ import (
 	"math/big"
 
 	"lacheck/ball"
+	"lacheck/internal/memory"
 )
 
 // Balls is arithmetic on enclosures at precision p. Constants are enclosed from
@@ -49,7 +50,7 @@ func (ar ballArithmetic) known(n *Node) []ball.Real {
 	case n.exact != nil:
 		return n.encloseExact(ar.prec)
 	}
-	values := make([]ball.Real, n.Size())
+	values := memory.Zeros[ball.Real](n.Size())
 	ar.convert(values, n.floats)
 	return values
 }

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	cores "lacheck/internal/kernel"
+	"lacheck/internal/memory"
 	"lacheck/internal/slice"
 )
 
@@ -175,7 +176,7 @@ func (l *layout[T]) allocate(s *slot[T], size int) {
 		last := len(l.free[from]) - 1
 		s.data, l.free[from] = l.free[from][last], l.free[from][:last]
 	default:
-		s.data = make([]T, size)
+		s.data = memory.Zeros[T](size)
 		m.numbers += size
 	}
 }

@@ -10,6 +10,9 @@ import (
 	"math/bits"
 	"sync"
 
+	"lacheck/internal/memory"
+	"lacheck/internal/slice"
+
 	"gonum.org/v1/gonum/blas/gonum"
 )
 
@@ -30,7 +33,8 @@ type buffer struct{ data []float64 }
 func borrow(n int) *buffer {
 	b := buffers.Get().(*buffer)
 	if cap(b.data) < n {
-		b.data = make([]float64, 1<<bits.Len(uint(n-1))) // a power of two, so aligned for vectors
+		const page = 1 << 12 // a power of two or whole pages, so aligned for vectors
+		b.data = memory.Zeros[float64](min(1<<bits.Len(uint(n-1)), slice.Chunks(n, page)*page))
 	}
 	b.data = b.data[:n]
 	return b
