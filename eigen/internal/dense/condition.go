@@ -9,7 +9,6 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"lacheck/internal/kernel"
-	"lacheck/internal/memory"
 	"lacheck/internal/slice"
 )
 
@@ -26,24 +25,16 @@ func pack(h matrix) packed {
 	n := h.Rows
 	count, parts := slice.Chunks(n, panelRows), kernel.Parts(n, 200)
 	p, norms := packed{rows: make([][]float64, n), panels: make([]matrix, count)}, make([]float64, count)
-	size := func(k int) int { return min(panelRows, n-k*panelRows) * (n - k*panelRows + 1) }
-	total := 0
-	for k := range count {
-		total += size(k)
-	}
-	free := memory.Zeros[float64](total)
-	for k := range count {
-		p.panels[k], free = kernel.Shape(free, min(panelRows, n-k*panelRows), n-k*panelRows+1), free[size(k):]
-	}
 	kernel.Parallel(parts, func(part int) { // most of the time goes to new pages
 		for k := part; k < count; k += parts {
-			top, panel := k*panelRows, p.panels[k]
+			top := k * panelRows
+			panel := kernel.New(min(panelRows, n-top), n-top+1)
 			for r := range panel.Rows {
 				i := top + r
 				p.rows[i] = panel.Row(r)[r:]
 				copy(p.rows[i][max(0, 1-i):], h.Row(i)[max(0, i-1):])
 			}
-			norms[k] = norm(panel.Data)
+			p.panels[k], norms[k] = panel, norm(panel.Data)
 		}
 	})
 	p.norm = floats.Norm(norms, 2)

@@ -35,7 +35,7 @@ func Singular(ctx context.Context, a *mat.Dense) (values, errs []float64, err er
 	if m.Rows < m.Cols {
 		m = m.T()
 	}
-	space := kernel.New(m.Cols, m.Cols).Data
+	space := make([]float64, m.Cols*m.Cols)
 	if values, errs = throughGram(ctx, m, space); values == nil {
 		space = slices.Grow(space[:0], m.Rows*m.Cols)
 		tall := kernel.Shape(space, m.Rows, m.Cols)
