@@ -7,17 +7,18 @@ import (
 	"runtime/metrics"
 )
 
-// easeCollector lets a small heap grow a little further after each collection, unless GOGC is set. Searches in interval
-// arithmetic make much garbage and keep little, and would spend a quarter of their time collecting. A short run is left alone.
-func easeCollector(headroom uint64) {
-	const step, most, leastHeap = 1 << 20, 24 << 20, 8 << 20
+// easeCollector lets the heap grow 1 MB further after each collection but the first few, unless GOGC is set. Searches in interval
+// arithmetic make much garbage and keep little, and would spend a quarter of their time collecting.
+func easeCollector(collections int) {
+	const few, mostMB, leastHeap = 6, 24, 8 << 20
 	if os.Getenv("GOGC") != "" {
 		return
 	}
-	runtime.AddCleanup(new([32]byte), func(headroom uint64) {
+	runtime.AddCleanup(new([32]byte), func(collections int) {
+		headroom := uint64(min(max(collections-few, 0), mostMB)) << 20
 		live := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
 		metrics.Read(live)
 		debug.SetGCPercent(100 + int(100*headroom/max(live[0].Value.Uint64(), leastHeap)))
-		easeCollector(min(headroom+step, most))
-	}, headroom)
+		easeCollector(collections + 1)
+	}, collections)
 }
