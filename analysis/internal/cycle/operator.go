@@ -3,6 +3,7 @@ package cycle
 import (
 	"context"
 	"fmt"
+	"slices"
 
 	"lacheck/analysis/internal/cycle/stateful"
 	"lacheck/analysis/internal/linearize"
@@ -44,7 +45,9 @@ func (c operator) Outcome(stages []schedule.Stage) (theorems.Outcome, func() []c
 		return theorems.Outcome{}, nil, fmt.Errorf("the Jacobian of the cycle: %w", err)
 	}
 	if c.Transverse {
-		values = stateful.WithoutNull(values, c.Null, ball.Int(1), false)
+		isRest := func(v eigen.Value) bool { return v.Re.Radius() > 1 } // the box for the eigenvalues that were not found holds 1 too
+		rest := slices.DeleteFunc(slices.Clone(values), func(v eigen.Value) bool { return !isRest(v) })
+		values = append(stateful.WithoutNull(slices.DeleteFunc(values, isRest), c.Null, ball.Int(1), false), rest...)
 	}
 	radius := theorems.New(values, ball.Plain).Radius
 	if held := c.Held(); len(held) > 0 {
