@@ -119,6 +119,8 @@ func (t *table) hasNumberedHeader() bool {
 	index := column(t.rows[1:], 0)
 	named := count(index, cell.isWord) == len(index)
 	switch {
+	case hasEmptyCorner(header, width) && width == 2 && len(index) == 1: // one number is too little to tell labels from data with a gap
+		return counts(header[1:]) && (named || index[0].text() == header[1].text())
 	case hasEmptyCorner(header, width):
 		return counts(header[1:]) && (named || count(index, isInteger) == len(index))
 	case len(header) == width && width > 1 && header[0].isWord():

@@ -91,6 +91,8 @@ var refused = map[string]string{
 	"1,2\n#N/A,3\n4,5\n":              `line 2, column 1: "#N/A"`,
 	"1 #DIV/0!\n2 #DIV/0!\n":          "not a finite number",
 	"1,,2\n3,4,5\n":                   "line 1, column 2: the value is missing",
+	",1\n-1,0.2\n":                    "line 1, column 1: the value is missing",
+	",0\n1,0.2\n":                     "line 1, column 1: the value is missing",
 	",0.5,2\n1,2,3\n":                 "line 1, column 1: the value is missing",
 	"a,b,c\n1,2,\n3,4,\n":             "line 2, column 3: the value is missing",
 	",0,1\n0,1.0,\n1,2.0,\n":          "the value is missing",
