@@ -1,6 +1,10 @@
 package graph
 
-import "lacheck/internal/slice"
+import (
+	"slices"
+
+	"lacheck/internal/slice"
+)
 
 // NodeByNode evaluates roots at x with every node whole, and without a Machine.
 func NodeByNode(roots []*Node, x []float64) [][]float64 {
@@ -22,10 +26,11 @@ func NodeByNode(roots []*Node, x []float64) [][]float64 {
 	return slice.Map(roots, of)
 }
 
-// Tracks returns the most that a machine in float64 runs at once.
-func Tracks(roots []*Node) (most int) {
+// Tracks returns the most that a machine in float64 runs at once, and whether one reads a node of another.
+func Tracks(roots []*Node) (most int, crossed bool) {
 	for _, n := range Order(split(Order(roots...), roots, true)...) {
 		most = max(most, int(n.track))
+		crossed = crossed || slices.ContainsFunc(n.Args, func(arg *Node) bool { return n.track > 0 && arg.track > 0 && arg.track != n.track })
 	}
-	return most
+	return most, crossed
 }

@@ -19,13 +19,15 @@ const (
 	mostRepeats  = 4       // a node that more passes than this would compute is kept whole
 )
 
-// The pieces run on several tracks at once, each with sums of its own, so that no core waits for another's data.
-// In float64 that also pays for the short sums in which a graph ends, such as those of a gradient over a batch.
+// In float64 the pieces run on several tracks at once, each with memory and sums of its own, so that no core waits for
+// another's data. That also pays for the short sums in which a graph ends, such as those of a gradient over a batch.
 const (
 	mostTracks   = 8
 	trackTerms   = 1 << 7  // at least, in a piece of a short sum
 	trackNumbers = 1 << 13 // at least, in the widest node of such a piece
+	mostAtOnce   = 1 << 19 // numbers in the widest nodes of all tracks
 	trackWork    = 4       // numbers in all pieces, at least, for each in the sums of all tracks
+	copyWork     = 8       // numbers in all pieces, at least, for each that is only copied there
 )
 
 // A pass computes the long sums of one length that do not wait for one another.
@@ -51,6 +53,8 @@ type splitter struct {
 	widest   map[pass]int   // numbers in a term of any node
 	numbers  map[pass]int   // in all nodes
 	wholes   map[*Node]*Node
+
+	computed, copied int // numbers in the pieces of all passes
 }
 
 // split returns roots with the same values, but for rounding, whose long sums are taken in pieces.
@@ -58,12 +62,10 @@ func split(order, roots []*Node, folded bool) []*Node {
 	if !slices.ContainsFunc(order, func(n *Node) bool { return n.Size() >= largeSum || folded && n.Size() >= 2*trackNumbers }) {
 		return roots
 	}
-	s := &splitter{folded: folded, nextID: order[len(order)-1].id + 1, sums: map[pass][]*Node{},
-		unbroken: map[*Node]bool{}, widest: map[pass]int{}, numbers: map[pass]int{}, wholes: map[*Node]*Node{}}
-	if slices.ContainsFunc(order, func(n *Node) bool { return n.Stage == Point }) {
-		s.floor = Point
+	s := newSplitter(order, roots, folded, folded)
+	if folded && s.copied*copyWork > s.computed { // as in a product with a large constant
+		s = newSplitter(order, roots, folded, false)
 	}
-	s.plan(order, roots)
 	for _, p := range slices.SortedFunc(maps.Keys(s.sums), func(p, q pass) int {
 		return slices.Compare([]int{p.level, s.sums[p][0].id}, []int{q.level, s.sums[q][0].id})
 	}) {
@@ -72,11 +74,21 @@ func split(order, roots []*Node, folded bool) []*Node {
 	return slice.Map(roots, s.whole)
 }
 
+func newSplitter(order, roots []*Node, folded, finalSums bool) *splitter {
+	s := &splitter{folded: folded, nextID: order[len(order)-1].id + 1, sums: map[pass][]*Node{},
+		unbroken: map[*Node]bool{}, widest: map[pass]int{}, numbers: map[pass]int{}, wholes: map[*Node]*Node{}}
+	if slices.ContainsFunc(order, func(n *Node) bool { return n.Stage == Point }) {
+		s.floor = Point
+	}
+	s.plan(order, roots, sumLengths(order, roots, finalSums))
+	return s
+}
+
 // sumLengths returns the terms of each sum that may be taken in pieces.
-func (s *splitter) sumLengths(order, roots []*Node) map[*Node]int {
+func sumLengths(order, roots []*Node, finalSums bool) map[*Node]int {
 	terms, final := map[*Node]int{}, map[*Node]bool{} // no product or sum lies between a final node and some root
 	for _, n := range roots {
-		final[n] = s.folded
+		final[n] = finalSums
 	}
 	for _, n := range slices.Backward(order) {
 		if length := n.terms(final[n]); length > 0 {
@@ -91,12 +103,12 @@ func (s *splitter) sumLengths(order, roots []*Node) map[*Node]int {
 }
 
 // plan goes from the roots down, and finds which nodes can be computed piece by piece.
-func (s *splitter) plan(order, roots []*Node) {
+func (s *splitter) plan(order, roots []*Node, terms map[*Node]int) {
 	type demand struct {
 		pass
 		outer int
 	}
-	demands, levels, terms := map[*Node][]demand{}, map[*Node]int{}, s.sumLengths(order, roots)
+	demands, levels := map[*Node][]demand{}, map[*Node]int{}
 	for _, n := range order {
 		for _, arg := range n.Args {
 			levels[n] = max(levels[n], levels[arg])
@@ -125,8 +137,12 @@ func (s *splitter) plan(order, roots []*Node) {
 				s.unbroken[n] = true
 			}
 		}
+		if s.unbroken[n] {
+			s.copied += n.Size() * len(demands[n])
+		}
 		switch {
 		case !s.unbroken[n]:
+			s.computed += n.Size() * len(demands[n])
 			for _, d := range demands[n] {
 				_, cuts, _ := cut{n, d.outer}.rule(d.terms, d.terms)
 				ask(d.pass, cuts)
@@ -160,7 +176,10 @@ func (s *splitter) run(p pass, most int) {
 	totals := make([][]*Node, tracks)
 	for k := range pieces {
 		track := k * tracks / pieces
-		b := piece{s, p, earliest, uint8(track + 1), k * length, length, map[cut]*Node{}}
+		b := piece{s, p, earliest, 0, k * length, length, map[cut]*Node{}}
+		if tracks > 1 { // or else no sum of the tracks would stand between this pass and the next
+			b.track = uint8(track + 1)
+		}
 		if k == pieces-1 {
 			b.count = p.terms - b.from
 		}
@@ -178,15 +197,16 @@ func (s *splitter) run(p pass, most int) {
 // divide returns the terms of a piece, or 0 if a pass is better left whole, and the number of tracks.
 func (s *splitter) divide(p pass, sums []*Node, most int) (length, tracks int) {
 	size := s.widest[p] * p.terms
-	tracks = max(1, min(mostTracks, s.numbers[p]/trackWork/max(1, int(Numbers(sums)))))
+	if s.folded {
+		tracks = min(mostTracks, s.numbers[p]/trackWork/max(1, int(Numbers(sums))))
+	}
 	if p.terms >= longSum && size >= largeSum {
 		length = max(pieceTerms, pieceNumbers/s.widest[p], slice.Chunks(p.terms, most))
-		return length, max(1, min(tracks, p.terms/length))
+		return length, max(1, min(tracks, p.terms/length, mostAtOnce/(length*s.widest[p])))
 	}
-	if tracks = min(tracks, most, p.terms/trackTerms, size/trackNumbers); tracks < 2 || !s.folded {
+	if tracks = min(tracks, most, p.terms/trackTerms, size/trackNumbers) &^ 1; tracks == 0 || size > mostAtOnce { // even, as cores are
 		return 0, 0
 	}
-	tracks &^= 1 // so that cores share them evenly
 	return p.terms / tracks, tracks
 }
 

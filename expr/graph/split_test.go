@@ -73,11 +73,12 @@ func TestLongSumsInPieces(t *testing.T) {
 	}
 }
 
-// The sums over a batch run on several tracks, whatever the number of cores. The last two losses have an earlier sum too.
+// The sums over a batch run on several tracks, whatever the number of cores. The last two losses have an earlier sum too,
+// and in the third that leaves too little to gain.
 func TestShortSumsOnTracks(t *testing.T) {
 	const network = "X = randn(6, N, seed = 1); V = randn(48, 48, seed = 2)/7; h = tanh(W@X + W[:, 0:1]); y = tanh(V'@tanh(V@h + 0.1))\n"
 	for _, batch := range []string{"512", "777", "5000"} {
-		for _, loss := range []string{"mean(y^2)", "mean(softplus(sum(y.*h, axis = 0)))", "mean((y - y@ones(N, 1)/N)^4)", "mean(y)^2 + mean(relu(y))"} {
+		for i, loss := range []string{"mean(y^2)", "mean(softplus(sum(y.*h, axis = 0)))", "mean((y - y@ones(N, 1)/N)^4)", "mean(y)^2 + mean(relu(y))"} {
 			roots, x := withGradient(t, "N = "+batch+"\n"+network+"min W[48, 6]: "+loss)
 			want := graph.NodeByNode(roots, x)
 			var first []float64
@@ -95,10 +96,25 @@ func TestShortSumsOnTracks(t *testing.T) {
 					t.Fatalf("%s on %s samples and %d cores gives other numbers", loss, batch, cores)
 				}
 			}
-			if tracks := graph.Tracks(roots); tracks < 2 {
-				t.Errorf("%s on %s samples runs on %d tracks", loss, batch, tracks)
+			if tracks, crossed := graph.Tracks(roots); tracks < 2 && i != 2 || crossed {
+				t.Errorf("%s on %s samples runs on %d tracks, which cross: %v", loss, batch, tracks, crossed)
 			}
 		}
+	}
+}
+
+// The first sum is so wide that it gets one track, and the second reads it.
+func TestAPassWaitsForTheOneBefore(t *testing.T) {
+	roots, _ := withGradient(t, "X = randn(2100, 1100, seed = 1); u = randn(200000, seed = 2); min x: mean(tanh(u*sum(sin(x*X))))")
+	if tracks, crossed := graph.Tracks(roots); tracks < 2 || crossed {
+		t.Errorf("it runs on %d tracks, which cross: %v", tracks, crossed)
+	}
+}
+
+func TestAProductWithAConstantCopiesNothing(t *testing.T) {
+	roots, x := withGradient(t, "A = randn(2100, 2100, seed = 1); min x[2100]: sum(tanh(A@x))")
+	if own := graph.Measure(graph.Floats(), roots, len(x), 0).Own; own > 20*2100 {
+		t.Errorf("it holds %v numbers", own)
 	}
 }
 
