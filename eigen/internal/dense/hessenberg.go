@@ -8,7 +8,8 @@ import (
 
 const (
 	hessenbergPanel = 32
-	tinyOrder       = 12 // up to which setting up a panel costs more than the arithmetic
+	tinyOrder       = 12  // up to which setting up a panel costs more than the arithmetic
+	alignedFrom     = 650 // the order from which it pays to start a product at a cache line
 )
 
 // hessenberg reduces the leading square of h to Hessenberg form Q'AQ, and multiplies any
@@ -111,7 +112,10 @@ func (p *panel) eliminate(i int) {
 		return
 	}
 	n, first := p.h.Rows, p.k+1+i
-	aligned := first &^ 7 // to a cache line
+	aligned := first
+	if n >= alignedFrom {
+		aligned &^= 7
+	}
 	clear(p.x[aligned:first])
 	copy(p.x[first:], v)
 	kernel.Order(i%2 == 1).MulVec(y, tau, p.h.Slice(p.k+1, n, aligned, n), p.x[aligned:], 0)
