@@ -483,7 +483,7 @@ func BenchmarkSingular(b *testing.B) {
 func BenchmarkCondition(b *testing.B) {
 	e := must(Eigen(background, gaussian(newRandom(), 2000, 2000)))
 	for b.Loop() {
-		e.Condition(0)
+		e.form.condition(e.normalized[0], 0)
 	}
 }
 

@@ -108,9 +108,9 @@ func (e *Eigenvalues) Condition(i int) float64 {
 
 // Conditions is Condition for several eigenvalues, on all cores where that pays. Once ctx has ended, it leaves zeros.
 func (e *Eigenvalues) Conditions(ctx context.Context, indices []int) []float64 {
-	const sharedFrom, mostParts = 200, 16
+	const leastShared, mostParts = 200, 16
 	conditions, parts := make([]float64, len(indices)), 1
-	if len(e.Values) >= sharedFrom {
+	if len(e.Values) >= leastShared {
 		parts = min(len(indices), mostParts)
 	}
 	kernel.Parallel(parts, func(part int) {

@@ -8,8 +8,7 @@ import (
 
 const (
 	hessenbergPanel = 32
-	tinyOrder       = 12  // up to which setting up a panel costs more than the arithmetic
-	alignedFrom     = 650 // the order from which it pays to start a product at a cache line
+	tinyOrder       = 12 // up to which setting up a panel costs more than the arithmetic
 )
 
 // hessenberg reduces the leading square of h to Hessenberg form Q'AQ, and multiplies any
@@ -113,7 +112,7 @@ func (p *panel) eliminate(i int) {
 	}
 	n, first := p.h.Rows, p.k+1+i
 	aligned := first
-	if n >= alignedFrom {
+	if n >= sharedFrom { // it pays to start at a cache line
 		aligned &^= 7
 	}
 	clear(p.x[aligned:first])

@@ -68,7 +68,7 @@ func TestLargeSingularValuesDoNotDependOnTheThreads(t *testing.T) {
 
 // At this order, products off the diagonal are put off and shared among cores.
 func TestLargeBlocksDoNotDependOnTheThreads(t *testing.T) {
-	const n = 640
+	const n = sharedFrom
 	a := gaussian(newRandom(), n, n)
 	values := func(threads int) []complex128 {
 		defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(threads))

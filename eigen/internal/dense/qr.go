@@ -17,6 +17,9 @@ const (
 // largeBlock is the order from which early deflation and chains of bulges pay.
 const largeBlock = 130
 
+// sharedFrom is the order from which a decomposition gains from more cores than one.
+const sharedFrom = 650
+
 // A qr runs the QR algorithm on the leading square of h, a normalized Hessenberg matrix.
 //
 // If h has further columns, the square becomes the real Schur form Z'HZ and they are
@@ -37,13 +40,12 @@ func (q *qr) reach(lo, hi int) (top, right int) {
 
 // decompose takes any normalized h to Hessenberg form, calls between, and runs the QR algorithm.
 func (q *qr) decompose(ctx context.Context, between func()) (err error) {
-	const sharedFrom = 650 * 650 // entries
 	both := func() {
 		hessenberg(ctx, q.h)
 		between()
 		err = q.run(ctx)
 	}
-	if q.h.Rows > tinyOrder && q.h.Rows*q.h.Cols < sharedFrom {
+	if q.h.Rows > tinyOrder && q.h.Rows*q.h.Cols < sharedFrom*sharedFrom {
 		kernel.Alone(both)
 	} else {
 		both()

@@ -24,7 +24,7 @@ func tridiagonalize(ctx context.Context, a matrix) *tridiagonal {
 	n, b := a.Rows, toBand(ctx, a)
 	t := &tridiagonal{make([]float64, n), make([]float64, max(0, n-1)), a, b.width}
 	// One core takes a sweep from the middle to the end, while another brings the next up behind it.
-	const sharedFrom = 8 * bandWidth
+	const leastShared = 8 * bandWidth
 	ahead, behind := newBandSweep(b), newBandSweep(b)
 	for i := 0; i < n-1 && ctx.Err() == nil; i++ {
 		behind.start(i, t.ofSweep(i))
@@ -37,7 +37,7 @@ func tridiagonalize(ctx context.Context, a matrix) *tridiagonal {
 				}
 			})
 		}
-		if n-i < sharedFrom {
+		if n-i < leastShared {
 			behind.runTo(n)
 		}
 		behind.runTo((i+n)/2 + bandWidth)

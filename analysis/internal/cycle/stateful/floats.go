@@ -40,11 +40,8 @@ func (b *block) floatPower(k int) *mat.Dense {
 
 // syncFloats sets m, which has the rows that the sync carries, to the cycle over its target less I, given E.
 func (b *block) syncFloats(m, e *mat.Dense, alpha, gamma float64) {
-	data := m.RawMatrix().Data
-	for i := range b.sync.Carried {
-		copy(data[i*b.sync.Carried:][:b.sync.Carried], e.RawRowView(i))
-	}
-	schedule.OnBlock(b.sync, data, func(row []float64, diagonal int) {
+	m.Copy(e)
+	schedule.OnBlock(b.sync, m.RawMatrix().Data, func(row []float64, diagonal int) {
 		for j := range row {
 			row[j] *= alpha
 		}
