@@ -3,10 +3,12 @@ package dynamics
 import (
 	"gonum.org/v1/gonum/blas"
 	"gonum.org/v1/gonum/blas/blas64"
+	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/lapack"
 	"gonum.org/v1/gonum/lapack/lapack64"
 
 	"lacheck/ball"
+	"lacheck/internal/kernel"
 	"lacheck/internal/slice"
 )
 
@@ -28,7 +30,14 @@ func (floatAlgebra) combine(dst []float64, a float64, u []float64, b float64, w 
 func (floatAlgebra) multiply(dst, h, u []float64, n int) {
 	rows, columns := len(h)/n, len(u)/n
 	row := func(k int) []float64 { return u[k*columns : (k+1)*columns] }
-	clear(dst)
+	if clear(dst); floats.Count(func(x float64) bool { return x != 0 }, h) <= 4*n { // a look at each row of u would cost as much
+		for k, x := range h {
+			if x != 0 {
+				kernel.AddScaled(dst[k/n*columns:][:columns], x, row(k%n))
+			}
+		}
+		return
+	}
 	addSparse := func(k int) bool {
 		j, sparse := onlyEntry(row(k))
 		if sparse && row(k)[j] != 0 {

@@ -123,7 +123,7 @@ func (m *Method) bindOne(in instruction, player int) operation {
 	}
 	op.aIsOne, op.bIsOne, op.sumIsOne = m.always(op.a, one), m.always(op.b, one), m.fixed(op.a) && m.fixed(op.b)
 	var sum big.Rat
-	for i := 0; i < len(a) && op.sumIsOne; i++ {
+	for i := 0; i < len(a) && op.sumIsOne && (i == 0 || !m.uniform); i++ {
 		op.sumIsOne = equal(sum.Add(a[i], b[i]), one.Rat)
 	}
 	return op
