@@ -84,6 +84,8 @@ func timings() []timing {
 		{"`--digits 15`, 300 variables", words("analyze --digits 15"), quadratic(150), `1\.\d{14}`, times(20, "`--prove`", "analyze --prove")},
 		{"A chain of 20,000 + 20,000", words("analyze"), text(fmt.Sprintf(chain, 20000)), `Recommended: k = 29(.|\n)*radius 1\.00381`, wall(2 * s)},
 		{"A ring of 1,000 players, 20 variables each", words("analyze"), typed(ring), `Recommended: k`, wall(2 * s)},
+		{"That chain with half of x at a bound", words("analyze"), text(fmt.Sprintf(chain, 20000) + " + 200*sum(x[:10000]); constrain x in [-1, 1]"), `Recommended: k = 15(.|\n)*radius 1\.00381`, wall(2 * s)},
+		{"That ring with `gd_alt`", words("analyze --method gd_alt"), typed(ring), `gd_alt converges`, wall(2 * s)},
 		{"`--stages 8`, 200 variables", words("analyze --stages 8"), quadratic(100), `The schedule \d`, wall(s)},
 		{"`--for`, two variables", words("analyze --example dirac-gan --for gamma=0.01:0.1"), nil, `Recommended for every gamma`, wall(s)},
 		{"Noise, two variables", words("analyze"), text(threeRows), `noise radius`, wall(50 * ms)},

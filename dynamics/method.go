@@ -170,6 +170,14 @@ func (m *Method) rebuilt(options []Option, sizes []int, frozen []float64, projec
 // States returns the number of state vectors that enter J. Momentum 0 for all players has none.
 func (m *Method) States() int { return len(m.kept) - 1 }
 
+// Sizes returns each player's number of variables.
+func (m *Method) Sizes() []int { return slices.Clone(m.sizes) }
+
+// TreatsAlike reports that two variables have one player, and one gain under Adam.
+func (m *Method) TreatsAlike(i, j int) bool {
+	return m.owner(i) == m.owner(j) && (m.frozen == nil || m.frozen[i] == m.frozen[j])
+}
+
 func (m *Method) dim() int { return m.starts[len(m.sizes)] }
 
 // owners returns the player of each variable.

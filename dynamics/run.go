@@ -44,6 +44,7 @@ func (m *Method) LinearRun(f Field, x []float64) (*Run, error) {
 		return nil, err
 	}
 	clear(r.Point())
+	r.machine.rows, _ = f.(RowField)
 	r.machine.moments, r.machine.gain = nil, m.floatGains()
 	return r, nil
 }

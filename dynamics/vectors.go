@@ -13,9 +13,15 @@ type Field interface {
 	TransposedProduct(dst, x, u []float64) // dst = ∇v(x)ᵀ u
 }
 
+// A RowField is a linear field that can give the rows of one player for less than all.
+type RowField interface {
+	ProductRows(dst, u []float64, lo, hi int) // dst[lo:hi] = (∇v u)[lo:hi]
+}
+
 // vectors is the machine that runs on a field in float64. It allocates nothing once it is made.
 type vectors struct {
 	f                 Field
+	rows              RowField  // nil unless f is one
 	set               Projector // nil without projections
 	starts            []int
 	point             []float64 // x, then the states that matter
@@ -33,7 +39,7 @@ type vectorOperation struct {
 	dst, u, w []float64
 	a, b      float64
 	player    int
-	lo, hi    int // the rows of a projection
+	lo, hi    int // the rows of a projection, or those wanted of scratch
 }
 
 func (m *Method) newVectors(f Field) *vectors {
@@ -65,7 +71,8 @@ func (m *Method) newVectors(f Field) *vectors {
 				loaded = append(loaded, vectorOperation{kind: op.kind, dst: dst, u: u})
 				continue
 			default:
-				loaded = append(loaded, vectorOperation{kind: op.kind, dst: scratch, u: u})
+				first, end := m.writers(op)
+				loaded = append(loaded, vectorOperation{kind: op.kind, dst: scratch, u: u, lo: m.starts[first], hi: m.starts[end]})
 				op.kind, u, w = combineKind, scratch, scratch // a is 1 and b is 0
 			}
 			for player, end := m.writers(op); player < end; player++ {
@@ -100,7 +107,11 @@ func (v *vectors) run(program []vectorOperation) (err error) {
 				dst[i] = a*u[i] + b*w[i]
 			}
 		case fieldKind:
-			v.f.Eval(op.dst, op.u)
+			if v.rows != nil && op.hi > 0 {
+				v.rows.ProductRows(op.dst, op.u, op.lo, op.hi)
+			} else {
+				v.f.Eval(op.dst, op.u)
+			}
 		case productKind:
 			v.f.Product(op.dst, v.x, op.u)
 		case transposedKind:

@@ -13,22 +13,22 @@ import (
 
 // A Component is a diagonal block that no entry links to the other rows, with its copies.
 type Component struct {
-	Rows    int
+	Rows    []int // of the first copy, ascending
 	Copies  int
 	entries []entry
 }
 
 // Dense returns the block in a new matrix.
 func (c Component) Dense() *mat.Dense {
-	d := mat.NewDense(c.Rows, c.Rows, nil)
+	d := mat.NewDense(len(c.Rows), len(c.Rows), nil)
 	for _, e := range c.entries {
 		d.Set(int(e.row), int(e.col), e.value)
 	}
 	return d
 }
 
-// Components splits a square matrix into its smallest blocks. Those that differ only by rounding are copies.
-func (m *Matrix) Components() (all []Component) {
+// Components splits a square matrix into its smallest blocks. Those that differ only by rounding, and whose rows are alike one by one, are copies.
+func (m *Matrix) Components(alike func(i, j int) bool) (all []Component) {
 	linked, place := slice.Count(0, m.Rows), make([]int32, m.Rows) // linked leads to the first row of a block
 	root := func(i int) int {
 		for linked[i] != i {
@@ -43,20 +43,20 @@ func (m *Matrix) Components() (all []Component) {
 	blocks := make([]Component, m.Rows) // by first row
 	for i := range linked {
 		b := &blocks[root(i)]
-		place[i], b.Rows = int32(b.Rows), b.Rows+1
+		place[i], b.Rows = int32(len(b.Rows)), append(b.Rows, i)
 	}
 	for _, e := range m.entries {
 		b := &blocks[root(int(e.row))]
 		b.entries = append(b.entries, entry{place[e.row], place[e.col], e.value})
 	}
 	seed, latest := maphash.MakeSeed(), map[uint64]int{}
-	for _, b := range slices.DeleteFunc(blocks, func(b Component) bool { return b.Rows == 0 }) {
+	for _, b := range slices.DeleteFunc(blocks, func(b Component) bool { return b.Rows == nil }) {
 		var rounded []byte
 		for _, e := range b.entries {
 			rounded = binary.LittleEndian.AppendUint32(rounded, math.Float32bits(float32(e.value)))
 		}
 		key := maphash.Bytes(seed, rounded)
-		if i, found := latest[key]; !found || !all[i].equals(b) {
+		if i, found := latest[key]; !found || !all[i].equals(b) || !slices.EqualFunc(all[i].Rows, b.Rows, alike) {
 			latest[key], all = len(all), append(all, b)
 		}
 		all[latest[key]].Copies++
@@ -68,7 +68,7 @@ func (m *Matrix) Components() (all []Component) {
 const CopyError = 0x1p-48
 
 func (c Component) equals(d Component) bool {
-	return c.Rows == d.Rows && slices.EqualFunc(c.entries, d.entries, func(a, b entry) bool {
+	return slices.EqualFunc(c.entries, d.entries, func(a, b entry) bool {
 		return a.row == b.row && a.col == b.col && math.Abs(a.value-b.value) <= CopyError*math.Abs(a.value)
 	})
 }

@@ -56,15 +56,18 @@ func (m *Matrix) Entries() int { return len(m.entries) }
 func (m *Matrix) row(i int) []entry { return m.entries[m.starts[i]:m.starts[i+1]] }
 
 // Apply sets dst = m u.
-func (m *Matrix) Apply(dst, u []float64) {
-	k := 0
-	for i, end := range m.starts[1:] {
+func (m *Matrix) Apply(dst, u []float64) { m.ApplyRows(dst, u, 0, m.Rows) }
+
+// ApplyRows is Apply for the rows from lo to hi − 1.
+func (m *Matrix) ApplyRows(dst, u []float64, lo, hi int) {
+	k := m.starts[lo]
+	for i, end := range m.starts[lo+1 : hi+1] {
 		sum := 0.0
 		for ; k < end; k++ {
 			e := &m.entries[k]
 			sum += e.value * u[e.col]
 		}
-		dst[i] = sum
+		dst[lo+i] = sum
 	}
 }
 

@@ -27,8 +27,8 @@ type outlined struct {
 
 func newOutlined(ctx context.Context, s Spec) Cycle {
 	s.Evidence, s.Leading = report.Numerical, nil
-	if last := len(s.Blocks) - 1; !s.IsPolynomial() && s.Blocks[last].D.Rows == 0 { // it has only eigenvalues
-		s.Blocks = s.Blocks[:last]
+	if !s.IsPolynomial() { // eigenvalues alone say nothing of such a cycle
+		s.Blocks = slices.DeleteFunc(slices.Clone(s.Blocks), func(b linearize.Block) bool { return b.D.Rows == 0 })
 	}
 	c := outlined{Cycle: New(ctx, s), tight: s.Possible == 0, ctx: ctx, spec: s}
 	if known := slices.DeleteFunc(slices.Clone(s.Blocks), func(b linearize.Block) bool { return b.Possible }); len(known) > 0 {

@@ -11,20 +11,21 @@ import (
 // onFace returns the route for the coordinates of a face. With strictly positive multipliers, J is block
 // triangular: the method without projections along the face, and a small block for each held variable.
 // The direction across a simplex's sum has no block, since the fast and the slow weights both keep that sum.
-func (r Route) onFace(f *game.Face) (_ Route, err error) {
-	if r.dim = len(f.Free); r.dim == 0 {
-		r.kind = vertex
+func (r Route) onFace(variables []int) (_ Route, err error) {
+	if r.dim = len(variables); r.dim == 0 {
+		r.kind, r.large = vertex, false
 		return r, nil
 	}
-	if r.Method, err = r.Method.OnFace(f.Free); err != nil {
+	if r.Method, err = r.Method.OnFace(variables); err != nil {
 		return r, err
 	}
-	r.Rows = r.dim * (1 + r.Method.States())
+	r.Rows, r.sizes = r.rowsOfJ(), r.Method.Sizes()
 	if _, scalable := r.Method.RowScale(ball.Plain); r.kind != leading && scalable {
 		r.kind, r.Rows = spectral, r.dim
 	} else if r.kind != leading {
 		r.kind = whole
 	}
+	r.large = r.large && (r.kind == leading || r.Rows > quickRows)
 	return r, nil
 }
 

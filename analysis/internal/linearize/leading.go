@@ -28,6 +28,9 @@ func (s step) leadingBlock(l *Linearization) error {
 
 func (s step) leading(cycle schedule.Schedule) (eigen.Spectrum, error) {
 	field, x := s.jacobian().Field()
+	if s.entries.Matrix != nil {
+		field = s.entries.field(func() {})
+	}
 	return s.leadingOn(field, x, cycle, eigen.Leading)
 }
 

@@ -10,6 +10,7 @@ import (
 	"lacheck/analysis/internal/source"
 	"lacheck/ball"
 	"lacheck/eigen"
+	"lacheck/eigen/sparse"
 	"lacheck/internal/parallel"
 	"lacheck/report"
 	"lacheck/theorems"
@@ -73,6 +74,9 @@ type step struct {
 	ctx      context.Context
 	point    *Point
 	accuracy source.Accuracy
+
+	entries sparseJacobian    // where they stand for H
+	within  *sparse.Component // of those, if the route is only that of its variables
 }
 
 // Linearize follows a route at one accuracy.
@@ -87,7 +91,7 @@ func (p *Point) Linearize(ctx context.Context, r Route, a source.Accuracy) (l Li
 			return l, nil
 		}
 		if held, err = r.heldBlocks(l.Face, a.Prec); err == nil {
-			r, err = r.onFace(l.Face)
+			r, err = r.onFace(l.Face.Free)
 		}
 		if err != nil {
 			return l, err
@@ -96,14 +100,13 @@ func (p *Point) Linearize(ctx context.Context, r Route, a source.Accuracy) (l Li
 	if l.Proved {
 		l.Evidence = report.Proved
 	}
-	if r.large && l.Face == nil {
-		if found, err := (step{r, ctx, p, a}).sparseBlocks(&l); err != nil {
+	s := step{Route: r, ctx: ctx, point: p, accuracy: a}
+	if r.large {
+		if s, err = s.trySparse(&l); err != nil {
 			return l, err
-		} else if found {
-			r.kind = fromEntries
 		}
 	}
-	switch s := (step{r, ctx, p, a}); r.kind {
+	switch l.step = s; s.kind {
 	case leading:
 		err = s.leadingBlock(&l)
 	case listed:
@@ -122,10 +125,9 @@ func (p *Point) Linearize(ctx context.Context, r Route, a source.Accuracy) (l Li
 		}
 	}
 	if err == nil {
-		l.step = step{r, ctx, p, a}
 		l.step.markNull(&l)
 	}
-	if l.Evidence == report.Partial { // which lists few eigenvalues
+	if l.Evidence == report.Partial || l.Evidence == report.Outline { // which list few eigenvalues
 		held = distinct(held)
 	}
 	l.Blocks, l.held = append(l.Blocks, held...), len(held)
@@ -136,12 +138,24 @@ func (s step) jacobian() source.Jacobian { return s.point.Point.(source.Jacobian
 
 // floatJacobian returns H, which the caller must not change.
 func (s step) floatJacobian() (*mat.Dense, error) {
+	if s.within != nil {
+		return s.within.Dense(), nil
+	}
 	return s.point.float.Get(struct{}{}, func() (*mat.Dense, error) { return s.jacobian().Estimate(s.ctx, false) })
+}
+
+// noise estimates that of H.
+func (s step) noise() eigen.Noise {
+	noise := s.jacobian().Noise(s.ctx, s.accuracy)
+	if noise.Absolute += s.entries.rest; s.within != nil {
+		noise.Relative += sparse.CopyError
+	}
+	return noise
 }
 
 // stepNoise estimates the noise in J from that in H, which each evaluation of the field passes on to the parameters and the state.
 func (s step) stepNoise() eigen.Noise {
-	noise := s.jacobian().Noise(s.ctx, s.accuracy)
+	noise := s.noise()
 	noise.Absolute *= s.Method.Gradients() * (s.Method.LargestStep()*s.Method.LargestGain() + float64(s.Method.States()))
 	return noise
 }

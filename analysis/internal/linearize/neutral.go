@@ -29,6 +29,7 @@ type Block struct {
 	mostNull int          // that H's own structure leaves room for
 	mu       *eigen.Value // the eigenvalue of H, or
 	sigma    *ball.Real   // the singular value, that it comes from
+	own      *step        // that made it from a component of H
 
 	scaled func(t ball.Real) (Block, error) // in an outline, the block for the field times t
 }

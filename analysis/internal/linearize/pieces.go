@@ -72,6 +72,10 @@ func (l Linearization) piecesAlongFace(scales ball.Real) (pieces []Piece, err er
 		switch {
 		case b.scaled != nil:
 			pieces = append(pieces, smallPiece(scales, b.D.Rows, b.scaled))
+		case b.own != nil:
+			if i == 0 || b.own != l.Blocks[i-1].own || len(b.Null) != len(l.Blocks[i-1].Null) {
+				pieces = append(pieces, b.own.wholePiece(b, scales))
+			}
 		case s.kind == fromEntries && b.mu == nil: // the outline holds its eigenvalues too
 		case s.kind == singular && b.sigma != nil && b.Null == nil:
 			sigmas = append(sigmas, b.sigma.At(ball.Plain).Mul(scales))
@@ -80,7 +84,7 @@ func (l Linearization) piecesAlongFace(scales ball.Real) (pieces []Piece, err er
 				seen[key], pieces = true, append(pieces, s.eigenPiece(*b.mu, scales))
 			}
 		case b.mu == nil && s.kind != singular:
-			return []Piece{s.wholePiece(b, l.Null, scales)}, nil
+			return []Piece{s.wholePiece(b, scales)}, nil
 		case len(b.Values) > len(b.Null) && (i == 0 || !slices.EqualFunc(b.D.Data, l.Blocks[i-1].D.Data, ball.Real.Same)):
 			pieces = append(pieces, constantPiece(b)) // the state's own decay, where H is 0
 		}
@@ -122,8 +126,9 @@ func (s step) eigenPiece(mu eigen.Value, scales ball.Real) Piece {
 	})
 }
 
-// wholePiece is all of J, with that many null directions. known is J at t = 1.
-func (s step) wholePiece(known Block, null int, scales ball.Real) Piece {
+// wholePiece is all of J. known is J at t = 1.
+func (s step) wholePiece(known Block, scales ball.Real) Piece {
+	null := len(known.Null)
 	marked := func(b Block) Block {
 		order := slice.Count(0, len(b.Values))
 		slices.SortFunc(order, func(i, j int) int {

@@ -3,8 +3,8 @@ package linearize
 import (
 	"cmp"
 	"context"
-	"math"
 	"slices"
+	"sync"
 
 	"lacheck/analysis/internal/schedule"
 	"lacheck/ball"
@@ -27,10 +27,10 @@ type sparseJacobian struct {
 // Bytes at the peak of the work on a sparse H.
 const bytesPerEntry, bytesPerRow = 200, 300
 
-// sparseBlocks takes the spectrum of a sparse H from its components, or outlines it. It reports whether it could.
-// Where J can be formed, an outline serves only if it is tight, and leaves no doubt of a theorem or of a null direction.
-func (s step) sparseBlocks(l *Linearization) (found bool, err error) {
-	h, err := s.point.sparse.Get(struct{}{}, func() (h sparseJacobian, _ error) {
+// trySparse looks for the entries of H, and returns the step that goes on: with them, unless it is to form H after all.
+func (s step) trySparse(l *Linearization) (_ step, err error) {
+	with := s
+	with.entries, err = s.point.sparse.Get(struct{}{}, func() (h sparseJacobian, _ error) {
 		progress.Tell(s.ctx, "finding the entries of the Jacobian")
 		field, x := s.jacobian().Field()
 		most := min((memory.Budget(s.ctx)-bytesPerRow*float64(s.dim))/bytesPerEntry, float64(s.dim)*float64(s.dim)/16)
@@ -40,76 +40,62 @@ func (s step) sparseBlocks(l *Linearization) (found bool, err error) {
 		}
 		return h, s.ctx.Err()
 	})
-	if err != nil || h.Matrix == nil {
-		return false, err
+	if err != nil || with.entries.Matrix == nil {
+		return s, err
 	}
-	noise := s.jacobian().Noise(s.ctx, s.accuracy)
-	noise.Absolute += h.rest
+	found, err := with.sparseBlocks(l)
+	if found {
+		with.kind = fromEntries
+	} else if s.kind != leading {
+		return s, err
+	}
+	return with, err
+}
+
+// sparseBlocks takes the spectrum of a sparse H from its components, or outlines it. It reports whether it could.
+// Where J can be formed, an outline serves only if it is tight, and leaves no doubt of a theorem or of a null direction.
+func (s step) sparseBlocks(l *Linearization) (found bool, err error) {
+	h, noise := s.entries.Matrix, s.noise()
 	progress.Tell(s.ctx, "outlining the spectrum")
 	var blocks []Block
 	if scale, scalable := s.Method.RowScale(ball.Plain); scalable && !s.bilinear {
-		scaled := h.Matrix
+		scaled := h
 		if scale != nil {
 			factors := slice.Map(scale, ball.Real.Float64)
 			scaled, noise.Absolute = h.Scaled(factors), noise.Absolute*slices.Max(factors)
 		}
-		if l.Blocks, err = s.componentBlocks(scaled, noise); l.Blocks != nil || err != nil {
+		if l.Blocks, err = s.spectralComponents(scaled, noise); l.Blocks != nil || err != nil {
 			return true, err
 		}
 		blocks, err = s.eigenOutline(scaled, noise.Absolute+noise.Relative*scaled.Norm())
-	} else if s.Method.SplitsBilinear() {
-		blocks, err = s.saddleOutline(h.Matrix, noise.Absolute+noise.Relative*h.Norm())
+	} else if blocks, err = s.saddleOutline(h, noise.Absolute+noise.Relative*h.Norm()); err == nil && !s.bilinear && !isTight(blocks) {
+		if l.Blocks, err = s.wholeComponents(); l.Blocks != nil || err != nil {
+			return true, err
+		}
 	}
 	if err = cmp.Or(s.ctx.Err(), err); blocks == nil || err != nil {
 		return false, err
 	}
-	isPossible := func(b Block) bool { return b.Possible }
-	if s.kind != leading && (slices.ContainsFunc(blocks, isPossible) || leavesDoubt(Spectrum(blocks, false))) {
+	if s.kind != leading && (!isTight(blocks) || leavesDoubt(Spectrum(blocks, false))) {
 		return false, nil
 	}
 	possible, known := slices.DeleteFunc(slices.Clone(blocks), func(b Block) bool { return !b.Possible }), slices.DeleteFunc(blocks, isPossible)
 	l.Evidence, l.Blocks, l.Possible = report.Outline, append(possible, known...), len(Spectrum(possible, false))
 	if len(known) == 0 {
-		s.boundFromBelow(l, h.Matrix)
+		s.boundFromBelow(l)
 	}
 	return true, s.ctx.Err()
+}
+
+func isPossible(b Block) bool { return b.Possible }
+
+func isTight(outline []Block) bool {
+	return outline != nil && !slices.ContainsFunc(outline, isPossible)
 }
 
 func leavesDoubt(spectrum eigen.Spectrum) bool {
 	p := theorems.New(spectrum, ball.Plain)
 	return slices.ContainsFunc(spectrum, eigen.Value.HasZero) || p.Theorem4().Verdict == theorems.Undecided || p.Theorem5().Verdict == theorems.Undecided
-}
-
-// componentBlocks decomposes the components of a row-scaled H. It returns nil if that is more work than an outline.
-func (s step) componentBlocks(h *sparse.Matrix, noise eigen.Noise) (blocks []Block, _ error) {
-	const mostRows, mostDistinct = 100_000, 4000 // each eigenvalue is listed, and each distinct one is searched
-	if h.Rows > mostRows {
-		return nil, nil
-	}
-	components, rows, work := h.Components(), 0, 0.0
-	for _, c := range components {
-		rows, work = rows+c.Rows, work+math.Pow(float64(c.Rows), 3)
-	}
-	if rows > mostDistinct || work > math.Pow(quickRows, 3) {
-		return nil, nil
-	}
-	noise.Relative += sparse.CopyError
-	for _, c := range components {
-		estimated, err := eigen.EstimateContext(s.ctx, c.Dense())
-		if err != nil {
-			return nil, err
-		}
-		spectrum, err := s.withErrors(estimated, noise)
-		if err != nil {
-			return nil, err
-		}
-		own, err := eigenBlocks(s.Method, spectrum)
-		if err != nil {
-			return nil, err
-		}
-		blocks = append(blocks, slices.Repeat(own, c.Copies)...)
-	}
-	return blocks, nil
 }
 
 // eigenOutline returns a block for each box of the outline of a row-scaled H, and for its conjugate.
@@ -160,6 +146,9 @@ func halve(x ball.Real) (lower, upper ball.Real) {
 // saddleOutline runs a method on the small matrices that outline a saddle. Unless H is their sum, that
 // holds the eigenvalues of J only for plain turns, whose eigenvectors compress H as its own do.
 func (s step) saddleOutline(h *sparse.Matrix, noise float64) (blocks []Block, _ error) {
+	if !s.Method.SplitsBilinear() {
+		return nil, nil
+	}
 	saddle, ok := h.Saddle(s.ctx, s.sizes[0], noise)
 	if !ok || !saddle.Exact && (s.kind != leading || !s.Method.TakesPlainTurns()) {
 		return nil, nil
@@ -210,11 +199,11 @@ func scalingBlock(at func(t ball.Real) (dynamics.Block, error)) (Block, error) {
 
 // boundFromBelow adds to an outline a lower bound on the radius, and the eigenvalues that a short search finds.
 // Those need not be the largest: the search settles on one that stands apart long before it reaches the edge of a band.
-func (s step) boundFromBelow(l *Linearization, h *sparse.Matrix) {
+func (s step) boundFromBelow(l *Linearization) {
 	const inSearch, inBound = 3e7, 2e8 // products, times the rows or the entries that each reads
-	origin := make([]float64, s.dim)
+	h, origin := s.entries, make([]float64, s.dim)
 	l.AtLeast = func(cycle schedule.Schedule) float64 {
-		apply, err := s.product(sparseField{h, func() {}}, origin, cycle, new(error))
+		apply, err := s.product(h.field(func() {}), origin, cycle, new(error))
 		if err != nil {
 			return 0
 		}
@@ -225,23 +214,32 @@ func (s step) boundFromBelow(l *Linearization, h *sparse.Matrix) {
 	short.ctx, stop = context.WithCancel(s.ctx)
 	defer stop()
 	short.Top = 2
-	values, err := short.leadingOn(sparseField{h, func() {
+	values, err := short.leadingOn(h.field(func() {
 		if left--; left < 0 {
 			stop()
 		}
-	}}, origin, schedule.Schedule{}, eigen.Prominent)
+	}), origin, schedule.Schedule{}, eigen.Prominent)
 	if err == nil && !slices.ContainsFunc(values, Wide(values)) {
 		l.Blocks = append(l.Blocks, Block{Block: dynamics.Block{Values: values}})
 	}
 	l.least = l.AtLeast(schedule.Schedule{})
 }
 
-// A sparseField is v(x) = Hx, for a method that takes no transposed product.
+// A sparseField is v(x) = Hx.
 type sparseField struct {
-	h     *sparse.Matrix
-	count func() // is called for each product
+	*sparse.Matrix
+	transposed func() *sparse.Matrix
+	count      func() // is called for each product
 }
 
-func (f sparseField) Eval(dst, x []float64)                 { f.count(); f.h.Apply(dst, x) }
+func (h sparseJacobian) field(count func()) sparseField {
+	return sparseField{h.Matrix, sync.OnceValue(h.T), count}
+}
+
+func (f sparseField) ProductRows(dst, u []float64, lo, hi int) {
+	f.count()
+	f.ApplyRows(dst, u, lo, hi)
+}
+func (f sparseField) Eval(dst, x []float64)                 { f.ProductRows(dst, x, 0, f.Rows) }
 func (f sparseField) Product(dst, _, u []float64)           { f.Eval(dst, u) }
-func (f sparseField) TransposedProduct(dst, _, u []float64) { f.h.T().Apply(dst, u) }
+func (f sparseField) TransposedProduct(dst, _, u []float64) { f.transposed().Apply(dst, u) }

@@ -1,0 +1,68 @@
+package analysis
+
+import (
+	"fmt"
+	"math"
+	"strings"
+	"testing"
+
+	"lacheck/report"
+	"lacheck/theorems"
+)
+
+// Each entry gives two components with the same H, which belong to different players: x and y, and y and z.
+func pairs(n int) Input {
+	return Input{Text: fmt.Sprintf(`n = %d
+		min x[n]: dot(x, y[:n]) + 0.05*norm(x)^2
+		min y[2*n]: -0.8*dot(x, y[:n]) + 0.01*norm(y[:n])^2 + dot(y[n:], z) + 0.05*norm(y[n:])^2
+		min z[n]: -0.8*dot(y[n:], z) + 0.01*norm(z)^2`, n)}
+}
+
+func TestComponentsGiveWhatAProofOfOneCopyDoes(t *testing.T) {
+	const copies = 2600
+	for _, o := range []Options{{Method: "gd_alt(lr = [0.1, 0.2, 0.05])"}, {Method: "consensus"}, {Method: "cgd(lr = [0.3, 0.2, 0.1])"},
+		{Method: "gd_alt(momentum = [-0.3, 0.2, 0.1])"}, {Method: "gd_alt(momentum = -0.3)", State: "reset"}} {
+		o.K, o.Alpha, o.KMax = []int{30}, "0.6", 60
+		one, many := onlyPoint(t, pairs(1), o), onlyPoint(t, pairs(copies), o)
+		if one.Evidence != Proved || many.Evidence != Numerical || len(many.Eigenvalues) != copies*len(one.Eigenvalues) {
+			t.Fatalf("%s: evidence %s and %s, with %d and %d eigenvalues", o.Method, one.Evidence, many.Evidence, len(one.Eigenvalues), len(many.Eigenvalues))
+		}
+		wantNear(t, o.Method+": the radius", many.Radius, one.Radius.Float64(), 1e-9)
+		wantNear(t, o.Method+": the radius of the cycle", many.Setting.Radius, one.Setting.Radius.Float64(), 1e-9)
+		if a, b := one.Recommended, many.Recommended; a == nil || b == nil || math.Abs(math.Log(b.WorstRate.Float64())/math.Log(a.WorstRate.Float64())-1) > 0.05 {
+			t.Errorf("%s: recommended %+v and %+v", o.Method, a, b)
+		}
+	}
+}
+
+// The ring's x ends at its bound from the middle on, which leaves a chain with the singular values |1 + 0.4 e^(iθ)| and free entries of y.
+func TestOutlineAlongAFace(t *testing.T) {
+	in := ring("0.05")
+	in.Text += " + 100*sum(x[3000:]); constrain x in [-1, 1]"
+	p := onlyPoint(t, in, Options{K: []int{20}, Alpha: "0.5", KMax: 30})
+	if p.Evidence != report.Outline || len(p.Active) != 3000 || p.Scope != report.Local || p.Setting.Verdict != theorems.Holds {
+		t.Fatalf("evidence %s, %d active bounds, scope %s, verdict %s", p.Evidence, len(p.Active), p.Scope, p.Setting.Verdict)
+	}
+	wantWithin(t, "the radius", p.Radius, ringRadius(false, 1, 1), 1e-4)
+	wantWithin(t, "the radius of the cycle", p.Setting.Radius, 0.5+0.5*math.Pow(1-0.1*0.02, 20), 1e-4)
+}
+
+// The players take turns on a ring that no outline covers. Their first entries turn fast, far apart from the band of the others.
+func TestLeadingEigenvaluesFromEntriesAreThoseFromTheField(t *testing.T) {
+	const players = 6
+	var text strings.Builder
+	text.WriteString("n = 1700; w = exp(-linspace(0, 300, n))\n")
+	for i := range players {
+		fmt.Fprintf(&text, "min x%d[n]: dot(x%[1]d, 12*w.*(x%d - 0.5*x%d) + 2*x%[1]d) + 0.01*dot(x%[1]d[1:], x%[1]d[:-1])\n", i, (i+1)%players, (i+players-1)%players)
+	}
+	o := Options{Method: "gd_alt", K: []int{3}, Alpha: "0.5", KMax: 3}
+	fromEntries := onlyPoint(t, Input{Text: text.String()}, o)
+	o.Top = 20
+	fromField := onlyPoint(t, Input{Text: text.String()}, o)
+	if fromEntries.Evidence != Partial || len(fromEntries.Eigenvalues) != len(fromField.Eigenvalues) {
+		t.Fatalf("evidence %s, with %d eigenvalues and %d", fromEntries.Evidence, len(fromEntries.Eigenvalues), len(fromField.Eigenvalues))
+	}
+	for i, e := range fromField.Eigenvalues {
+		wantNear(t, "a modulus", &fromEntries.Eigenvalues[i].Modulus, e.Modulus.Float64(), 1e-7)
+	}
+}
