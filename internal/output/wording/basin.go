@@ -141,21 +141,23 @@ func explainRegion(ctx context.Context, r *report.Region, p *report.Point) {
 	default:
 		r.Summary = []string{subject + " is not proved to converge from any ball around the point: " + gap(ctx, p, cmp.Or(r.Unproved, report.NoContraction)) + "."}
 	}
-	switch {
-	case r.Proved == nil:
-	case *r.Proved == 1:
-		r.Summary = append(r.Summary, "It converges from all the starts (proved).")
-	default:
-		r.Summary = append(r.Summary, fmt.Sprintf("%s Of %s, %s converge.", provedShare(*r.Proved), Count(r.Samples, "sampled start"), Share(*r.Sampled)))
-	}
 	var open float64
 	for _, f := range r.Others {
 		if underWay(f) {
 			open += f.Share
 		}
 	}
-	if open > 0 {
-		r.Summary = append(r.Summary, fmt.Sprintf("Runs that were still under way after %[2]d steps, %[1]s of them all, do not count as converging.", Share(open), r.Steps))
+	switch starts := Count(r.Samples, "sampled start"); {
+	case r.Proved == nil:
+	case *r.Proved == 1:
+		r.Summary = append(r.Summary, "It converges from all the starts (proved).")
+	case open == 0:
+		r.Summary = append(r.Summary, fmt.Sprintf("%s Of %s, %s converge.", provedShare(*r.Proved), starts, Share(*r.Sampled)))
+	case r.Steps == 0:
+		r.Summary = append(r.Summary, provedShare(*r.Proved)+" The limit on work allowed no run, so the sampled share counts only starts that need none. The others may converge too.")
+	default:
+		r.Summary = append(r.Summary, fmt.Sprintf("%s Of %s, %s were seen to converge.", provedShare(*r.Proved), starts, Share(*r.Sampled)),
+			fmt.Sprintf("Runs that were still under way after %d steps, %s of them all, may converge too.", r.Steps, Share(open)))
 	}
 }
 
