@@ -34,18 +34,11 @@ func reflect(x []float64, step int, v []float64, tau float64) {
 	}
 }
 
-// store keeps a reflector as v with tau in place of its leading 1.
-func store(to, v []float64, tau float64) {
-	copy(to, v)
-	to[0] = tau
-}
+// store keeps a reflector as u = √tau v, so that it is I - u u'.
+func store(to, v []float64, tau float64) { floats.ScaleTo(to[:len(v)], math.Sqrt(tau), v) }
 
 // reflectStored multiplies x by a stored reflector.
-func reflectStored(x, stored []float64) {
-	sum := stored[0] * (x[0] + kernel.Dot(x[1:], stored[1:]))
-	x[0] -= sum
-	kernel.AddScaled(x[1:], -sum, stored[1:])
-}
+func reflectStored(x, u []float64) { kernel.AddScaled(x, -kernel.Dot(x, u), u) }
 
 // setReflector makes m the reflector that takes (x, y, z) to (beta, 0, 0). For order 2, z is 0.
 func setReflector(m *kernel.Mixer, order int, x, y, z float64) (beta float64) {
