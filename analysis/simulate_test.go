@@ -173,4 +173,7 @@ func TestLargeGamesAreNotAnalyzedUnasked(t *testing.T) {
 	if rate := mustSimulate(t, in, Options{}, SimulateOptions{Predict: true}).Base.Predicted; math.Abs(rate.Float64()-0.9) > 1e-12 {
 		t.Errorf("predicted %v, want 0.9", rate)
 	}
+	if _, err := Simulate(Input{Text: "min x[300]: sum(cosh(x))"}, Options{}, SimulateOptions{}); err == nil || !strings.Contains(err.Error(), "SimulateOptions.Predict finds one") {
+		t.Errorf("without a start: %v", err)
+	}
 }

@@ -96,6 +96,8 @@ func (e *experiment) plan(o Options, outputs source.Outputs) (err error) {
 	e.stages = e.job.Given
 	if n := e.game.Dim(); o.Predict || n <= linearize.ProvedByDefault || n <= quickBilinear && e.game.Bilinear() && e.job.Method.SplitsBilinear() {
 		e.predict(o.From != "" || e.game.Saved != nil)
+	} else if e.Start == nil {
+		return option.Errorf(e.ctx, "the game is large, so no stationary point was sought to start near: {SimulateOptions.Predict} finds one, or give a start, as in {SimulateOptions.From} x=1,y=1")
 	} else {
 		e.note(wording.NotAnalyzed)
 	}
