@@ -74,3 +74,21 @@ func (tuned) Dgemm(ta, tb blas.Transpose, m, n, k int, alpha float64, a []float6
 	}
 	Mul(product, alpha, left, right, beta)
 }
+
+// Dsyrk halves the triangle of c into two smaller ones and a rectangle, which goes to Mul.
+func (tu tuned) Dsyrk(uplo blas.Uplo, t blas.Transpose, n, k int, alpha float64, a []float64, lda int, beta float64, c []float64, ldc int) {
+	factor, okA := operand(t, n, k, a, lda)
+	product, okC := operand(blas.NoTrans, n, n, c, ldc)
+	if n <= 2*smallTriangle || alpha == 0 || !okA || !okC || uplo != blas.Upper && uplo != blas.Lower {
+		stock.Dsyrk(uplo, t, n, k, alpha, a, lda, beta, c, ldc)
+		return
+	}
+	if uplo == blas.Lower {
+		product = product.T()
+	}
+	half := n / 2
+	top, bottom := factor.RowRange(0, half), factor.RowRange(half, n)
+	tu.Dsyrk(uplo, t, half, k, alpha, a, lda, beta, c, ldc)
+	Mul(product.Slice(0, half, half, n), alpha, top, bottom.T(), beta)
+	tu.Dsyrk(uplo, t, n-half, k, alpha, bottom.Data, lda, beta, c[half*(ldc+1):], ldc)
+}

@@ -44,12 +44,12 @@ func TestContractIsGonums(t *testing.T) {
 	onEachUnit(t, func(t *testing.T, r source) {
 		size := func() int { return mostly(r, 48+r.IntN(8), 0, 1, -1, -50) }
 		transpose := func() blas.Transpose { return mostly(r, pick(r, blas.NoTrans, blas.Trans, blas.ConjTrans), 0, 'x') }
-		for trial := range 3000 {
+		for trial := range 3500 {
 			m, n, k, ta, tb := size(), size(), size(), transpose(), transpose()
 			alpha, beta := pick(r, 1, -2.0, 0), pick(r, 0, 1, 0.5)
 			var out []float64
 			var call func(with blas.Float64, out []float64)
-			switch routine := trial % 6; routine {
+			switch routine := trial % 7; routine {
 			case 0, 1:
 				x, incX := r.vector(n)
 				y, incY := r.vector(n)
@@ -71,6 +71,11 @@ func TestContractIsGonums(t *testing.T) {
 				b, ldb := r.argument(tb, k, n)
 				c, ldc := r.argument(blas.NoTrans, m, n)
 				out, call = c, func(with blas.Float64, c []float64) { with.Dgemm(ta, tb, m, n, k, alpha, a, lda, b, ldb, beta, c, ldc) }
+			case 4:
+				uplo := mostly(r, pick(r, blas.Upper, blas.Lower), blas.All)
+				a, lda := r.argument(ta, n, k)
+				c, ldc := r.argument(blas.NoTrans, n, n)
+				out, call = c, func(with blas.Float64, c []float64) { with.Dsyrk(uplo, ta, n, k, alpha, a, lda, beta, c, ldc) }
 			default:
 				side, uplo := mostly(r, pick(r, blas.Left, blas.Right), 'x'), mostly(r, pick(r, blas.Upper, blas.Lower), blas.All)
 				diag := mostly(r, blas.Unit, 'x')
@@ -87,7 +92,7 @@ func TestContractIsGonums(t *testing.T) {
 					triangular(with, side, uplo, ta, diag, m, n, alpha, a, lda, b, ldb)
 				}
 			}
-			if len(out) > 0 && (trial%6 < 4 || alpha == 0) {
+			if len(out) > 0 && (trial%7 < 5 || alpha == 0) {
 				out[0] = pick(r, out[0], math.NaN())
 			}
 			want := slices.Clone(out[:cap(out)])
