@@ -75,7 +75,12 @@ func (m *Method) floatGains() []float64 { return slice.Map(m.gains(ball.Plain), 
 
 // LargestGain returns the largest factor by which a frozen second moment scales
 // a step, 1/(√s + ε). It is 1 for a method other than Adam.
-func (m *Method) LargestGain() float64 { return slices.Max(m.floatGains()) }
+func (m *Method) LargestGain() float64 {
+	if !m.Adaptive() {
+		return 1
+	}
+	return slices.Max(m.floatGains())
+}
 
 // SameGain reports whether Freeze, if it was called, gave variables lo to hi − 1 the same value.
 func (m *Method) SameGain(lo, hi int) bool {

@@ -29,6 +29,16 @@ func (m *Method) Gradients() float64 {
 	return float64(total) / float64(len(m.sizes))
 }
 
+// Evaluations counts those of the whole field, or of its products, in one step of a run. A player's turn takes a whole one.
+func (m *Method) Evaluations() (count int) {
+	for _, op := range m.program {
+		if op.kind.needsField() && op.kind != coupledKind {
+			count++
+		}
+	}
+	return count
+}
+
 // LargestStep estimates the most by which one evaluation of the field is multiplied on its way into z: the largest lr,
 // unless the coefficients of a typed method say more.
 func (m *Method) LargestStep() float64 {

@@ -65,10 +65,7 @@ func (q *question) system(p *report.Point, c setting) *system {
 		x: slice.Map(x, func(n report.Number) ball.Real { return n.Enclosure().At(ball.Plain) }), point: slice.Map(x, report.Number.Float64)}
 	s.steps = s.cycles * theorems.Steps(plan.Stages)
 	plain, enclosed := g.Costs()
-	n, size, evaluations := float64(len(x)), float64(s.size()), float64(s.steps)*math.Ceil(method.Gradients())
-	if method.NeedsPlayers() { // each evaluates the whole field
-		evaluations *= float64(len(g.Sizes()))
-	}
+	n, size, evaluations := float64(len(x)), float64(s.size()), float64(s.steps*method.Evaluations())
 	s.plainWork = evaluations * (40 + 2*size + 2*plain)
 	s.enclosedWork = evaluations * (500 + 15*enclosed + 60*n*size + size*size*size/2)
 	if method.Implicit() {

@@ -49,5 +49,5 @@ func (e *experiment) stepWork() float64 {
 	if method.Implicit() {
 		field *= solveWork
 	}
-	return max(leastStepWork, method.Gradients()*field+float64(variableWork*e.game.Dim()*(1+method.States())))
+	return max(leastStepWork, float64(method.Evaluations())*field+float64(variableWork*e.game.Dim()*(1+method.States())))
 }
