@@ -21,7 +21,7 @@ func pairs(n int) Input {
 func TestComponentsGiveWhatAProofOfOneCopyDoes(t *testing.T) {
 	const copies = 2600
 	for _, o := range []Options{{Method: "gd_alt(lr = [0.1, 0.2, 0.05])"}, {Method: "consensus"}, {Method: "cgd(lr = [0.3, 0.2, 0.1])"},
-		{Method: "gd_alt(momentum = [-0.3, 0.2, 0.1])"}, {Method: "gd_alt(momentum = -0.3)", State: "reset"}} {
+		{Method: "gd_alt(momentum = [-0.3, 0.2, 0.1])"}, {Method: "gd_alt(momentum = -0.3)", State: "reset"}, {Method: "gd_alt(momentum = [0, 0, -0.3])"}} {
 		o.K, o.Alpha, o.KMax = []int{30}, "0.6", 60
 		one, many := onlyPoint(t, pairs(1), o), onlyPoint(t, pairs(copies), o)
 		if one.Evidence != Proved || many.Evidence != Numerical || len(many.Eigenvalues) != copies*len(one.Eigenvalues) {
@@ -64,5 +64,33 @@ func TestLeadingEigenvaluesFromEntriesAreThoseFromTheField(t *testing.T) {
 	}
 	for i, e := range fromField.Eigenvalues {
 		wantNear(t, "a modulus", &fromEntries.Eigenvalues[i].Modulus, e.Modulus.Float64(), 1e-7)
+	}
+}
+
+// H has at most one null direction beside a damped rest, and J has more eigenvalues 1 than that.
+func TestOnlyNullDirectionsAreLeftOut(t *testing.T) {
+	const rest = "; min u[copies, n]: sum(u.^2 @ (1 + linspace(0.3, 1, n).^4))"
+	for _, c := range []struct {
+		game, method string
+		null         int // a search may find fewer, as it gives a Jordan block wide errors
+		converges    bool
+	}{
+		{"min x: x*y; min y: 0*y", "gd", 1, false}, // a Jordan block
+		{"min x: x*y; min y: 0*y", "gd_alt", 1, false},
+		{"min x: -0.5*x^2", "consensus", 0, false}, // H + HᵀH is 0
+		{"min x: 5*x^2", "eg", 0, false},           // lr·H is 1
+		{"min x[2]: (x[0] - x[1])^2", "gd", 1, true},
+		{"min x[2]: (x[0] - x[1])^2", "gd_alt(momentum = 0.2)", 1, true},
+	} {
+		for _, size := range []struct{ n, copies, top int }{{2, 1, 0}, {210, 1, 0}, {150, 1, 5}, {450, 1, 5}, {2, 1600, 0}} { // proved, whole, small and large searches, parts
+			o := Options{Method: c.method, Top: size.top, Transverse: true, Goal: "converge", K: []int{30}, Alpha: "0.9", KMax: 1}
+			p, null := onlyPoint(t, Input{Text: fmt.Sprint("n = ", size.n, "; copies = ", size.copies, "; ", c.game, rest)}, o), 0
+			if p.Equilibria != nil {
+				null = p.Equilibria.Dimension
+			}
+			if verdict := p.Focus().Setting.Verdict; null > c.null || (verdict == theorems.Holds) != c.converges {
+				t.Errorf("%s under %s, at the size %v: %d null directions, and the setting %s", c.game, c.method, size, null, verdict)
+			}
+		}
 	}
 }

@@ -82,15 +82,22 @@ func (m *Method) EstimateIncrement(h *mat.Dense) (*mat.Dense, error) {
 	if err := m.checkJacobian(h.Dims()); err != nil {
 		return nil, err
 	}
+	return m.EstimatePart(h, slice.Count(0, m.dim()))
+}
+
+// EstimatePart is [Method.EstimateIncrement] for some ascending variables that H links to no others. h has only their rows and columns.
+func (m *Method) EstimatePart(h *mat.Dense, variables []int) (*mat.Dense, error) {
 	if m.NeedsFreeze() {
 		return nil, m.failed(ErrNotFrozen)
 	}
-	n := m.dim()
+	n := len(variables)
 	if h.RawMatrix().Stride != n {
 		h = mat.DenseCopyOf(h)
 	}
-	t := &tangents[float64]{algebra: floatAlgebra{}, h: h.RawMatrix().Data[:n*n], numbers: m.floats(),
-		owner: m.owners(), gain: m.floatGains(), seeds: n}
+	t := &tangents[float64]{algebra: floatAlgebra{}, h: h.RawMatrix().Data[:n*n], numbers: m.floats(), owner: slice.Map(variables, m.owner), seeds: n}
+	for i := 0; i < n && m.Adaptive(); i++ {
+		t.gain = append(t.gain, m.gain(t.owner[i], variables[i], ball.Plain).Float64())
+	}
 	data, err := t.increment(m, m.linearProgram())
 	if err != nil {
 		return nil, m.failed(err)

@@ -72,7 +72,9 @@ func (t *tangents[T]) increment(m *Method, program []operation) ([]T, error) {
 func (t *tangents[T]) run(m *Method, op *operation) (err error) {
 	lo, hi, isPoint := 0, t.n, false
 	if op.player != allPlayers {
-		lo, hi = t.rowsOf(op.player)
+		if lo, hi = t.rowsOf(op.player); lo == hi {
+			return nil
+		}
 	}
 	switch op.kind {
 	case combineKind, normalizeKind:

@@ -23,24 +23,33 @@ func AdmitLeading(ctx context.Context, n, m int) error { return krylov.Admit(ctx
 // every number of no greater modulus. Where the last lies inside the unit circle, but the products
 // do not show that all the others do, one more box holds that circle.
 func Leading(ctx context.Context, apply func(dst, u []float64), n, m int, noise Noise) (Spectrum, error) {
+	spectrum, _, err := LeadingSpace(ctx, apply, n, m, noise)
+	return spectrum, err
+}
+
+// LeadingSpace is [Leading] with orthonormal rows whose span holds the eigenvectors. They are nil for a small
+// operator, where the whole space is searched.
+func LeadingSpace(ctx context.Context, apply func(dst, u []float64), n, m int, noise Noise) (Spectrum, [][]float64, error) {
 	return leading(ctx, apply, n, m, noise, true)
 }
 
 // Prominent is [Leading] for a caller that needs some large eigenvalues, and takes nothing for granted about the others.
 func Prominent(ctx context.Context, apply func(dst, u []float64), n, m int, noise Noise) (Spectrum, error) {
-	return leading(ctx, apply, n, m, noise, false)
+	spectrum, _, err := leading(ctx, apply, n, m, noise, false)
+	return spectrum, err
 }
 
-func leading(ctx context.Context, apply func(dst, u []float64), n, m int, noise Noise, probeCircle bool) (Spectrum, error) {
+func leading(ctx context.Context, apply func(dst, u []float64), n, m int, noise Noise, probeCircle bool) (Spectrum, [][]float64, error) {
 	if krylov.IsSmall(n, m) {
-		return leadingOfSmall(ctx, apply, n, min(m, n), noise)
+		spectrum, err := leadingOfSmall(ctx, apply, n, min(m, n), noise)
+		return spectrum, nil, err
 	}
 	change := func(norm float64) float64 { return noise.Relative*norm + noise.Absolute }
 	result, err := krylov.Leading(ctx, apply, n, m, probeCircle, change, func(products, converged int) {
 		progress.Tell(ctx, "%d of %d eigenvalues after %d products", converged, min(m, n), products)
 	})
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	spectrum, lost := make(Spectrum, len(result.Values)), 0.0
 	for i, z := range result.Values {
@@ -52,7 +61,7 @@ func leading(ctx context.Context, apply func(dst, u []float64), n, m int, noise 
 	if spectrum.keepReal(result.Values); result.Open {
 		spectrum = append(spectrum, Value{Complex: around(0, 1+1.0/16)})
 	}
-	return spectrum, nil
+	return spectrum, slice.Map(slice.Count(0, result.Space.Rows), result.Space.Row), nil
 }
 
 // leadingOfSmall forms the matrix, which takes no more products than a basis of

@@ -161,6 +161,7 @@ const (
 	MinimaxOpen Doubt = "minimax"   // nor can the first player's, once the second responds
 	Unproved    Doubt = "unproved"  // the point could not be proved to exist
 	Estimated   Doubt = "estimated" // no proof was tried at this size
+	PastLimit   Doubt = "large"     // J is too large for a proof, yet all its eigenvalues were found
 	NoMemory    Doubt = "memory"    // a proof might not fit in the memory
 	Memory      Doubt = "precision" // the precision was not raised, as the next would not fit the memory
 	MuchData    Doubt = "data"      // the precision was not raised, as the game has much data

@@ -15,6 +15,7 @@ import (
 type Component struct {
 	Rows    []int // of the first copy, ascending
 	Copies  int
+	Error   float64 // the most by which a copy differs, in the Frobenius norm
 	entries []entry
 }
 
@@ -56,19 +57,25 @@ func (m *Matrix) Components(alike func(i, j int) bool) (all []Component) {
 			rounded = binary.LittleEndian.AppendUint32(rounded, math.Float32bits(float32(e.value)))
 		}
 		key := maphash.Bytes(seed, rounded)
-		if i, found := latest[key]; !found || !all[i].equals(b) || !slices.EqualFunc(all[i].Rows, b.Rows, alike) {
-			latest[key], all = len(all), append(all, b)
+		i, found := latest[key]
+		if found && slices.EqualFunc(all[i].Rows, b.Rows, alike) {
+			if distance, near := all[i].distance(b); near {
+				all[i].Copies, all[i].Error = all[i].Copies+1, max(all[i].Error, distance)
+				continue
+			}
 		}
-		all[latest[key]].Copies++
+		b.Copies = 1
+		latest[key], all = len(all), append(all, b)
 	}
 	return all
 }
 
-// CopyError is the relative difference of an entry among copies.
-const CopyError = 0x1p-48
-
-func (c Component) equals(d Component) bool {
-	return slices.EqualFunc(c.entries, d.entries, func(a, b entry) bool {
-		return a.row == b.row && a.col == b.col && math.Abs(a.value-b.value) <= CopyError*math.Abs(a.value)
+// distance reports whether two blocks have entries in the same places, which differ by no more than those of a probe can.
+func (c Component) distance(d Component) (distance float64, near bool) {
+	var size float64
+	near = slices.EqualFunc(c.entries, d.entries, func(a, b entry) bool {
+		distance, size = math.Hypot(distance, a.value-b.value), math.Hypot(size, a.value)
+		return a.row == b.row && a.col == b.col
 	})
+	return distance, near && distance <= rounding*size
 }

@@ -196,11 +196,14 @@ func TestOutlineOfARingIsClose(t *testing.T) {
 }
 
 func TestComponentsCountTheirCopies(t *testing.T) {
-	m := newMatrix(7, 7, []entry{{0, 3, 1}, {3, 3, 2}, {1, 4, 1}, {4, 4, 2}, {2, 5, 1}, {5, 5, 2 + 1e-9}})
+	m := newMatrix(7, 7, []entry{{0, 3, 1}, {3, 3, 2}, {1, 4, 1}, {4, 4, 2 + 1e-14}, {2, 5, 1}, {5, 5, 2 + 1e-9}})
 	for firstKind, want := range map[int][][2]int{7: {{2, 2}, {2, 1}, {1, 1}}, 4: {{2, 1}, {2, 1}, {2, 1}, {1, 1}}} {
 		var got [][2]int
 		for _, c := range m.Components(func(i, j int) bool { return (i < firstKind) == (j < firstKind) }) {
 			got = append(got, [2]int{len(c.Rows), c.Copies})
+			if c.Copies == 2 && math.Abs(c.Error-1e-14) > 1e-15 {
+				t.Errorf("copies that differ by 1e-14 have the error %g", c.Error)
+			}
 		}
 		if !slices.Equal(got, want) {
 			t.Errorf("with %d rows of one kind, the rows and copies are %v, want %v", firstKind, got, want)

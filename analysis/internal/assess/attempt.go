@@ -80,6 +80,7 @@ func (a *attempt) locate() {
 	a.doubt(report.Frozen, a.Method.Adaptive())
 	estimated, tooLarge := !a.accuracy.Prove && a.route.Top == 0 && l.Evidence == report.Numerical, a.Source.Info().TooLarge
 	a.doubt(report.Estimated, estimated && !tooLarge)
+	a.doubt(report.PastLimit, a.Top == 0 && a.route.Top > 0 && l.Evidence == report.Numerical && l.Blocks != nil)
 	a.doubt(report.NoMemory, estimated && tooLarge)
 }
 

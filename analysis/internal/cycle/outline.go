@@ -27,10 +27,11 @@ type outlined struct {
 
 func newOutlined(ctx context.Context, s Spec) Cycle {
 	s.Evidence, s.Leading = report.Numerical, nil
+	all := New(ctx, s)
 	if !s.IsPolynomial() { // eigenvalues alone say nothing of such a cycle
 		s.Blocks = slices.DeleteFunc(slices.Clone(s.Blocks), func(b linearize.Block) bool { return b.D.Rows == 0 })
 	}
-	c := outlined{Cycle: New(ctx, s), tight: s.Possible == 0, ctx: ctx, spec: s}
+	c := outlined{Cycle: all, tight: s.Possible == 0, ctx: ctx, spec: s}
 	if known := slices.DeleteFunc(slices.Clone(s.Blocks), func(b linearize.Block) bool { return b.Possible }); len(known) > 0 {
 		c.known = toConverge(ctx, s, known)
 	}

@@ -136,7 +136,7 @@ func mergeBlocks(blocks []linearize.Block, described []theorems.Eigenvalue, tran
 	var merged []stateful.Block
 	latest := map[float64]int{} // by a checksum
 	for _, b := range blocks {
-		next := stateful.Block{D: b.D, Float: b.Float, Params: b.Params, Complex: b.IsComplex, Growth: 1, Critical: theorems.Fails}
+		next := stateful.Block{D: b.D, Float: b.Float, Params: b.Params, Part: b.Part, Complex: b.IsComplex, Growth: 1, Critical: theorems.Fails}
 		for i := range b.Values {
 			if transverse && slices.Contains(b.Null, i) {
 				next.Neutral += next.Rows() / len(b.Values)

@@ -221,7 +221,7 @@ func (s step) estimateWhole(b *Block) error {
 	if err != nil {
 		return err
 	}
-	d, err := s.Method.EstimateIncrement(h)
+	d, err := s.increment(h)
 	if err != nil {
 		return err
 	}

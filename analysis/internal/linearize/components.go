@@ -11,8 +11,7 @@ import (
 
 // spectralComponents gives a block to each eigenvalue of a row-scaled H.
 func (s step) spectralComponents(h *sparse.Matrix, noise eigen.Noise) ([]Block, error) {
-	noise.Relative += sparse.CopyError
-	return eachComponent(h, 1, math.Inf(1), func(int, int) bool { return true }, func(c sparse.Component) ([]Block, error) {
+	return s.eachComponent(h, noise, 1, math.Inf(1), func(int, int) bool { return true }, func(c sparse.Component, noise eigen.Noise) ([]Block, error) {
 		estimated, err := eigen.EstimateContext(s.ctx, c.Dense())
 		if err != nil {
 			return nil, err
@@ -28,21 +27,19 @@ func (s step) spectralComponents(h *sparse.Matrix, noise eigen.Noise) ([]Block, 
 // wholeComponents gives one block to each component of H. No step of a method links two, so J is the sum of those.
 func (s step) wholeComponents() ([]Block, error) {
 	entries := memory.Budget(s.ctx) / (bytesInStep + bytesInJ + bytesInCycle)
-	return eachComponent(s.entries.Matrix, 1+s.Method.States(), entries, s.Method.TreatsAlike, func(c sparse.Component) (blocks []Block, err error) {
+	return s.eachComponent(s.entries.Matrix, s.noise(), 1+s.Method.States(), entries, s.Method.TreatsAlike, func(c sparse.Component, _ eigen.Noise) (blocks []Block, err error) {
 		own := s
-		own.byProducts, own.within = false, &c
-		if own.Route, err = own.onFace(c.Rows); err != nil {
-			return nil, err
-		}
+		own.dim, own.byProducts, own.within = len(c.Rows), false, &c
 		blocks, err = own.wholeBlock()
-		blocks[0].own = &own
+		blocks[0].own, blocks[0].Part = &own, c.Rows[0]
 		return blocks, err
 	})
 }
 
 // eachComponent returns the blocks of each component, once for each copy. It returns nil if that is more work than an
 // outline, or if the matrices to decompose, which have so many rows for each variable, have too many entries.
-func eachComponent(h *sparse.Matrix, perVariable int, mostEntries float64, alike func(i, j int) bool, blocksOf func(sparse.Component) ([]Block, error)) (blocks []Block, _ error) {
+func (s step) eachComponent(h *sparse.Matrix, noise eigen.Noise, perVariable int, mostEntries float64, alike func(i, j int) bool,
+	blocksOf func(sparse.Component, eigen.Noise) ([]Block, error)) (blocks []Block, _ error) {
 	const mostRows, mostDistinct = 100_000, 4000 // each eigenvalue is listed, and each distinct one is searched
 	if perVariable*h.Rows > mostRows {
 		return nil, nil
@@ -57,7 +54,16 @@ func eachComponent(h *sparse.Matrix, perVariable int, mostEntries float64, alike
 		return nil, nil
 	}
 	for _, c := range components {
-		own, err := blocksOf(c)
+		noise := eigen.Noise{Relative: noise.Relative, Absolute: noise.Absolute + c.Error}
+		own, err := blocksOf(c, noise)
+		if err == nil && slices.ContainsFunc(Spectrum(own, false), eigen.Value.HasZero) {
+			var nullity int
+			nullity, err = estimateNullity(s.ctx, c.Dense(), noise)
+			for i := range own {
+				own[i].mostNull = min(own[i].mostNull, nullity)
+				nullity -= own[i].mostNull
+			}
+		}
 		if err != nil {
 			return nil, err
 		}

@@ -11,12 +11,12 @@ import (
 // onFace returns the route for the coordinates of a face. With strictly positive multipliers, J is block
 // triangular: the method without projections along the face, and a small block for each held variable.
 // The direction across a simplex's sum has no block, since the fast and the slow weights both keep that sum.
-func (r Route) onFace(variables []int) (_ Route, err error) {
-	if r.dim = len(variables); r.dim == 0 {
+func (r Route) onFace(f *game.Face) (_ Route, err error) {
+	if r.dim = len(f.Free); r.dim == 0 {
 		r.kind, r.large = vertex, false
 		return r, nil
 	}
-	if r.Method, err = r.Method.OnFace(variables); err != nil {
+	if r.Method, err = r.Method.OnFace(f.Free); err != nil {
 		return r, err
 	}
 	r.Rows, r.sizes = r.rowsOfJ(), r.Method.Sizes()

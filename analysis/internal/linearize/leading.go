@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"math"
+	"slices"
 
 	"lacheck/analysis/internal/schedule"
 	"lacheck/ball"
@@ -16,8 +17,17 @@ import (
 
 func (s step) leadingBlock(l *Linearization) error {
 	l.Leading = s.leading
-	values, err := s.leading(schedule.Schedule{})
-	if l.Blocks = []Block{{Block: dynamics.Block{Values: values}, mostNull: s.dim}}; len(values) < s.rowsOfJ() {
+	field, x := s.field()
+	var space [][]float64
+	values, err := s.leadingOn(field, x, schedule.Schedule{}, func(ctx context.Context, apply func(dst, u []float64), n, m int, noise eigen.Noise) (values eigen.Spectrum, err error) {
+		values, space, err = eigen.LeadingSpace(ctx, apply, n, m, noise)
+		return values, err
+	})
+	l.Blocks = []Block{{Block: dynamics.Block{Values: values}}}
+	if err == nil && slices.ContainsFunc(values, Neutral(values)) {
+		l.Blocks[0].mostNull, err = s.nullityWithin(space)
+	}
+	if len(values) < s.rowsOfJ() {
 		l.Evidence, l.Unseen = report.Partial, math.Inf(1)
 		for _, v := range values {
 			l.Unseen = min(l.Unseen, max(v.Add(ball.Complex{Re: ball.Int(1)}).Abs().Hi(), 0x1p-500))
@@ -27,11 +37,17 @@ func (s step) leadingBlock(l *Linearization) error {
 }
 
 func (s step) leading(cycle schedule.Schedule) (eigen.Spectrum, error) {
+	field, x := s.field()
+	return s.leadingOn(field, x, cycle, eigen.Leading)
+}
+
+// field gives the products with H, at the point that it also returns.
+func (s step) field() (dynamics.Field, []float64) {
 	field, x := s.jacobian().Field()
 	if s.entries.Matrix != nil {
 		field = s.entries.field(func() {})
 	}
-	return s.leadingOn(field, x, cycle, eigen.Leading)
+	return field, x
 }
 
 type search = func(ctx context.Context, apply func(dst, u []float64), n, m int, noise eigen.Noise) (eigen.Spectrum, error)

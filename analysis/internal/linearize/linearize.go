@@ -37,7 +37,7 @@ type Linearization struct {
 	Unseen   float64 // for partial evidence, a bound on the other eigenvalues' modulus
 
 	// For an outline, the first Possible eigenvalues of the blocks may not be there.
-	// A last block without D holds eigenvalues that a search found, which the others cover too.
+	// A block without D holds eigenvalues that a search found, which the others cover too.
 	Possible int
 	// AtLeast, for an outline that need not be tight, bounds the radius of a schedule's cycle from below.
 	AtLeast func(schedule.Schedule) float64
@@ -76,7 +76,7 @@ type step struct {
 	accuracy source.Accuracy
 
 	entries sparseJacobian    // where they stand for H
-	within  *sparse.Component // of those, if the route is only that of its variables
+	within  *sparse.Component // of those, if the step is only for its variables
 }
 
 // Linearize follows a route at one accuracy.
@@ -91,7 +91,7 @@ func (p *Point) Linearize(ctx context.Context, r Route, a source.Accuracy) (l Li
 			return l, nil
 		}
 		if held, err = r.heldBlocks(l.Face, a.Prec); err == nil {
-			r, err = r.onFace(l.Face.Free)
+			r, err = r.onFace(l.Face)
 		}
 		if err != nil {
 			return l, err
@@ -144,11 +144,19 @@ func (s step) floatJacobian() (*mat.Dense, error) {
 	return s.point.float.Get(struct{}{}, func() (*mat.Dense, error) { return s.jacobian().Estimate(s.ctx, false) })
 }
 
+// increment returns J − I for an H of the shape that floatJacobian gives.
+func (s step) increment(h *mat.Dense) (*mat.Dense, error) {
+	if s.within != nil {
+		return s.Method.EstimatePart(h, s.within.Rows)
+	}
+	return s.Method.EstimateIncrement(h)
+}
+
 // noise estimates that of H.
 func (s step) noise() eigen.Noise {
 	noise := s.jacobian().Noise(s.ctx, s.accuracy)
 	if noise.Absolute += s.entries.rest; s.within != nil {
-		noise.Relative += sparse.CopyError
+		noise.Absolute += s.within.Error
 	}
 	return noise
 }

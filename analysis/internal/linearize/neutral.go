@@ -19,6 +19,7 @@ import (
 type Block struct {
 	dynamics.Block
 	Null     []int // the places in Values that stand for null directions
+	Part     int   // the first variable of the component of H that it is all of, if J is split so
 	Possible bool  // it is part of an outline, and may stand for nothing in J
 
 	// Halves, if not nil, covers a block of an outline with two narrower ones.
@@ -61,9 +62,11 @@ func Spectrum(blocks []Block, transverse bool) eigen.Spectrum {
 // Neutral returns the test for an eigenvalue of J − I that is 0, or cannot be told from it although its error is
 // small beside the spectrum. One with a wide enclosure is unknown, not neutral.
 func Neutral(spectrum eigen.Spectrum) func(eigen.Value) bool {
-	most := 1e-4 * size(spectrum)
+	most := neutralShare * size(spectrum)
 	return func(v eigen.Value) bool { return v.HasZero() && width(v) <= most }
 }
+
+const neutralShare = 1e-4
 
 // Wide returns the test for an eigenvalue whose middle would mislead a picture or a search.
 func Wide(spectrum eigen.Spectrum) func(eigen.Value) bool {
@@ -112,50 +115,4 @@ func (s step) markNull(l *Linearization) {
 		}
 	}
 	l.NullProved = nullity == count{l.Null, l.Null}
-}
-
-// A count lies between two bounds. Only the lower one is always proved.
-type count struct{ least, most int }
-
-// nullity bounds the dimension of H's null space, given how many eigenvalues could stand for it.
-func (s step) nullity(blocks []Block, candidates int) (n count) {
-	switch {
-	case s.kind == singular:
-		for _, b := range blocks {
-			n = count{n.least + b.mostNull%2, n.most + b.mostNull} // a singular value that may be 0 has room for two
-		}
-		return n
-	case s.kind < spectral || !s.accuracy.Prove && (candidates == 1 || s.point.Disposable):
-		return count{0, candidates}
-	}
-	n, err := s.point.nullity.Get(s.accuracy, s.measureNullity)
-	if err != nil {
-		return count{0, candidates}
-	}
-	return n
-}
-
-// measureNullity takes the rank of an exact H. Otherwise it counts the singular values that may be 0, and the columns that are.
-func (s step) measureNullity() (n count, err error) {
-	var sigmas []ball.Real
-	if s.accuracy.Prove {
-		h, _ := s.jacobian().Enclose(s.ctx, s.accuracy) // the blocks were made from it
-		if rank, exact := ball.Rank(h); exact {
-			return count{s.dim - rank, s.dim - rank}, nil
-		}
-		for column := range slices.Chunk(h.T().Data, s.dim) {
-			if !slices.ContainsFunc(column, func(x ball.Real) bool { return !x.IsZero() }) {
-				n.least++
-			}
-		}
-		sigmas, err = eigen.EncloseSingularContext(s.ctx, h)
-	} else {
-		var h *mat.Dense
-		if h, err = s.jacobian().Estimate(s.ctx, false); err == nil {
-			sigmas, err = eigen.EstimateSingularContext(s.ctx, h)
-		}
-		sigmas = s.jacobian().Noise(s.ctx, s.accuracy).WidenSingular(sigmas)
-	}
-	n.most = len(slices.DeleteFunc(sigmas, ball.Real.Positive))
-	return n, err
 }

@@ -135,7 +135,7 @@ func (s step) wholePiece(known Block, scales ball.Real) Piece {
 			x, y := b.Values[i].Abs(), b.Values[j].Abs()
 			return cmp.Or(cmp.Compare(x.Lo(), y.Lo()), cmp.Compare(x.Hi(), y.Hi()))
 		})
-		b.Params, b.Null = s.dim, order[:null]
+		b.Params, b.Null, b.Part = s.dim, order[:null], known.Part
 		return b
 	}
 	p := Piece{From: scales.Lo(), To: scales.Hi(), Rows: s.dim * (1 + s.Method.States())}
@@ -146,7 +146,7 @@ func (s step) wholePiece(known Block, scales ball.Real) Piece {
 		}
 		var scaled mat.Dense
 		scaled.Scale(t, h)
-		return s.Method.EstimateIncrement(&scaled)
+		return s.increment(&scaled)
 	}
 	enclosed := func(t ball.Real) (ball.Matrix, error) {
 		h, err := s.jacobian().Enclose(s.ctx, s.accuracy)

@@ -39,9 +39,9 @@ const (
 	boundBudget = 300_000
 )
 
-// A piece of more than mostEnclosedRows is first bounded as a [whole]. Each of its parts is dear, so the tolerance
-// grows by wholeSlack as the budget is spent.
-const mostEnclosedRows, wholeSlack = 4, 0.5
+// A piece of more than mostEnclosedRows is first bounded as a [whole], unless there are more than mostWholes. Each of its
+// parts is dear, so the tolerance grows by wholeSlack as the budget is spent.
+const mostEnclosedRows, mostWholes, wholeSlack = 4, 4, 0.5
 
 // Bound returns an upper bound on the worst rate a step, and the verdict on whether that rate is below 1 and the base method's worst.
 func (p *Problem) Bound(c Choice) (rate ball.Real, _ theorems.Verdict) {
@@ -49,11 +49,18 @@ func (p *Problem) Bound(c Choice) (rate ball.Real, _ theorems.Verdict) {
 		return ball.Undefined(), theorems.Undecided
 	}
 	lo, hi := math.Inf(-1), math.Inf(1)
-	if i := slices.IndexFunc(p.pieces, func(piece linearize.Piece) bool { return piece.Whole != nil && piece.Rows > mostEnclosedRows }); i >= 0 {
-		lo, hi = p.boundWhole(&p.pieces[i], c)
-		if others := slices.Delete(slices.Clone(p.pieces), i, i+1); len(others) > 0 {
-			least, most := p.boundEnclosed(others, c)
-			lo, hi = max(lo, least), max(hi, most)
+	isWhole := func(piece linearize.Piece) bool {
+		return piece.Whole != nil && (piece.Rows > mostEnclosedRows || piece.Over == nil)
+	}
+	if others := slices.DeleteFunc(slices.Clone(p.pieces), isWhole); len(others) < len(p.pieces) && len(p.pieces)-len(others) <= mostWholes {
+		if hi = math.Inf(-1); len(others) > 0 {
+			lo, hi = p.boundEnclosed(others, c)
+		}
+		for i := range p.pieces {
+			if isWhole(p.pieces[i]) {
+				least, most := p.boundWhole(&p.pieces[i], c)
+				lo, hi = max(lo, least), max(hi, most)
+			}
 		}
 	}
 	if target := p.LogTarget(c); lo < target && hi >= target {

@@ -94,7 +94,7 @@ func (s *search) result() (Result, error) {
 			errs[i] = max(errs[i], shift)
 		}
 	}
-	return Result{Values: s.locked, Errors: errs, Products: s.products}, s.ctx.Err()
+	return Result{Values: s.locked, Errors: errs, Space: s.basis.RowRange(0, len(s.locked)), Products: s.products}, s.ctx.Err()
 }
 
 // disturbedShift measures how far the change can move the leading values, by a second search on

@@ -13,8 +13,9 @@ import (
 
 // Result holds the leading eigenvalues of an operator.
 type Result struct {
-	Values   []complex128 // by descending modulus, with multiplicity; of a pair, the upper one first
-	Errors   []float64    // estimates; +Inf for a value that may be no eigenvalue at all
+	Values   []complex128  // by descending modulus, with multiplicity; of a pair, the upper one first
+	Errors   []float64     // estimates; +Inf for a value that may be no eigenvalue at all
+	Space    kernel.Matrix // orthonormal rows that span about the invariant subspace of the values
 	Products int
 	Open     bool // the last value lies inside the unit circle, but a probe did not show that the other eigenvalues do
 }

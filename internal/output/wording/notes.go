@@ -97,6 +97,7 @@ func pointNotes(ctx context.Context, h *report.Heading, p *report.Point) []strin
 	b.add(p.Evidence == report.Outline, outlined)
 	b.add(doubts(report.Unproved), "The point could not be proved to exist, so the numerical errors are estimates.")
 	b.add(doubts(report.Estimated), "Above 200 variables the numerical errors are estimated, not proved; {Options.Prove} proves bounds on them.")
+	b.add(doubts(report.PastLimit), "All the eigenvalues could be computed, without forming the whole Jacobian. Their errors are estimated, not proved.")
 	b.add(doubts(report.NoMemory), "A proof for this much data might not fit in the memory, so the numerical errors are estimates. {Options.Prove} tries one anyway, and {Options.Memory} raises the budget.")
 	b.add(doubts(report.Memory), "A higher precision would not fit the memory budget, which leaves some digits or verdicts open. {Options.Memory} raises the budget.")
 	b.add(doubts(report.MuchData), "With this much data the bounds use float64 alone, which leaves some digits or verdicts open. {Options.Digits} raises the precision, and can take minutes.")

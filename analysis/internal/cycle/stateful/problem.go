@@ -27,6 +27,7 @@ type Block struct {
 	D        ball.Matrix  // J − I, parameters first; a large block that is only estimated has none
 	Float    *eigen.Modal // the same in float64; it may be nil where there is a D
 	Params   int
+	Part     int              // is shared by large blocks that are one J at different strengths of the field
 	Complex  bool             // D is known to be the real form of a complex matrix
 	Growth   float64          // about the product of its eigenvalues' moduli above 1
 	Critical theorems.Verdict // whether it has an eigenvalue of modulus ρ0

@@ -30,14 +30,14 @@ func (p *Problem) newSketch() *Problem {
 		return nil
 	}
 	var all []Block
-	checked := false // further large blocks are the same J at other strengths of the field
+	checked := map[int]bool{} // by Part
 	for _, b := range p.blocks {
 		modes := []Block{b.Block}
 		if b.Rows() > maxHurwitz {
-			if modes = p.modes(b.Block); modes == nil || !checked && !p.agree(b, modes) {
+			if modes = p.modes(b.Block); modes == nil || !checked[b.Part] && !p.agree(b, modes) {
 				return nil
 			}
-			checked = p.costly()
+			checked[b.Part] = p.costly()
 		}
 		all = append(all, modes...)
 	}
