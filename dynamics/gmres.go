@@ -65,8 +65,9 @@ func (g *gmres) solve(x []float64) error {
 // cycle improves x in the Krylov space of the residual in basis[0].
 func (g *gmres) cycle(x []float64) (solved bool, err error) {
 	g.y[0] = makeUnit(g.basis[0])
-	k := 0
-	for ; k < len(g.cos) && math.Abs(g.y[k]) > solvedBelow; k++ {
+	// The basis is orthogonal only to the rounding of its sums. The residual stalls there, and a restart gains more.
+	k, goal := 0, max(solvedBelow, 0x1p-50*float64(len(x))*g.y[0])
+	for ; k < len(g.cos) && math.Abs(g.y[k]) > goal; k++ {
 		if err := g.extend(k); err != nil {
 			return false, err
 		}

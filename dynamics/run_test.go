@@ -92,6 +92,24 @@ func TestProximalStepSolvesItsEquation(t *testing.T) {
 	}
 }
 
+// With ‖M‖ ≤ 0.15, each product gains 0.8 digits or more, so 22 of them take a residual of 450 to 1e-14.
+func TestSolveOfManyVariablesDoesNotStall(t *testing.T) {
+	for _, n := range []int{10, 2000, 200_000} {
+		products, x, image := 0, slices.Repeat([]float64{1}, n), make([]float64, n)
+		apply := func(dst, u []float64) {
+			for i := range dst {
+				dst[i] = (1+0.05*float64(i)/float64(n))*u[i] + 0.1*u[(i+1)%n]
+			}
+			products++
+		}
+		err := newGMRES(n, apply).solve(x)
+		apply(image, x)
+		if err != nil || products > 25 || slices.Max(image) > 1+2e-14 || slices.Min(image) < 1-2e-14 {
+			t.Errorf("%d variables: %d products give %v to %v for 1, and %v", n, products, slices.Min(image), slices.Max(image), err)
+		}
+	}
+}
+
 func TestProximalStepWithNoSolution(t *testing.T) {
 	square := curved{mat.NewDense(1, 1, []float64{0}), 1} // y + y² = −3 has no real root
 	if err := must(method("pp lr=1", 1).NewRun(square, []float64{-3})).Step(); !errors.Is(err, ErrNoSolution) && !errors.Is(err, ErrSingular) {
