@@ -203,26 +203,33 @@ func (s step) boundFromBelow(l *Linearization) {
 	const inSearch, inBound = 3e7, 2e8 // products, times the rows or the entries that each reads
 	h, origin := s.entries, make([]float64, s.dim)
 	l.AtLeast = func(cycle schedule.Schedule) float64 {
-		apply, err := s.product(h.field(func() {}), origin, cycle, new(error))
+		steps := min(max(int(inBound)/(h.Entries()+s.dim), 500), 3000)
+		short, field, stop := s.limited(3 * steps) // an implicit step takes many products
+		defer stop()
+		apply, err := short.product(field, origin, cycle, new(error))
 		if err != nil {
 			return 0
 		}
-		return eigen.RadiusAtLeast(s.ctx, apply, s.rowsOfJ(), min(max(int(inBound)/(h.Entries()+s.dim), 500), 3000)/theorems.Steps(cycle.Stages))
+		return eigen.RadiusAtLeast(short.ctx, apply, s.rowsOfJ(), steps/theorems.Steps(cycle.Stages))
 	}
-	short, left := s, min(max(int(inSearch)/s.rowsOfJ(), 100), int(5*inBound)/h.Entries(), 1000)
-	var stop func()
-	short.ctx, stop = context.WithCancel(s.ctx)
+	short, field, stop := s.limited(min(max(int(inSearch)/s.rowsOfJ(), 100), int(5*inBound)/h.Entries(), 1000))
 	defer stop()
 	short.Top = 2
-	values, err := short.leadingOn(h.field(func() {
-		if left--; left < 0 {
-			stop()
-		}
-	}), origin, schedule.Schedule{}, eigen.Prominent)
+	values, err := short.leadingOn(field, origin, schedule.Schedule{}, eigen.Prominent)
 	if err == nil && !slices.ContainsFunc(values, Wide(values)) {
 		l.Blocks = append(l.Blocks, Block{Block: dynamics.Block{Values: values}})
 	}
 	l.least = l.AtLeast(schedule.Schedule{})
+}
+
+// limited returns the step with a context that ends after so many products with the field.
+func (s step) limited(products int) (_ step, _ sparseField, stop func()) {
+	s.ctx, stop = context.WithCancel(s.ctx)
+	return s, s.entries.field(func() {
+		if products--; products < 0 {
+			stop()
+		}
+	}), stop
 }
 
 // A sparseField is v(x) = Hx.
