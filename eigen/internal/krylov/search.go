@@ -65,6 +65,9 @@ func (s *search) round() (gained bool, err error) {
 			return gained, s.lock(r, needed)
 		}
 		if s.products >= maxSweeps*s.h.Cols {
+			if s.converged == s.wanted {
+				return false, fmt.Errorf("%w: %d products did not rule out larger ones", ErrNoConvergence, s.products)
+			}
 			return false, fmt.Errorf("%w: %d of %d after %d products", ErrNoConvergence, s.converged, s.wanted, s.products)
 		}
 		if s.full() && s.lean() {
