@@ -77,8 +77,13 @@ func TestOnlyNullDirectionsAreLeftOut(t *testing.T) {
 	}{
 		{"min x: x*y; min y: 0*y", "gd", 1, false}, // a Jordan block
 		{"min x: x*y; min y: 0*y", "gd_alt", 1, false},
-		{"min x: -0.5*x^2", "consensus", 0, false}, // H + HᵀH is 0
-		{"min x: 5*x^2", "eg", 0, false},           // lr·H is 1
+		{"min x: 1e-5*x*y; min y: 0*y", "gd", 1, false},
+		{"min x: -0.5*x^2", "consensus", 0, false},        // H + HᵀH is 0
+		{"min x: 5*x^2", "eg", 0, false},                  // lr·H is 1
+		{"min x: 5*x^2; min w: 1e-4*w^2", "eg", 0, false}, // beside a slow direction
+		{"min x: 5e-6*x^2", "eg(lr = [1e5, 0.1])", 0, false},
+		{"min x[2]: x[0]^2 - 1.4*x[0]*x[1] + 0.49*x[1]^2", "gd_alt(steps = 3)", 1, true}, // singular but for rounding
+		{"min x[2]: 100001*(x[0] - 0.7*x[1])^2 - 1e5*(x[0]^2 - 1.4*x[0]*x[1] + 0.49*x[1]^2)", "gd", 1, true},
 		{"min x[2]: (x[0] - x[1])^2", "gd", 1, true},
 		{"min x[2]: (x[0] - x[1])^2", "gd_alt(momentum = 0.2)", 1, true},
 	} {
@@ -92,5 +97,17 @@ func TestOnlyNullDirectionsAreLeftOut(t *testing.T) {
 				t.Errorf("%s under %s, at the size %v: %d null directions, and the setting %s", c.game, c.method, size, null, verdict)
 			}
 		}
+	}
+}
+
+func TestNeutralDirectionsAreMeasuredWithoutTransverse(t *testing.T) {
+	const rest = "; min u[210]: dot(u, (1 + linspace(0.3, 1, 210).^4)*u)/2"
+	o := Options{Method: "consensus", Goal: "converge", K: []int{30}, Alpha: "0.9", KMax: 1}
+	if p := onlyPoint(t, Input{Text: "min x: -0.5*x^2" + rest}, o); p.Equilibria != nil {
+		t.Errorf("a regular H has %d neutral directions", p.Equilibria.Dimension)
+	}
+	o.Method = "gd"
+	if p := onlyPoint(t, Input{Text: "min x: x*y; min y: 0*y" + rest}, o); p.Equilibria == nil || p.Equilibria.Dimension != 1 {
+		t.Errorf("a Jordan block has the equilibria %+v", p.Equilibria)
 	}
 }

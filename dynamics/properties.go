@@ -54,6 +54,16 @@ func (m *Method) LargestStep() float64 {
 	return max(numbers[m.index(lr)], factors[0])
 }
 
+// StepSizes is [Method.LargestStep] for each variable, times its gain.
+func (m *Method) StepSizes() []float64 {
+	rates, steps := m.floats()[m.index(lr)], m.floatGains()
+	factor := m.LargestStep() / slice.MaxAbs(rates)
+	for variable, player := range m.owners() {
+		steps[variable] *= factor * rates[player]
+	}
+	return steps
+}
+
 // Implicit reports whether a step solves a system, so that [Method.Gradients] is only a lower bound.
 func (m *Method) Implicit() bool { return m.has(coupledKind) || m.has(implicitKind) }
 

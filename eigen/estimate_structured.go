@@ -47,6 +47,9 @@ func estimateTiny(a *mat.Dense) structuredBlock {
 		structure = Symmetric
 	}
 	return func(noise Noise) Spectrum {
+		if entries.Rows > 1 { // the entries were rounded, and may cancel
+			noise.Relative += backwardError(entries.Rows)
+		}
 		block := entries.Map(noise.entry)
 		spectrum := encloseBlock(context.Background(), block, structure, ball.Plain)
 		if block.Rows == 1 {

@@ -5,10 +5,13 @@ import (
 	"context"
 	"math"
 	"math/cmplx"
+	"math/rand/v2"
 	"slices"
 
+	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 
+	"lacheck/eigen/internal/dense"
 	"lacheck/eigen/internal/krylov"
 	"lacheck/internal/progress"
 	"lacheck/internal/slice"
@@ -27,9 +30,14 @@ func Leading(ctx context.Context, apply func(dst, u []float64), n, m int, noise 
 	return spectrum, err
 }
 
-// LeadingSpace is [Leading] with orthonormal rows whose span holds the eigenvectors. They are nil for a small
-// operator, where the whole space is searched.
-func LeadingSpace(ctx context.Context, apply func(dst, u []float64), n, m int, noise Noise) (Spectrum, [][]float64, error) {
+// A Space holds the eigenvectors that a search found.
+type Space struct {
+	Basis [][]float64 // orthonormal; nil for a small operator, where the whole space is searched
+	Error float64     // the 2-norm of a change in the operator that the search cannot see
+}
+
+// LeadingSpace is [Leading] with the space of those eigenvalues.
+func LeadingSpace(ctx context.Context, apply func(dst, u []float64), n, m int, noise Noise) (Spectrum, Space, error) {
 	return leading(ctx, apply, n, m, noise, true)
 }
 
@@ -39,17 +47,17 @@ func Prominent(ctx context.Context, apply func(dst, u []float64), n, m int, nois
 	return spectrum, err
 }
 
-func leading(ctx context.Context, apply func(dst, u []float64), n, m int, noise Noise, probeCircle bool) (Spectrum, [][]float64, error) {
+func leading(ctx context.Context, apply func(dst, u []float64), n, m int, noise Noise, probeCircle bool) (Spectrum, Space, error) {
+	noise.Absolute += productError(apply, n)
 	if krylov.IsSmall(n, m) {
-		spectrum, err := leadingOfSmall(ctx, apply, n, min(m, n), noise)
-		return spectrum, nil, err
+		return leadingOfSmall(ctx, apply, n, min(m, n), noise)
 	}
 	change := func(norm float64) float64 { return noise.Relative*norm + noise.Absolute }
 	result, err := krylov.Leading(ctx, apply, n, m, probeCircle, change, func(products, converged int) {
 		progress.Tell(ctx, "%d of %d eigenvalues after %d products", converged, min(m, n), products)
 	})
 	if err != nil {
-		return nil, nil, err
+		return nil, Space{}, err
 	}
 	spectrum, lost := make(Spectrum, len(result.Values)), 0.0
 	for i, z := range result.Values {
@@ -61,12 +69,24 @@ func leading(ctx context.Context, apply func(dst, u []float64), n, m int, noise 
 	if spectrum.keepReal(result.Values); result.Open {
 		spectrum = append(spectrum, Value{Complex: around(0, 1+1.0/16)})
 	}
-	return spectrum, slice.Map(slice.Count(0, result.Space.Rows), result.Space.Row), nil
+	return spectrum, Space{slice.Map(slice.Count(0, result.Space.Rows), result.Space.Row), result.Change}, nil
+}
+
+// productError estimates the rounding in products whose terms cancel, from A(cu)/c and Au, which round differently.
+func productError(apply func(dst, u []float64), n int) (most float64) {
+	u, scaled, first, other := make([]float64, n), make([]float64, n), make([]float64, n), make([]float64, n)
+	dense.FillRandom(u, rand.New(rand.NewPCG(1, 7)))
+	apply(first, u)
+	for _, c := range []float64{math.Sqrt2, math.E, math.Pi} { // two may agree by chance
+		apply(other, floats.ScaleTo(scaled, c, u))
+		most = max(most, 4*slice.MaxAbs(floats.AddScaledTo(other, first, -1/c, other)))
+	}
+	return most
 }
 
 // leadingOfSmall forms the matrix, which takes no more products than a basis of
 // the whole space, and shows its zeros and its scaling.
-func leadingOfSmall(ctx context.Context, apply func(dst, u []float64), n, m int, noise Noise) (Spectrum, error) {
+func leadingOfSmall(ctx context.Context, apply func(dst, u []float64), n, m int, noise Noise) (Spectrum, Space, error) {
 	transposed, unit := mat.NewDense(n, n, nil), make([]float64, n)
 	for j := 0; j < n && ctx.Err() == nil; j++ {
 		progress.Tell(ctx, "product %d of %d", j+1, n)
@@ -75,18 +95,19 @@ func leadingOfSmall(ctx context.Context, apply func(dst, u []float64), n, m int,
 		unit[j] = 0
 	}
 	if !isFinite(transposed) {
-		return nil, krylov.ErrNotFinite
+		return nil, Space{}, krylov.ErrNotFinite
 	}
-	noise.Absolute += backwardError(n) * mat.Norm(transposed, 2) // a tiny entry may be what is left of a cancellation
+	norm := mat.Norm(transposed, 2)
+	noise.Absolute += backwardError(n) * norm // a tiny entry may be what is left of a cancellation
 	e, err := EstimateContext(ctx, transposed)
 	if err != nil {
-		return nil, err
+		return nil, Space{}, err
 	}
 	order := slice.Count(0, n)
 	slices.SortStableFunc(order, func(i, j int) int { return cmp.Compare(cmplx.Abs(e.values[j]), cmplx.Abs(e.values[i])) })
 	all, err := e.Within(ctx, order[:m], noise)
 	if err != nil {
-		return nil, err
+		return nil, Space{}, err
 	}
 	// A value further down whose box reaches higher may be among the leading ones.
 	var spectrum Spectrum
@@ -98,5 +119,5 @@ func leadingOfSmall(ctx context.Context, apply func(dst, u []float64), n, m int,
 			}
 		}
 	}
-	return spectrum, nil
+	return spectrum, Space{Error: noise.Absolute + noise.Relative*norm}, nil
 }

@@ -45,9 +45,13 @@ func (c operator) Outcome(stages []schedule.Stage) (theorems.Outcome, func() []c
 		return theorems.Outcome{}, nil, fmt.Errorf("the Jacobian of the cycle: %w", err)
 	}
 	if c.Transverse {
-		isRest := func(v eigen.Value) bool { return v.Re.Radius() > 1 } // the box for the eigenvalues that were not found holds 1 too
+		// The search need not reach every null direction, and the box for the eigenvalues that it did not find holds 1 too.
+		isRest := func(v eigen.Value) bool { return v.Re.Radius() > 1 || v.Abs().Lo() > 1e-4 }
 		rest := slices.DeleteFunc(slices.Clone(values), func(v eigen.Value) bool { return !isRest(v) })
 		values = append(stateful.WithoutNull(slices.DeleteFunc(values, isRest), c.Null, ball.Int(1), false), rest...)
+	}
+	if len(values) == 0 { // all that is known of the others is that they are no larger
+		values = eigen.Spectrum{eigen.NewValue(ball.Complex{Re: ball.Interval(-1, 0)})}
 	}
 	radius := theorems.New(values, ball.Plain).Radius
 	if held := c.Held(); len(held) > 0 {

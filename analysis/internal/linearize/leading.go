@@ -18,7 +18,7 @@ import (
 func (s step) leadingBlock(l *Linearization) error {
 	l.Leading = s.leading
 	field, x := s.field()
-	var space [][]float64
+	var space eigen.Space
 	values, err := s.leadingOn(field, x, schedule.Schedule{}, func(ctx context.Context, apply func(dst, u []float64), n, m int, noise eigen.Noise) (values eigen.Spectrum, err error) {
 		values, space, err = eigen.LeadingSpace(ctx, apply, n, m, noise)
 		return values, err

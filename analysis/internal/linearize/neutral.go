@@ -62,11 +62,9 @@ func Spectrum(blocks []Block, transverse bool) eigen.Spectrum {
 // Neutral returns the test for an eigenvalue of J − I that is 0, or cannot be told from it although its error is
 // small beside the spectrum. One with a wide enclosure is unknown, not neutral.
 func Neutral(spectrum eigen.Spectrum) func(eigen.Value) bool {
-	most := neutralShare * size(spectrum)
+	most := 1e-4 * size(spectrum)
 	return func(v eigen.Value) bool { return v.HasZero() && width(v) <= most }
 }
-
-const neutralShare = 1e-4
 
 // Wide returns the test for an eigenvalue whose middle would mislead a picture or a search.
 func Wide(spectrum eigen.Spectrum) func(eigen.Value) bool {

@@ -2,17 +2,15 @@ package linearize
 
 import (
 	"context"
-	"math"
-	"math/rand/v2"
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 
+	"lacheck/analysis/internal/schedule"
 	"lacheck/ball"
 	"lacheck/eigen"
 	"lacheck/internal/kernel"
-	"lacheck/internal/slice"
 )
 
 // A count lies between two bounds. Only the lower one is always proved.
@@ -28,7 +26,7 @@ func (s step) nullity(blocks []Block, candidates int) (n count) {
 		return n
 	case s.kind < spectral: // where H is at hand, each block's room is measured
 		return count{0, candidates}
-	case !s.accuracy.Prove && (candidates == 1 && s.kind == spectral || s.point.Disposable):
+	case !s.accuracy.Prove && s.kind == spectral && candidates == 1:
 		return count{0, candidates}
 	}
 	n, err := s.point.nullity.Get(s.accuracy, s.measureNullity)
@@ -69,15 +67,13 @@ func estimateNullity(ctx context.Context, h *mat.Dense, noise eigen.Noise) (int,
 	return len(slices.DeleteFunc(noise.WidenSingular(sigmas), ball.Real.Positive)), err
 }
 
-// nullityWithin counts the null directions of H among the parameters of some vectors of a search, which it spoils, or among all if there are none.
-func (s step) nullityWithin(space [][]float64) (int, error) {
-	const independent = 1e-10
-	var directions [][]float64 // orthonormal
-	for i := 0; space == nil && i < s.dim; i++ {
-		directions = append(directions, make([]float64, s.dim))
-		directions[i][i] = 1
-	}
-	for _, v := range space {
+// nullityWithin counts the null directions of H in the space of a search. They are the vectors that J keeps to within
+// the search's error, and that H, times the step sizes, takes to no more than a margin above that.
+func (s step) nullityWithin(space eigen.Space) (int, error) {
+	const independent, margin = 1e-10, 64
+	kept, err := s.keptWithin(space.Basis, 2*space.Error)
+	var directions [][]float64 // orthonormal, in the parameters
+	for _, v := range kept {
 		v = v[:s.dim]
 		for _, earlier := range slices.Concat(directions, directions) {
 			kernel.AddScaled(v, -kernel.Dot(v, earlier), earlier)
@@ -86,19 +82,49 @@ func (s step) nullityWithin(space [][]float64) (int, error) {
 			directions = append(directions, floats.ScaleTo(v, 1/length, v))
 		}
 	}
-	if directions == nil {
-		return 0, nil
+	if directions == nil || err != nil {
+		return 0, err
 	}
 	field, x := s.field()
-	images, random := mat.NewDense(len(directions), s.dim, nil), rand.New(rand.NewPCG(1, 1))
-	field.Product(images.RawRowView(0), x, slice.Map(x, func(float64) float64 { return random.NormFloat64() }))
-	typical := floats.Norm(images.RawRowView(0), 2) / math.Sqrt(float64(s.dim)) // of the singular values
+	images, steps := mat.NewDense(len(directions), s.dim, nil), s.Method.StepSizes()
 	for i, u := range directions {
 		field.Product(images.RawRowView(i), x, u)
+		floats.Mul(images.RawRowView(i), steps)
 	}
-	noise := s.noise()
-	if space != nil { // its vectors are only as accurate as the search
-		noise.Absolute += neutralShare * typical
+	return estimateNullity(s.ctx, images, eigen.Noise{Absolute: margin * space.Error})
+}
+
+// keptWithin spans the unit vectors of a space, or of all if it is nil, that J moves by no more than a distance.
+func (s step) keptWithin(space [][]float64, distance float64) (kept [][]float64, failure error) {
+	field, x := s.field()
+	apply, err := s.product(field, x, schedule.Schedule{}, &failure)
+	if err != nil {
+		return nil, err
 	}
-	return estimateNullity(s.ctx, images, noise)
+	n := s.rowsOfJ()
+	for i, whole := 0, space == nil; whole && i < n; i++ {
+		space = append(space, make([]float64, n))
+		space[i][i] = 1
+	}
+	moves := mat.NewDense(len(space), n, nil)
+	for i, v := range space {
+		apply(moves.RawRowView(i), v)
+		floats.Sub(moves.RawRowView(i), v)
+	}
+	var svd mat.SVD
+	if failure != nil || !svd.Factorize(moves, mat.SVDThinU) {
+		return nil, failure
+	}
+	var weights mat.Dense
+	svd.UTo(&weights)
+	for j, sigma := range svd.Values(nil) {
+		if sigma <= distance {
+			sum := make([]float64, n)
+			for i, v := range space {
+				kernel.AddScaled(sum, weights.At(i, j), v)
+			}
+			kept = append(kept, sum)
+		}
+	}
+	return kept, s.ctx.Err()
 }

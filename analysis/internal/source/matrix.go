@@ -2,6 +2,7 @@ package source
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"math"
 	"slices"
@@ -100,8 +101,12 @@ func (m *matrix) Enclose(_ context.Context, a Accuracy) (ball.Matrix, error) {
 func (m *matrix) Symmetric() bool { return false }
 
 func (m *matrix) Estimate(_ context.Context, last bool) (*mat.Dense, error) {
+	const mostKept = 1000 // rows, up to which a copy costs little
+	if m.array.Data == nil {
+		return nil, errors.New("the matrix was decomposed in place")
+	}
 	h := m.dense()
-	if !last {
+	if !last || m.info.Dim <= mostKept {
 		h = mat.DenseCopyOf(h)
 	} else {
 		m.array.Data = nil // so that it can be freed

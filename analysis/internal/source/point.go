@@ -40,8 +40,8 @@ type gamePoint struct {
 	jacobians  parallel.Memo[ball.Prec, ball.Matrix]
 	samples    parallel.Memo[ball.Prec, graph.Constants[ball.Real]] // the data of the rows
 	classify   sync.Once
-	class      game.Class // estimated
-	residue    float64    // of the estimated H
+	class      game.Class  // estimated
+	residue    eigen.Noise // of the estimated H
 	measure    sync.Once
 	xError     []float64 // of an unproved point
 	hError     float64
@@ -140,15 +140,15 @@ func (p *gamePoint) Estimate(ctx context.Context, _ bool) (*mat.Dense, error) {
 		_, noise, _ := p.uncertainty(ctx) // +Inf after an error, which Locate reports
 		p.classify.Do(func() {
 			p.residue = p.roundingResidue(h)
-			p.class = p.game.EstimateClass(h, noise+p.residue)
+			p.class = p.game.EstimateClass(h, noise+p.residue.Absolute)
 		})
 	}
 	return h, err
 }
 
-// roundingResidue estimates the 2-norm of H's rounding error if that is all there is in some row or column, where
-// balancing would take it for a small scale. It is 0 otherwise. H u and the field's own product round differently.
-func (p *gamePoint) roundingResidue(h *mat.Dense) float64 {
+// roundingResidue estimates H's rounding error where terms cancel: H u and the field's own product round differently.
+// It is absolute if it is all there is in some row or column, where balancing would take it for a small scale.
+func (p *gamePoint) roundingResidue(h *mat.Dense) eigen.Noise {
 	field, x, random := p.game.NewField(), p.at, rand.New(rand.NewPCG(1, 1))
 	n, u := len(x), slice.Map(x, func(float64) float64 { return 1 + random.Float64() })
 	gaps, sizes := make([]float64, 2*n), make([]float64, 2*n) // of the rows, then of the columns
@@ -162,15 +162,24 @@ func (p *gamePoint) roundingResidue(h *mat.Dense) float64 {
 		}
 		gaps[i], sizes[i] = gap, size
 	}
-	if slices.EqualFunc(gaps, sizes, func(gap, size float64) bool { return math.Abs(gap) <= 1e-6*size }) {
-		return 0
+	share := 0.0
+	for i, gap := range gaps {
+		if gap != 0 {
+			share = max(share, math.Abs(gap)/sizes[i])
+		}
 	}
-	return 4 * floats.Norm(gaps, 2)
+	switch {
+	case share <= 0x1p-49: // the errors of a decomposition cover that
+		return eigen.Noise{}
+	case share <= 1e-6:
+		return eigen.Noise{Relative: 4 * share}
+	}
+	return eigen.Noise{Absolute: 4 * floats.Norm(gaps, 2)}
 }
 
 func (p *gamePoint) Noise(ctx context.Context, a Accuracy) eigen.Noise {
 	_, h, _ := p.uncertainty(ctx) // +Inf after an error, which Locate reports
-	return eigen.Noise{Relative: a.Noise, Absolute: h + p.residue}
+	return eigen.Noise{Relative: a.Noise + p.residue.Relative, Absolute: h + p.residue.Absolute}
 }
 
 func (p *gamePoint) Field() (dynamics.Field, []float64) { return p.game.NewField(), p.at }

@@ -85,7 +85,9 @@ func (s *search) result() (Result, error) {
 			doubted = append(doubted, i)
 		}
 	}
+	space := s.basis.RowRange(0, len(s.locked))
 	if len(doubted) > 0 {
+		space = space.Clone() // the second search takes over the basis
 		shift, err := s.disturbedShift()
 		if err != nil {
 			return Result{}, err
@@ -94,7 +96,7 @@ func (s *search) result() (Result, error) {
 			errs[i] = max(errs[i], shift)
 		}
 	}
-	return Result{Values: s.locked, Errors: errs, Space: s.basis.RowRange(0, len(s.locked)), Products: s.products}, s.ctx.Err()
+	return Result{Values: s.locked, Errors: errs, Space: space, Change: s.change() + s.uncertain, Products: s.products}, s.ctx.Err()
 }
 
 // disturbedShift measures how far the change can move the leading values, by a second search on

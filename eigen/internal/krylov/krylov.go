@@ -16,6 +16,7 @@ type Result struct {
 	Values   []complex128  // by descending modulus, with multiplicity; of a pair, the upper one first
 	Errors   []float64     // estimates; +Inf for a value that may be no eigenvalue at all
 	Space    kernel.Matrix // orthonormal rows that span about the invariant subspace of the values
+	Change   float64       // the 2-norm of a change in the operator that would make it invariant
 	Products int
 	Open     bool // the last value lies inside the unit circle, but a probe did not show that the other eigenvalues do
 }
