@@ -80,7 +80,7 @@ func neutralDirections(p *report.Point) string {
 	case slices.ContainsFunc(p.Eigenvalues, func(e report.Eigenvalue) bool {
 		return e.Neutral && !(e.Re.Enclosure().IsExact() && e.Im.Enclosure().IsZero())
 	}):
-		return Count(e.Dimension, "eigenvalue") + " that cannot be told from 1"
+		return Count(p.Neutral, "eigenvalue") + " that cannot be told from 1"
 	default:
 		return Count(e.Dimension, "neutral direction") + " (eigenvalue 1), where the eigenvalues do not tell whether a run converges"
 	}

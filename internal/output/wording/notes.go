@@ -91,7 +91,7 @@ func pointNotes(ctx context.Context, h *report.Heading, p *report.Point) []strin
 	b.add(doubts(report.MinimaxOpen) && p.Residual == nil, "The Hessian of the first player, once the second responds, could not be told from a singular one, so whether the point is a local minimax point is left open (degenerate).")
 	if e := p.Equilibria; p.Transverse != nil {
 		b.add(e.Verdict != theorems.Holds, "If the equilibria form a manifold of dimension %d, stability in the other directions means convergence to it. {Options.Transverse} assumes that.", e.Dimension)
-		b.add(p.Neutral > e.Dimension, "The eigenvalue 1 has more copies than there are directions of equilibria. The others are not left out.")
+		b.add(p.Neutral > e.Dimension, "More eigenvalues are 1, or cannot be told from it, than there are directions of equilibria. The others are not left out.")
 	}
 	b.add(doubts(report.Unlisted), lowerBounds)
 	b.add(p.Evidence == report.Outline, outlined)
