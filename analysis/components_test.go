@@ -3,8 +3,11 @@ package analysis
 import (
 	"fmt"
 	"math"
+	"math/rand/v2"
 	"strings"
 	"testing"
+
+	"gonum.org/v1/gonum/mat"
 
 	"lacheck/report"
 	"lacheck/theorems"
@@ -84,6 +87,8 @@ func TestOnlyNullDirectionsAreLeftOut(t *testing.T) {
 		{"min x: 5e-6*x^2", "eg(lr = [1e5, 0.1])", 0, false},
 		{"min x[2]: x[0]^2 - 1.4*x[0]*x[1] + 0.49*x[1]^2", "gd_alt(steps = 3)", 1, true}, // singular but for rounding
 		{"min x[2]: 100001*(x[0] - 0.7*x[1])^2 - 1e5*(x[0]^2 - 1.4*x[0]*x[1] + 0.49*x[1]^2)", "gd", 1, true},
+		{"min x[2]: (1e9 + 1)*(x[0] - 0.7*x[1])^2 - 1e9*(x[0]^2 - 1.4*x[0]*x[1] + 0.49*x[1]^2) + x[1]^2; " + // its rounding is not that of w
+			"min w[2]: (w[0] - w[1])^2 - 1e-8*(w[0] + w[1])^2", "gd", 0, false},
 		{"min x[2]: (x[0] - x[1])^2", "gd", 1, true},
 		{"min x[2]: (x[0] - x[1])^2", "gd_alt(momentum = 0.2)", 1, true},
 	} {
@@ -109,5 +114,20 @@ func TestNeutralDirectionsAreMeasuredWithoutTransverse(t *testing.T) {
 	o.Method = "gd"
 	if p := onlyPoint(t, Input{Text: "min x: x*y; min y: 0*y" + rest}, o); p.Equilibria == nil || p.Equilibria.Dimension != 1 {
 		t.Errorf("a Jordan block has the equilibria %+v", p.Equilibria)
+	}
+}
+
+// H is singular but for the rounding of its entries, which a large implicit step magnifies far beyond that of J.
+func TestASearchUnderAnImplicitStepKeepsTheNoiseOfH(t *testing.T) {
+	const n = 30
+	random, b, h := rand.New(rand.NewPCG(3, 4)), mat.NewDense(n, n-1, nil), new(mat.Dense)
+	b.Apply(func(int, int, float64) float64 { return random.NormFloat64() }, b)
+	h.Mul(b, b.T())
+	for _, lr := range []string{"100", "1e4"} {
+		o := Options{Method: "pp(lr = " + lr + ")", Top: 3, Goal: "converge", K: []int{5}, Alpha: "0.5", KMax: 1}
+		p := onlyPoint(t, Input{Matrix: h, Of: OfField}, o)
+		if p.Setting.Verdict != theorems.Undecided || p.Equilibria == nil || p.Equilibria.Dimension != 1 {
+			t.Errorf("lr = %s: the setting %s, with the equilibria %+v", lr, p.Setting.Verdict, p.Equilibria)
+		}
 	}
 }

@@ -32,8 +32,9 @@ func Leading(ctx context.Context, apply func(dst, u []float64), n, m int, noise 
 
 // A Space holds the eigenvectors that a search found.
 type Space struct {
-	Basis [][]float64 // orthonormal; nil for a small operator, where the whole space is searched
-	Error float64     // the 2-norm of a change in the operator that the search cannot see
+	Basis    [][]float64 // orthonormal; nil for a small operator, where the whole space is searched
+	Error    float64     // the 2-norm of a change in the operator that the search cannot see
+	Rounding []float64   // the [ProductErrors], of which Error includes the largest
 }
 
 // LeadingSpace is [Leading] with the space of those eigenvalues.
@@ -48,9 +49,13 @@ func Prominent(ctx context.Context, apply func(dst, u []float64), n, m int, nois
 }
 
 func leading(ctx context.Context, apply func(dst, u []float64), n, m int, noise Noise, probeCircle bool) (Spectrum, Space, error) {
-	noise.Absolute += productError(apply, n)
-	if krylov.IsSmall(n, m) {
-		return leadingOfSmall(ctx, apply, n, min(m, n), noise)
+	rounding := ProductErrors(apply, n)
+	if !slice.Finite(rounding) {
+		return nil, Space{}, krylov.ErrNotFinite
+	}
+	if noise.Absolute += slice.MaxAbs(rounding); krylov.IsSmall(n, m) {
+		spectrum, change, err := leadingOfSmall(ctx, apply, n, min(m, n), noise)
+		return spectrum, Space{nil, change, rounding}, err
 	}
 	change := func(norm float64) float64 { return noise.Relative*norm + noise.Absolute }
 	result, err := krylov.Leading(ctx, apply, n, m, probeCircle, change, func(products, converged int) {
@@ -69,24 +74,30 @@ func leading(ctx context.Context, apply func(dst, u []float64), n, m int, noise 
 	if spectrum.keepReal(result.Values); result.Open {
 		spectrum = append(spectrum, Value{Complex: around(0, 1+1.0/16)})
 	}
-	return spectrum, Space{slice.Map(slice.Count(0, result.Space.Rows), result.Space.Row), result.Change}, nil
+	return spectrum, Space{slice.Map(slice.Count(0, result.Space.Rows), result.Space.Row), result.Change, rounding}, nil
 }
 
-// productError estimates the rounding in products whose terms cancel, from A(cu)/c and Au, which round differently.
-func productError(apply func(dst, u []float64), n int) (most float64) {
-	u, scaled, first, other := make([]float64, n), make([]float64, n), make([]float64, n), make([]float64, n)
+// ProductErrors estimates the rounding in each row of products whose terms cancel, from A(cu)/c and Au, which
+// round differently. They are +Inf if a product is not finite.
+func ProductErrors(apply func(dst, u []float64), n int) []float64 {
+	u, scaled, first, other, most := make([]float64, n), make([]float64, n), make([]float64, n), make([]float64, n), make([]float64, n)
 	dense.FillRandom(u, rand.New(rand.NewPCG(1, 7)))
-	apply(first, u)
-	for _, c := range []float64{math.Sqrt2, math.E, math.Pi} { // two may agree by chance
-		apply(other, floats.ScaleTo(scaled, c, u))
-		most = max(most, 4*slice.MaxAbs(floats.AddScaledTo(other, first, -1/c, other)))
+	for i, c := range []float64{1, math.Sqrt2, math.E, math.Pi} { // two may agree by chance
+		if apply(other, floats.ScaleTo(scaled, c, u)); !slice.Finite(other) {
+			return slices.Repeat([]float64{math.Inf(1)}, n)
+		} else if i == 0 {
+			copy(first, other)
+		}
+		for row, gap := range floats.AddScaledTo(other, first, -1/c, other) {
+			most[row] = max(most[row], 4*math.Abs(gap))
+		}
 	}
 	return most
 }
 
 // leadingOfSmall forms the matrix, which takes no more products than a basis of
 // the whole space, and shows its zeros and its scaling.
-func leadingOfSmall(ctx context.Context, apply func(dst, u []float64), n, m int, noise Noise) (Spectrum, Space, error) {
+func leadingOfSmall(ctx context.Context, apply func(dst, u []float64), n, m int, noise Noise) (_ Spectrum, change float64, _ error) {
 	transposed, unit := mat.NewDense(n, n, nil), make([]float64, n)
 	for j := 0; j < n && ctx.Err() == nil; j++ {
 		progress.Tell(ctx, "product %d of %d", j+1, n)
@@ -95,19 +106,19 @@ func leadingOfSmall(ctx context.Context, apply func(dst, u []float64), n, m int,
 		unit[j] = 0
 	}
 	if !isFinite(transposed) {
-		return nil, Space{}, krylov.ErrNotFinite
+		return nil, 0, krylov.ErrNotFinite
 	}
 	norm := mat.Norm(transposed, 2)
 	noise.Absolute += backwardError(n) * norm // a tiny entry may be what is left of a cancellation
 	e, err := EstimateContext(ctx, transposed)
 	if err != nil {
-		return nil, Space{}, err
+		return nil, 0, err
 	}
 	order := slice.Count(0, n)
 	slices.SortStableFunc(order, func(i, j int) int { return cmp.Compare(cmplx.Abs(e.values[j]), cmplx.Abs(e.values[i])) })
 	all, err := e.Within(ctx, order[:m], noise)
 	if err != nil {
-		return nil, Space{}, err
+		return nil, 0, err
 	}
 	// A value further down whose box reaches higher may be among the leading ones.
 	var spectrum Spectrum
@@ -119,5 +130,5 @@ func leadingOfSmall(ctx context.Context, apply func(dst, u []float64), n, m int,
 			}
 		}
 	}
-	return spectrum, Space{Error: noise.Absolute + noise.Relative*norm}, nil
+	return spectrum, noise.Absolute + noise.Relative*norm, nil
 }

@@ -5,12 +5,16 @@ import (
 	"context"
 	"fmt"
 	"math"
+	"math/rand/v2"
 	"slices"
+
+	"gonum.org/v1/gonum/floats"
 
 	"lacheck/analysis/internal/schedule"
 	"lacheck/ball"
 	"lacheck/dynamics"
 	"lacheck/eigen"
+	"lacheck/internal/slice"
 	"lacheck/report"
 	"lacheck/theorems"
 )
@@ -58,12 +62,23 @@ func (s step) leadingOn(field dynamics.Field, x []float64, cycle schedule.Schedu
 	if err != nil {
 		return nil, err
 	}
+	inStep := s.stepNoise().Absolute
+	if s.Method.Implicit() { // J is small however large lr·H is, so the norm of J does not carry the noise of H
+		inStep += (s.accuracy.Noise + 0x1p-53) * frobeniusNorm(field, x) * s.Method.LargestStep() * s.Method.LargestGain()
+	}
 	values, err := find(s.ctx, apply, s.rowsOfJ(), s.Top,
-		eigen.Noise{Relative: s.accuracy.Noise, Absolute: s.stepNoise().Absolute * float64(theorems.Steps(cycle.Stages))})
+		eigen.Noise{Relative: s.accuracy.Noise, Absolute: inStep * float64(theorems.Steps(cycle.Stages))})
 	for i, v := range values {
 		values[i] = eigen.NewValue(v.Sub(ball.Complex{Re: ball.Int(1)}))
 	}
 	return values, cmp.Or(failure, err)
+}
+
+// frobeniusNorm estimates that of H, as ‖Hu‖ for a normal u.
+func frobeniusNorm(field dynamics.Field, x []float64) float64 {
+	random, image := rand.New(rand.NewPCG(1, 1)), make([]float64, len(x))
+	field.Product(image, x, slice.Map(x, func(float64) float64 { return random.NormFloat64() }))
+	return floats.Norm(image, 2)
 }
 
 // product multiplies by the Jacobian of a cycle. A product that fails has a NaN, and sets failure.

@@ -1,6 +1,7 @@
 package linearize
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
@@ -11,6 +12,7 @@ import (
 	"lacheck/ball"
 	"lacheck/eigen"
 	"lacheck/internal/kernel"
+	"lacheck/internal/slice"
 )
 
 // A count lies between two bounds. Only the lower one is always proved.
@@ -26,7 +28,7 @@ func (s step) nullity(blocks []Block, candidates int) (n count) {
 		return n
 	case s.kind < spectral: // where H is at hand, each block's room is measured
 		return count{0, candidates}
-	case !s.accuracy.Prove && s.kind == spectral && candidates == 1:
+	case !s.accuracy.Prove && s.kind == spectral && candidates == 1 && s.jacobian().Rounding() == eigen.Noise{}:
 		return count{0, candidates}
 	}
 	n, err := s.point.nullity.Get(s.accuracy, s.measureNullity)
@@ -51,14 +53,33 @@ func (s step) measureNullity() (n count, err error) {
 		}
 		sigmas, err = eigen.EncloseSingularContext(s.ctx, h)
 	} else {
-		var h *mat.Dense
-		if h, err = s.jacobian().Estimate(s.ctx, false); err == nil {
-			n.most, err = estimateNullity(s.ctx, h, s.noise())
-		}
+		n.most, err = s.nullityOfEstimate()
 		return n, err
 	}
 	n.most = len(slices.DeleteFunc(sigmas, ball.Real.Positive))
 	return n, err
+}
+
+func (s step) nullityOfEstimate() (int, error) {
+	h, err := s.jacobian().Estimate(s.ctx, false)
+	if err != nil {
+		return 0, err
+	}
+	noise, rounding := s.noise(), s.jacobian().Rounding()
+	if rounding != (eigen.Noise{}) {
+		field, x := s.field()
+		noise = eigen.Noise{Absolute: (noise.Relative-rounding.Relative+0x1p-49)*mat.Norm(h, 2) + (noise.Absolute - rounding.Absolute)}
+		for i, weight := range rowWeights(eigen.ProductErrors(func(dst, u []float64) { field.Product(dst, x, u) }, s.dim), noise.Absolute) {
+			floats.Scale(weight, h.RawRowView(i))
+		}
+	}
+	return estimateNullity(s.ctx, h, noise)
+}
+
+// rowWeights scale each row's own rounding to below the other errors. That keeps the null directions, and terms
+// that cancel in one row hide nothing in another.
+func rowWeights(rounding []float64, others float64) []float64 {
+	return slice.Map(rounding, func(own float64) float64 { return others / (others + 4*own) })
 }
 
 // estimateNullity counts the singular values that may be 0 under a noise.
@@ -71,7 +92,7 @@ func estimateNullity(ctx context.Context, h *mat.Dense, noise eigen.Noise) (int,
 // the search's error, and that H, times the step sizes, takes to no more than a margin above that.
 func (s step) nullityWithin(space eigen.Space) (int, error) {
 	const independent, margin = 1e-10, 64
-	kept, err := s.keptWithin(space.Basis, 2*space.Error)
+	kept, err := s.keptWithin(space.Basis, space.Rounding, 2*(space.Error-slice.MaxAbs(space.Rounding)))
 	var directions [][]float64 // orthonormal, in the parameters
 	for _, v := range kept {
 		v = v[:s.dim]
@@ -94,8 +115,8 @@ func (s step) nullityWithin(space eigen.Space) (int, error) {
 	return estimateNullity(s.ctx, images, eigen.Noise{Absolute: margin * space.Error})
 }
 
-// keptWithin spans the unit vectors of a space, or of all if it is nil, that J moves by no more than a distance.
-func (s step) keptWithin(space [][]float64, distance float64) (kept [][]float64, failure error) {
+// keptWithin spans the unit vectors of a space, or of all if it is nil, that J moves by no more than a distance and its rows' rounding.
+func (s step) keptWithin(space [][]float64, rounding []float64, distance float64) (kept [][]float64, failure error) {
 	field, x := s.field()
 	apply, err := s.product(field, x, schedule.Schedule{}, &failure)
 	if err != nil {
@@ -106,10 +127,11 @@ func (s step) keptWithin(space [][]float64, distance float64) (kept [][]float64,
 		space = append(space, make([]float64, n))
 		space[i][i] = 1
 	}
-	moves := mat.NewDense(len(space), n, nil)
+	moves, byRow := mat.NewDense(len(space), n, nil), rowWeights(rounding, distance)
 	for i, v := range space {
 		apply(moves.RawRowView(i), v)
 		floats.Sub(moves.RawRowView(i), v)
+		floats.Mul(moves.RawRowView(i), byRow)
 	}
 	var svd mat.SVD
 	if failure != nil || !svd.Factorize(moves, mat.SVDThinU) {
@@ -119,12 +141,13 @@ func (s step) keptWithin(space [][]float64, distance float64) (kept [][]float64,
 	svd.UTo(&weights)
 	for j, sigma := range svd.Values(nil) {
 		if sigma <= distance {
-			sum := make([]float64, n)
+			sum, image := make([]float64, n), make([]float64, n)
 			for i, v := range space {
 				kernel.AddScaled(sum, weights.At(i, j), v)
 			}
-			kept = append(kept, sum)
+			apply(image, sum) // an implicit step damps the part of the error that H would magnify
+			kept = append(kept, image)
 		}
 	}
-	return kept, s.ctx.Err()
+	return kept, cmp.Or(failure, s.ctx.Err())
 }

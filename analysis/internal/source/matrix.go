@@ -124,6 +124,8 @@ func (m *matrix) Noise(_ context.Context, a Accuracy) eigen.Noise {
 	return eigen.Noise{Relative: a.Noise * m.noiseGain}
 }
 
+func (m *matrix) Rounding() eigen.Noise { return eigen.Noise{} }
+
 func (m *matrix) Field() (dynamics.Field, []float64) {
 	h := m.dense()
 	if m.info.IsMap {

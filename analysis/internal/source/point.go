@@ -182,6 +182,8 @@ func (p *gamePoint) Noise(ctx context.Context, a Accuracy) eigen.Noise {
 	return eigen.Noise{Relative: a.Noise + p.residue.Relative, Absolute: h + p.residue.Absolute}
 }
 
+func (p *gamePoint) Rounding() eigen.Noise { return p.residue }
+
 func (p *gamePoint) Field() (dynamics.Field, []float64) { return p.game.NewField(), p.at }
 
 func (p *gamePoint) SingularValues(ctx context.Context, a Accuracy) ([]ball.Real, error) {

@@ -91,6 +91,8 @@ type Jacobian interface {
 	// Estimate returns an H that the caller may overwrite. last promises that nothing more will be asked.
 	Estimate(ctx context.Context, last bool) (*mat.Dense, error)
 	Noise(context.Context, Accuracy) eigen.Noise
+	// Rounding is the part of Noise that Estimate found where terms cancel. It may come from a single row.
+	Rounding() eigen.Noise
 	Field() (v dynamics.Field, at []float64)
 }
 
