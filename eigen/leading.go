@@ -78,16 +78,15 @@ func leading(ctx context.Context, apply func(dst, u []float64), n, m int, noise 
 }
 
 // ProductErrors estimates the rounding in each row of products whose terms cancel, from A(cu)/c and Au, which
-// round differently. They are +Inf if a product is not finite.
+// round differently. They are not all finite if a product is not.
 func ProductErrors(apply func(dst, u []float64), n int) []float64 {
 	u, scaled, first, other, most := make([]float64, n), make([]float64, n), make([]float64, n), make([]float64, n), make([]float64, n)
 	dense.FillRandom(u, rand.New(rand.NewPCG(1, 7)))
-	for i, c := range []float64{1, math.Sqrt2, math.E, math.Pi} { // two may agree by chance
-		if apply(other, floats.ScaleTo(scaled, c, u)); !slice.Finite(other) {
-			return slices.Repeat([]float64{math.Inf(1)}, n)
-		} else if i == 0 {
-			copy(first, other)
-		}
+	if apply(first, u); !slice.Finite(first) { // a solve that fails is slow, so it is not repeated
+		return first
+	}
+	for _, c := range []float64{math.Sqrt2, math.E, math.Pi} { // two may agree by chance
+		apply(other, floats.ScaleTo(scaled, c, u))
 		for row, gap := range floats.AddScaledTo(other, first, -1/c, other) {
 			most[row] = max(most[row], 4*math.Abs(gap))
 		}

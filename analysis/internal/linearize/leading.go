@@ -64,7 +64,7 @@ func (s step) leadingOn(field dynamics.Field, x []float64, cycle schedule.Schedu
 	}
 	inStep := s.stepNoise().Absolute
 	if s.Method.Implicit() { // J is small however large lr·H is, so the norm of J does not carry the noise of H
-		inStep += (s.accuracy.Noise + 0x1p-53) * frobeniusNorm(field, x) * s.Method.LargestStep() * s.Method.LargestGain()
+		inStep += (s.accuracy.Noise + 0x1p-53) * frobeniusNorm(field, x) * s.largestStep()
 	}
 	values, err := find(s.ctx, apply, s.rowsOfJ(), s.Top,
 		eigen.Noise{Relative: s.accuracy.Noise, Absolute: inStep * float64(theorems.Steps(cycle.Stages))})

@@ -161,9 +161,12 @@ func (s step) noise() eigen.Noise {
 	return noise
 }
 
+// largestStep is the most by which a step multiplies the field, Adam's gain included.
+func (s step) largestStep() float64 { return s.Method.LargestStep() * s.Method.LargestGain() }
+
 // stepNoise estimates the noise in J from that in H, which each evaluation of the field passes on to the parameters and the state.
 func (s step) stepNoise() eigen.Noise {
 	noise := s.noise()
-	noise.Absolute *= s.Method.Gradients() * (s.Method.LargestStep()*s.Method.LargestGain() + float64(s.Method.States()))
+	noise.Absolute *= s.Method.Gradients() * (s.largestStep() + float64(s.Method.States()))
 	return noise
 }

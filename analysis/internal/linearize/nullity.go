@@ -92,7 +92,10 @@ func estimateNullity(ctx context.Context, h *mat.Dense, noise eigen.Noise) (int,
 // the search's error, and that H, times the step sizes, takes to no more than a margin above that.
 func (s step) nullityWithin(space eigen.Space) (int, error) {
 	const independent, margin = 1e-10, 64
-	kept, err := s.keptWithin(space.Basis, space.Rounding, 2*(space.Error-slice.MaxAbs(space.Rounding)))
+	kept, err := s.keptWithin(space)
+	if err != nil {
+		return 0, err
+	}
 	var directions [][]float64 // orthonormal, in the parameters
 	for _, v := range kept {
 		v = v[:s.dim]
@@ -103,8 +106,8 @@ func (s step) nullityWithin(space eigen.Space) (int, error) {
 			directions = append(directions, floats.ScaleTo(v, 1/length, v))
 		}
 	}
-	if directions == nil || err != nil {
-		return 0, err
+	if directions == nil {
+		return 0, nil
 	}
 	field, x := s.field()
 	images, steps := mat.NewDense(len(directions), s.dim, nil), s.Method.StepSizes()
@@ -115,20 +118,23 @@ func (s step) nullityWithin(space eigen.Space) (int, error) {
 	return estimateNullity(s.ctx, images, eigen.Noise{Absolute: margin * space.Error})
 }
 
-// keptWithin spans the unit vectors of a space, or of all if it is nil, that J moves by no more than a distance and its rows' rounding.
-func (s step) keptWithin(space [][]float64, rounding []float64, distance float64) (kept [][]float64, failure error) {
+// keptWithin spans the unit vectors of a space that J moves by no more than the search's error, with each row's own rounding.
+func (s step) keptWithin(space eigen.Space) (kept [][]float64, failure error) {
 	field, x := s.field()
 	apply, err := s.product(field, x, schedule.Schedule{}, &failure)
 	if err != nil {
 		return nil, err
 	}
-	n := s.rowsOfJ()
-	for i, whole := 0, space == nil; whole && i < n; i++ {
-		space = append(space, make([]float64, n))
-		space[i][i] = 1
+	n, basis := s.rowsOfJ(), space.Basis
+	if basis == nil {
+		for i := range n {
+			basis = append(basis, make([]float64, n))
+			basis[i][i] = 1
+		}
 	}
-	moves, byRow := mat.NewDense(len(space), n, nil), rowWeights(rounding, distance)
-	for i, v := range space {
+	distance := 2 * (space.Error - slice.MaxAbs(space.Rounding))
+	moves, byRow := mat.NewDense(len(basis), n, nil), rowWeights(space.Rounding, distance)
+	for i, v := range basis {
 		apply(moves.RawRowView(i), v)
 		floats.Sub(moves.RawRowView(i), v)
 		floats.Mul(moves.RawRowView(i), byRow)
@@ -142,7 +148,7 @@ func (s step) keptWithin(space [][]float64, rounding []float64, distance float64
 	for j, sigma := range svd.Values(nil) {
 		if sigma <= distance {
 			sum, image := make([]float64, n), make([]float64, n)
-			for i, v := range space {
+			for i, v := range basis {
 				kernel.AddScaled(sum, weights.At(i, j), v)
 			}
 			apply(image, sum) // an implicit step damps the part of the error that H would magnify

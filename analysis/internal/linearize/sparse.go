@@ -106,7 +106,7 @@ func (s step) eigenOutline(h *sparse.Matrix, noise float64) (blocks []Block, _ e
 	}
 	boxes, exact := h.Outline(s.ctx, first, noise, s.kind == leading)
 	for _, box := range boxes {
-		if !exact && s.Method.Implicit() && box.Re.Lo()*s.Method.LargestStep()*s.Method.LargestGain() < -0.5 {
+		if !exact && s.Method.Implicit() && box.Re.Lo()*s.largestStep() < -0.5 {
 			return nil, nil // the boundary may surround a pole of the step
 		}
 		values := eigen.Spectrum{box.Value}
@@ -153,7 +153,7 @@ func (s step) saddleOutline(h *sparse.Matrix, noise float64) (blocks []Block, _ 
 	if !ok || !saddle.Exact && (s.kind != leading || !s.Method.TakesPlainTurns()) {
 		return nil, nil
 	}
-	for _, part := range saddle.Parts(2 * s.Method.LargestStep() * s.Method.LargestGain()) { // no margin doubles the field
+	for _, part := range saddle.Parts(2 * s.largestStep()) { // no margin doubles the field
 		b, err := s.saddleBlock(part)
 		if err != nil {
 			return nil, err
